@@ -31,7 +31,8 @@ type Source interface {
 }
 
 // A Directory checks addresses, for many workers at once. An error is the
-// worker's failure; a [geo.Fatal] fault stops the import under any strategy.
+// worker's failure. But a [geo.Rejected] fault only leaves its row unchecked, and
+// a [geo.Fatal] or [geo.Throttled] one stops the import under any strategy.
 type Directory interface {
 	Check(ctx context.Context, address geo.Query) (geo.Verdict, error)
 }

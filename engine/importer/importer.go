@@ -36,6 +36,8 @@ type Import struct {
 	unsaved  pile // verdicts that could not go through results
 	stranded stranded
 
+	probes, rejected atomic.Int32 // the first checks, and those of them that the directory rejected
+
 	readAll     atomic.Bool
 	storeFailed atomic.Bool
 	checked     latch // ends the saver's pauses
@@ -45,7 +47,7 @@ type Import struct {
 // New returns an import that has not started.
 func New(config Config) *Import {
 	config.Batch = cmp.Or(config.Batch, defaultBatch)
-	return &Import{config: config}
+	return &Import{config: config, stranded: stranded{workers: map[string]*worker{}}}
 }
 
 // Run is the body of the import's scope: pass it to [engine.Run], once. It

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"canopy/engine"
@@ -45,34 +44,42 @@ func (p *pile) drain(batch []Row) []Row {
 // hand the row back itself.
 type stranded struct {
 	mu      sync.Mutex
-	workers []*worker
+	workers map[string]*worker // by path
+	cancels int                // how many workers had been cancelled at the last look
 }
 
 func (s *stranded) add(w *worker) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.workers = append(s.workers, w)
+	s.workers[w.path] = w
 }
 
 func (s *stranded) remove(w *worker) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.workers = slices.DeleteFunc(s.workers, func(other *worker) bool { return other == w })
+	delete(s.workers, w.path)
 }
 
-// relieve moves the rows of those that have been cancelled to returned.
-func (s *stranded) relieve(ctx context.Context, returned *pile) {
+// relieve moves the rows of those that have been cancelled to returned. Every
+// worker calls it as it ends, so it reads the whole team only after a new cancel.
+func (s *stranded) relieve(ctx context.Context, team *engine.Scope, returned *pile) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.workers = slices.DeleteFunc(s.workers, func(w *worker) bool {
-		node := inspect(ctx, w.path)
-		if node != nil && node.State == engine.Cancelled {
+	if len(s.workers) == 0 {
+		return
+	}
+	scope := inspect(ctx, team.Path())
+	if scope == nil || scope.Tally[engine.Cancelled] == s.cancels {
+		return
+	}
+	s.cancels = scope.Tally[engine.Cancelled]
+	for _, node := range engine.TreeOf(ctx).Snapshot(engine.Query{Recent: 1}).Nodes {
+		if w := s.workers[node.Path]; w != nil && node.State == engine.Cancelled {
 			w.holding = false
 			returned.put(w.row)
-			return true
+			delete(s.workers, w.path)
 		}
-		return node == nil || node.State == engine.Failed
-	})
+	}
 }
 
 // inspect returns the node at path as it is now, or nil if the tree has dropped it.

@@ -35,6 +35,9 @@ func (c Counts) Sum() (sum int) {
 	return sum
 }
 
+// Answers returns the number of rows that a directory has answered.
+func (c Counts) Answers() int { return c[geo.Found] + c[geo.Ambiguous] + c[geo.NotFound] }
+
 // The names of the counters that an import publishes. There is also one for
 // each status: see [StatusCounter]. Once the run has ended, those add up to readCounter.
 const (

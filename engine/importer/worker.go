@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"canopy/engine"
@@ -11,7 +12,9 @@ import (
 
 const (
 	// maxAttempts keeps one bad row from restarting its worker for ever.
-	maxAttempts  = 3
+	maxAttempts = 3
+	// probeRows is how many rejections in a row, from the start, show a wrong request.
+	probeRows    = 10
 	cleanupLimit = 5 * time.Second
 )
 
@@ -54,7 +57,7 @@ func (w *worker) take(ctx context.Context) (more bool, err error) {
 	}
 	w.row, err = w.queue.Receive(ctx)
 	if errors.Is(err, engine.ErrClosed) {
-		w.stranded.relieve(ctx, &w.returned)
+		w.stranded.relieve(ctx, w.workers, &w.returned)
 		w.row, w.holding = w.returned.take()
 		return w.holding, context.Cause(ctx)
 	}
@@ -73,6 +76,7 @@ func (w *worker) check(ctx context.Context) error {
 		return nil
 	}
 	w.attempts++
+	probe := w.probes.Load() < probeRows && w.probes.Add(1) <= probeRows
 	err := engine.Work(ctx, "checks "+w.row.Address.Text, func(ctx context.Context) error {
 		verdict, err := w.config.Directory.Check(ctx, w.row.Address)
 		if err == nil {
@@ -89,12 +93,28 @@ func (w *worker) check(ctx context.Context) error {
 		w.row.Verdict = geo.Verdict{Status: Unchecked, Note: "the check was cancelled"}
 		return nil
 	default:
-		w.failure = err
-		if fault, ok := errors.AsType[*geo.Fault](err); ok && fault.Kind == geo.Fatal {
-			engine.Note(ctx, "Every address would fail this way, so all workers stop.")
-			w.workers.SetStrategy(engine.FailTogether)
-		}
+		return w.blame(ctx, err, probe)
 	}
+	return err
+}
+
+// blame decides whose fault a failed check is: the row's, the worker's, or the whole import's.
+func (w *worker) blame(ctx context.Context, err error, probe bool) error {
+	w.failure = err
+	fault, ok := errors.AsType[*geo.Fault](err)
+	if !ok || fault.Kind == geo.Transient {
+		return err
+	}
+	if fault.Kind == geo.Rejected {
+		if !probe || w.rejected.Add(1) < probeRows || w.config.Earlier.Answers() > 0 {
+			w.row.Verdict = unchecked(fault)
+			return nil
+		}
+		err = &geo.Fault{Kind: geo.Fatal, Directory: fault.Directory, Reason: fmt.Sprintf(
+			"the first %d addresses were all rejected, so check the URL and the address column: %s", probeRows, fault.Reason)}
+	}
+	engine.Note(ctx, "Every address would fail this way, so all workers stop.")
+	w.workers.SetStrategy(engine.FailTogether)
 	return err
 }
 

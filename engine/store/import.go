@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
+	"slices"
 
 	"canopy/engine/geo"
 	"canopy/engine/importer"
@@ -25,7 +26,10 @@ type Input struct {
 	KeepAnswers bool
 }
 
-// An Import is the rows of one input. Its methods are safe for concurrent use.
+// provisional is the import_id of rows that do not yet replace an earlier import's.
+const provisional = 0
+
+// An Import is the rows of one input. Answer may be called beside any method.
 type Import struct {
 	store *Store
 	id    int64
@@ -37,10 +41,11 @@ type Import struct {
 }
 
 // Begin returns the import of input. It has the rows of the earlier import of
-// that file if the fingerprint is the same, and otherwise replaces it.
+// that file if the fingerprint is the same. Otherwise it replaces them, but only
+// with the first answer that it saves, or on [Import.Finish].
 func (s *Store) Begin(input Input) (*Import, error) {
 	im := &Import{store: s, input: input}
-	err := s.transact(im.register)
+	err := s.transact(im.resume)
 	if err == nil {
 		im.results, err = newInserter(s.db, "results", 9)
 	}
@@ -59,21 +64,38 @@ func (s *Store) Begin(input Input) (*Import, error) {
 	return im, nil
 }
 
-func (im *Import) register(tx *sql.Tx) error {
-	in := im.input
-	// An update and not a query, so that a read-only database is refused now.
-	err := tx.QueryRow("UPDATE imports SET row_count = ? WHERE file = ? AND fingerprint = ? RETURNING id",
-		in.Rows, in.File, in.Fingerprint).Scan(&im.id)
-	if !errors.Is(err, sql.ErrNoRows) {
+func (im *Import) resume(tx *sql.Tx) error {
+	if _, err := tx.Exec("DELETE FROM results WHERE import_id = ?", provisional); err != nil {
 		return err
 	}
-	err = tx.QueryRow(`INSERT OR REPLACE INTO imports
-		VALUES ((SELECT id FROM imports WHERE file = ?1), ?1, ?2, ?3, ?4, datetime(), ?5) RETURNING id`,
-		in.File, in.Columns, in.Directory, in.Rows, in.Fingerprint).Scan(&im.id)
-	if err == nil {
-		_, err = tx.Exec("DELETE FROM results WHERE import_id = ?", im.id)
+	err := tx.QueryRow("SELECT iif(fingerprint = ?, id, ?) FROM imports WHERE file = ?", im.input.Fingerprint, provisional, im.input.File).Scan(&im.id)
+	if errors.Is(err, sql.ErrNoRows) {
+		im.id, err = im.register(tx)
 	}
 	return err
+}
+
+// register makes the provisional rows the file's import, in place of any earlier one.
+func (im *Import) register(tx *sql.Tx) (id int64, err error) {
+	in := im.input
+	err = tx.QueryRow(`INSERT OR REPLACE INTO imports
+		VALUES ((SELECT id FROM imports WHERE file = ?1), ?1, ?2, ?3, ?4, datetime(), ?5) RETURNING id`,
+		in.File, in.Columns, in.Directory, in.Rows, in.Fingerprint).Scan(&id)
+	if err == nil {
+		_, err = tx.Exec("DELETE FROM results WHERE import_id = ?", id)
+	}
+	if err == nil {
+		_, err = tx.Exec("UPDATE results SET import_id = ? WHERE import_id = ?", id, provisional)
+	}
+	return id, err
+}
+
+// Finish settles the rows that are still provisional: they replace the earlier import's, or are dropped.
+func (im *Import) Finish(replace bool) error {
+	if !replace {
+		return im.store.explain(im.store.transact(im.resume))
+	}
+	return im.save(nil, true)
 }
 
 func (s *Store) transact(do func(*sql.Tx) error) error {
@@ -91,9 +113,19 @@ func (s *Store) transact(do func(*sql.Tx) error) error {
 // Save stores all of rows or none, and is not interrupted by ctx. Once it has
 // returned, the rows survive the death of the process.
 func (im *Import) Save(_ context.Context, rows []importer.Row) error {
-	return im.store.explain(im.store.transact(func(tx *sql.Tx) error {
-		id, directory := any(im.id), any(im.input.Directory)
-		err := im.results.insert(tx, rows, func(args []any, row *importer.Row) []any {
+	return im.save(rows, slices.ContainsFunc(rows, func(row importer.Row) bool { return row.Verdict.Status.IsAnswer() }))
+}
+
+func (im *Import) save(rows []importer.Row, replace bool) error {
+	owner := im.id
+	err := im.store.transact(func(tx *sql.Tx) (err error) {
+		if owner == provisional && replace {
+			if owner, err = im.register(tx); err != nil {
+				return err
+			}
+		}
+		id, directory := any(owner), any(im.input.Directory)
+		err = im.results.insert(tx, rows, func(args []any, row *importer.Row) []any {
 			return appendVerdict(append(args, id, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
 		})
 		if err != nil || !im.input.KeepAnswers {
@@ -106,7 +138,18 @@ func (im *Import) Save(_ context.Context, rows []importer.Row) error {
 			}
 			return args
 		})
-	}))
+	})
+	if err == nil {
+		im.id = owner
+	}
+	return im.store.explain(err)
+}
+
+// HasNonASCII reports whether a place or a note holds a character beyond ASCII.
+func (im *Import) HasNonASCII() (has bool, err error) {
+	err = im.store.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM results
+		WHERE import_id = ? AND (length(place) < octet_length(place) OR length(note) < octet_length(note)))`, im.id).Scan(&has)
+	return has, im.store.explain(err)
 }
 
 // Answer returns what the input's directory said of address in any import that

@@ -7,8 +7,8 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -21,6 +21,7 @@ const (
 	Version = 1
 
 	applicationID = 0x636e7079 // "cnpy"
+	pageSize      = 16384
 	lockSuffix    = "-lock"
 	patience      = "_pragma=busy_timeout(5000)" // with other programs' locks
 )
@@ -33,6 +34,7 @@ var (
 	ErrInUse      = errors.New("another import is using it")
 	ErrForeign    = errors.New("it is not a canopy database")
 	ErrNewer      = errors.New("a newer canopy wrote it")
+	ErrDamaged    = errors.New("it is damaged")
 	ErrFull       = errors.New("the disk is full")
 	ErrUnwritable = errors.New("it or its folder cannot be written")
 )
@@ -42,76 +44,66 @@ var (
 type Store struct {
 	path string
 	db   *sql.DB
-	lock *sql.DB
+	lock *Lock
 
 	// reader looks answers up, so that no worker waits for a commit.
 	reader *sql.DB
 }
 
-// Files returns the files that a store at path may write.
-func Files(path string) []string {
-	return []string{path, path + "-wal", path + "-shm", path + "-journal", path + lockSuffix}
-}
-
-// Open opens or creates the database at path. It changes no file that it refuses.
-func Open(path string) (*Store, error) {
+// Open opens or creates the database at path, with no permission that perm lacks.
+// If it refuses, it has changed no file.
+func Open(path string, perm fs.FileMode) (*Store, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // so that every name of the file shares one lock
 	}
 	s := &Store{path: path}
-	// SQLite would take a device or a file of one byte for an empty database.
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() == 1) {
-		return nil, s.explain(ErrForeign)
-	}
-	err := s.takeLock()
-	if err == nil {
-		err = s.prepare()
-	}
-	if err == nil {
-		s.reader, err = connect(path, patience)
-	}
-	if err != nil {
+	if err := s.open(perm); err != nil {
 		return nil, errors.Join(s.explain(err), s.Close())
 	}
 	return s, nil
 }
 
-// takeLock holds a transaction open on a second, empty database. That lock is
-// portable, ends with the process, and leaves the real database to its readers.
-func (s *Store) takeLock() error {
-	lock, err := connect(s.path+lockSuffix, "")
+func (s *Store) open(perm fs.FileMode) (err error) {
+	if err := sniff(s.path); err != nil {
+		return err
+	}
+	if s.lock, err = TakeLock(s.path + lockSuffix); err != nil {
+		return err
+	}
+	blank, err := examine(s.path)
 	if err != nil {
 		return err
 	}
-	if _, err := lock.Exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"); err != nil {
-		return errors.Join(err, lock.Close())
+	if err := restrict(s.path, perm); err != nil {
+		return err
 	}
-	s.lock = lock
-	return nil
-}
-
-func (s *Store) prepare() (err error) {
 	// Each insert of many rows keeps a journal of its own, which need not reach the disk.
 	if s.db, err = connect(s.path, patience+"&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)&_txlock=immediate"); err != nil {
 		return err
 	}
-	var application, version, objects int
-	err = s.db.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &objects)
-	switch {
-	case err != nil:
-		return err
-	case application == 0 && version == 0 && objects == 0:
-		_, err = s.db.Exec(fmt.Sprintf(`PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN; %s
-			PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT`, schema, applicationID, Version))
-		return err
-	case application != applicationID:
-		return ErrForeign
-	case version > Version:
-		return fmt.Errorf("%w (schema %d, and this one knows %d)", ErrNewer, version, Version)
+	setup := "PRAGMA journal_mode = WAL"
+	if blank {
+		setup = fmt.Sprintf("PRAGMA page_size = %d; %s; BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+			pageSize, setup, schema, applicationID, Version)
 	}
-	_, err = s.db.Exec("PRAGMA journal_mode = WAL")
+	if _, err = s.db.Exec(setup); err == nil {
+		s.reader, err = connect(s.path, patience)
+	}
 	return err
+}
+
+// NoteOutput records what is about to be put at a path. Earlier records stay,
+// because a kill may come before the file is replaced.
+func (s *Store) NoteOutput(path, sum string) error {
+	_, err := s.db.Exec("INSERT OR IGNORE INTO outputs VALUES (?, ?)", path, sum)
+	return s.explain(err)
+}
+
+// Wrote reports whether an import has written this content. The path does not
+// count, since a folder can be renamed.
+func (s *Store) Wrote(sum string) (wrote bool, err error) {
+	err = s.db.QueryRow("SELECT count(*) > 0 FROM outputs WHERE sha256 = ?", sum).Scan(&wrote)
+	return wrote, s.explain(err)
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -137,38 +129,35 @@ func (s *Store) Close() error {
 		}
 	}
 	if s.lock != nil {
-		// Windows removes only a closed file. Elsewhere it has to go while it is
-		// still held, or it could be the next import's lock that goes.
-		held := os.Remove(s.path+lockSuffix) != nil
-		err = errors.Join(err, s.lock.Close())
-		if held {
-			_ = os.Remove(s.path + lockSuffix) // one left behind does no harm
-		}
+		err = errors.Join(err, s.lock.Release())
 	}
 	s.db, s.reader, s.lock = nil, nil, nil
 	return s.explain(err)
 }
 
-// explain names the database, and puts SQLite's common errors in plain words.
+// explain names the database in an error.
 func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
 	}
+	return fmt.Errorf("the database %s: %w", s.path, plain(err, errors.New("another program holds a write lock on it")))
+}
+
+// plain puts SQLite's common errors in plain words. busy stands for a lock that someone else holds.
+func plain(err, busy error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch e.Code() & 0xff {
 		case codes.SQLITE_BUSY:
-			if err = ErrInUse; s.lock != nil {
-				err = errors.New("another program holds a write lock on it")
-			}
-		case codes.SQLITE_NOTADB:
-			err = ErrForeign
+			return busy
+		case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
+			return ErrDamaged
 		case codes.SQLITE_FULL:
-			err = ErrFull
+			return ErrFull
 		case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY, codes.SQLITE_PERM:
-			err = ErrUnwritable
+			return ErrUnwritable
 		case codes.SQLITE_IOERR:
-			err = fmt.Errorf("%w; the disk may be full", err)
+			return fmt.Errorf("%w; the disk may be full", err)
 		}
 	}
-	return fmt.Errorf("the database %s: %w", s.path, err)
+	return err
 }

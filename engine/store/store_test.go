@@ -1,8 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +22,7 @@ func must[T any](v T, err error) T {
 
 func open(t *testing.T, path string) *Store {
 	t.Helper()
-	s := must(Open(path))
+	s := must(Open(path, 0o600))
 	t.Cleanup(func() { _ = s.Close() })
 	return s
 }
@@ -80,7 +80,11 @@ func TestNoStaleVerdicts(t *testing.T) {
 		}
 	}
 	im := must(s.Begin(edited))
-	if len(resultsOf(im)) != 0 || len(resultsOf(must(s.Begin(other)))) != 3 {
+	if len(resultsOf(im)) != 0 || im.Finish(false) != nil || len(resultsOf(must(s.Begin(users)))) != 3 {
+		t.Error("an import without an answer must leave the earlier one")
+	}
+	must(0, im.Save(t.Context(), rows[:1]))
+	if len(resultsOf(im)) != 1 || len(resultsOf(must(s.Begin(other)))) != 3 {
 		t.Error("an edit must drop the rows of its file, and no others")
 	}
 	for i, want := range []bool{true, true, false} {
@@ -106,7 +110,7 @@ func TestOneImportAtATimeAndReadersWelcome(t *testing.T) {
 		names = append(names, path+".link")
 	}
 	for _, name := range names {
-		if _, err := Open(name); !errors.Is(err, ErrInUse) {
+		if _, err := Open(name, 0o600); !errors.Is(err, ErrInUse) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -114,6 +118,25 @@ func TestOneImportAtATimeAndReadersWelcome(t *testing.T) {
 	defer reader.Close()
 	if err := errors.Join(im.Save(t.Context(), rows), reader.QueryRow("SELECT count(*) FROM results").Scan(&count)); err != nil || count != 5 {
 		t.Errorf("a reader sees %d rows, %v", count, err)
+	}
+}
+
+func contents(folder string) map[string]string {
+	files := map[string]string{}
+	for _, entry := range must(os.ReadDir(folder)) {
+		files[entry.Name()] = string(must(os.ReadFile(filepath.Join(folder, entry.Name()))))
+	}
+	return files
+}
+
+func TestANeighbourWithASideFilesNameIsLeftAlone(t *testing.T) {
+	for suffix := range sideFiles {
+		folder := t.TempDir()
+		must(0, os.WriteFile(filepath.Join(folder, "notes"+suffix), []byte("mine"), 0o600))
+		_, err := Open(filepath.Join(folder, "notes"), 0o600)
+		if got := contents(folder); err == nil || !maps.Equal(got, map[string]string{"notes" + suffix: "mine"}) {
+			t.Errorf("%s: got %v, and the folder holds %q", suffix, err, got)
+		}
 	}
 }
 
@@ -133,26 +156,48 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 		"text":           {write("name,address\n"), ErrForeign},
 		"one byte":       {write("x"), ErrForeign},
 		"someone else's": {func(path string) { run(path, "CREATE TABLE results (x)") }, ErrForeign},
+		"someone else's, with a log": {func(path string) {
+			source := filepath.Join(t.TempDir(), "b.db")
+			db := must(connect(source, ""))
+			defer db.Close()
+			must(db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE mine (x); INSERT INTO mine VALUES (1)"))
+			must(0, errors.Join(copyFile(path, source), copyFile(path+"-wal", source+"-wal")))
+		}, ErrForeign},
+		"text with neighbours": {func(path string) {
+			for _, name := range Files(path) {
+				write("mine")(name)
+			}
+		}, ErrForeign},
+		"cut short": {func(path string) {
+			must(0, must(Open(path, 0o600)).Close())
+			must(0, os.Truncate(path, 2*pageSize))
+		}, ErrDamaged},
+		"a page overwritten": {func(path string) {
+			must(0, must(Open(path, 0o600)).Close())
+			content := must(os.ReadFile(path))
+			clear(content[3*pageSize : 4*pageSize])
+			write(string(content))(path)
+		}, ErrDamaged},
 		"newer": {func(path string) {
-			must(0, must(Open(path)).Close())
+			must(0, must(Open(path, 0o600)).Close())
 			run(path, "PRAGMA user_version = 2")
 		}, ErrNewer},
 	} {
 		folder := t.TempDir()
 		path := filepath.Join(folder, "a.db")
 		c.create(path)
-		before := must(os.ReadFile(path))
-		if _, err := Open(path); !errors.Is(err, c.want) {
+		before := contents(folder)
+		if _, err := Open(path, 0o600); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v", name, err)
 		}
-		if !bytes.Equal(before, must(os.ReadFile(path))) || len(must(os.ReadDir(folder))) != 1 {
+		if !maps.Equal(before, contents(folder)) {
 			t.Errorf("%s: the folder was changed", name)
 		}
 	}
-	if _, err := Open(t.TempDir()); !errors.Is(err, ErrForeign) {
+	if _, err := Open(t.TempDir(), 0o600); !errors.Is(err, ErrForeign) {
 		t.Errorf("what is not an ordinary file: %v", err)
 	}
-	if _, err := Open(filepath.Join(t.TempDir(), "missing", "a.db")); !errors.Is(err, ErrUnwritable) {
+	if _, err := Open(filepath.Join(t.TempDir(), "missing", "a.db"), 0o600); !errors.Is(err, ErrUnwritable) {
 		t.Errorf("in a missing folder: %v", err)
 	}
 }

@@ -8,81 +8,71 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"canopy/engine/geo"
 )
 
-// Address is a row's address: on one line, in NFC, without control characters
-// or placeholders such as N/A. A part is "" if no column gives it.
-type Address struct {
-	Text     string // all parts, joined with ", ", but none that the street already ends in
-	Street   string // the street, or free text that may hold the whole address
-	Town     string
-	State    string
-	Postcode string
-	Country  string
-	ZIP      bool // the postcode's column is named as in the United States
-}
-
-// joiner builds addresses from rows, with one allocation each.
+// joiner builds addresses from rows: on one line, in NFC, without control
+// characters or placeholders such as N/A.
 type joiner struct {
 	fields []field
 	least  part // a row is empty unless it has this part or a finer one; a country alone is no address
-	values []string
-	text   []byte
 }
 
 func newJoiner(fields []field) joiner {
-	j := joiner{fields: fields, least: country, values: make([]string, len(fields))}
 	if slices.ContainsFunc(fields, func(f field) bool { return f.part == street || f.part == town }) {
-		j.least = town
+		return joiner{fields, town}
 	}
-	return j
+	return joiner{fields, country}
 }
 
-func (j *joiner) join(cells []string, a *Address) {
-	text, located := j.text[:0], false
-	var last part
-	var tail string // what follows the first comma of the street
-	for i := range j.fields {
-		f := &j.fields[i]
-		value := tidy(cells[f.index])
-		switch f.part {
-		case postcode:
-			value = plainNumber(value)
-		case house:
-			value = strings.TrimSpace(strings.TrimSuffix(value, ".0"))
-		}
-		if isPlaceholder(value) || f.backup && last == street {
-			value = ""
-		}
-		j.values[i] = value
-		if value == "" {
+// join returns the zero Query for a row without an address. Its Text has no
+// part that the street already ends in.
+func (j joiner) join(cells []string) (a geo.Query) {
+	parts := [...]*string{house: &a.Street, streetExtra: &a.Street, street: &a.Street, town: &a.Town, state: &a.State, postcode: &a.Postcode, country: &a.Country}
+	located, last := false, noPart
+	for i, f := range j.fields {
+		value := f.value(cells)
+		if value == "" || f.backup && last == street {
 			continue
 		}
-		if f.part == street && tail == "" {
-			_, tail, _ = strings.Cut(value, ",")
+		gap := ", "
+		if last == house && i == 1 && f.part == street || last == street && f.part == house {
+			gap = " "
 		}
-		a.ZIP = a.ZIP || f.zip
-		if f.part > street && hasPart(tail, value) {
-			*a.part(f.part), j.values[i] = strings.Clone(value), ""
-			continue
+		_, tail, _ := strings.Cut(a.Street, ",")
+		if f.part <= street || !hasPart(tail, value) {
+			a.Text, last = extend(a.Text, gap, value), f.part
 		}
-		switch {
-		case last == noPart:
-		case last == house && i == 1 && f.part == street, last == street && f.part == house:
-			text = append(text, ' ')
-		default:
-			text = append(text, ", "...)
-		}
-		text, last = append(text, value...), f.part
+		*parts[f.part], a.ZIP = extend(*parts[f.part], gap, value), a.ZIP || f.zip
 		located = located || f.part != house && f.part <= j.least || f.part == postcode
 	}
-	j.text = text
-	if located {
-		a.Text = string(text)
-		j.divide(a)
-	} else {
-		*a = Address{}
+	if !located {
+		return geo.Query{}
 	}
+	return a
+}
+
+func extend(text, gap, more string) string {
+	if text == "" {
+		return more
+	}
+	return text + gap + more
+}
+
+// value returns a tidy copy of f's cell, or "" for a placeholder.
+func (f field) value(cells []string) string {
+	value := tidy(cells[f.index])
+	switch f.part {
+	case postcode:
+		value = plainNumber(value)
+	case house:
+		value = strings.TrimSpace(strings.TrimSuffix(value, ".0"))
+	}
+	if isPlaceholder(value) {
+		return ""
+	}
+	return strings.Clone(value)
 }
 
 // hasPart reports whether value stands in text between commas, alone or beside
@@ -105,48 +95,6 @@ func isPostcode(text string) bool {
 	return !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, isDigit) })
 }
 
-// divide points the parts of a at their stretches of its text.
-func (j *joiner) divide(a *Address) {
-	at, start := 0, 0
-	var last *string
-	for i, value := range j.values {
-		if value == "" {
-			continue
-		}
-		if at > 0 {
-			if a.Text[at] == ',' {
-				at++
-			}
-			at++
-		}
-		target := a.part(j.fields[i].part)
-		switch {
-		case *target == "":
-			start, last = at, target
-			*target = a.Text[at : at+len(value)]
-		case target == last:
-			*target = a.Text[start : at+len(value)]
-		default:
-			*target, last = *target+", "+value, nil
-		}
-		at += len(value)
-	}
-}
-
-func (a *Address) part(p part) *string {
-	switch p {
-	case town:
-		return &a.Town
-	case state:
-		return &a.State
-	case postcode:
-		return &a.Postcode
-	case country:
-		return &a.Country
-	}
-	return &a.Street
-}
-
 // plainNumber undoes what programs do to a postcode: ="07030", '07030, 64,839 and 64839.0.
 func plainNumber(value string) string {
 	if at := len(value) - 4; (at == 1 || at == 2) && strings.IndexByte(" ,.'", value[at]) >= 0 {
@@ -162,22 +110,9 @@ func plainNumber(value string) string {
 
 // isPlaceholder reports whether a tidy value is blank, mere punctuation, or a word such as N/A.
 func isPlaceholder(value string) bool {
-	var lower [12]byte
-	if value != "" && isDigit(rune(value[0])) {
-		return false
-	}
-	if !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		return true
-	}
-	if len(value) > len(lower) {
-		return false
-	}
-	for i := range len(value) {
-		if lower[i] = value[i]; 'A' <= value[i] && value[i] <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return placeholders[string(lower[:len(value)])] || value == "nan" || value == "NaN" // Nan is a town
+	const longest = 12
+	return !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) ||
+		len(value) <= longest && placeholders[strings.ToLower(value)] || value == "nan" || value == "NaN" // Nan is a town
 }
 
 var escapeCode = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))`)

@@ -45,8 +45,8 @@ func BenchmarkFile(b *testing.B) {
 		})
 	}
 	run("count", func(in io.Reader) int {
-		_, rows, _ := table.Count(in, table.Options{})
-		return rows
+		survey, _ := table.Count(in, table.Options{})
+		return survey.Rows
 	})
 	run("read", func(in io.Reader) int {
 		r, _ := table.NewReader(in, table.Options{})

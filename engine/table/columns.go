@@ -18,30 +18,32 @@ var (
 	// electronic matches e-mail, web, IP, MAC and wallet addresses.
 	electronic = regexp.MustCompile(`(?i)^(([^,@]*<)?\S+@\S+\.\S+([,;] ?\S+@\S+)*|([a-z]+://|www\.)\S+|[a-z0-9.-]+\.(com|org|net|edu|gov|io|de|fr|es|uk|kr)(/\S*)?|\d+(\.\d+){3}\S*|[0-9a-f]*([:-][0-9a-f]*){5,}|[0-9a-f:]*::[0-9a-f:]*|0x[0-9a-f]+)$`)
 	numeric    = regexp.MustCompile(`^(POINT ?)?[-+\d.,() ]+$`)
-	numbered   = regexp.MustCompile(`^\s*\d+[a-zA-Z]?(,? |$)`) // but not "1. Address"
-	year       = regexp.MustCompile(`^\s*(19|20)\d\d\b`)
 )
 
+// mostCandidates bounds the columns that are weighed against each other.
+const mostCandidates = 200
+
 // pickColumns chooses the address columns, in joining order.
-func pickColumns(header []string, sample []record, wanted []string) ([]field, error) {
-	if len(wanted) > 0 {
-		return requestedColumns(header, wanted)
+func pickColumns(header []string, sample []record, options Options) ([]field, error) {
+	if len(options.Columns) > 0 || options.NoHeader {
+		return requestedColumns(header, sample, options)
 	}
 	var all columns
-	isData := slices.ContainsFunc(header, isValue)
-	for i, name := range header {
-		f := field{i, meaningOf(name)}
-		// In a file without a header, "1 Main Street" and "Calle Mayor 5" are no names.
-		if !f.generic && f.certainty < certain && f.owner != "" && (isData || f.line > 0 && f.certainty == possible) {
-			continue
-		}
-		if f.part != noPart && !isUnsplit(header, i) && suits(f, valuesOf(sample, i)) {
+	for i := range header {
+		f := fieldAt(header, i, sample, options)
+		// In a file without a header, "Calle Mayor 5" is no name.
+		isValue := !f.generic && f.owner != "" && f.line > 0 && f.certainty == possible
+		if f.part != noPart && !isValue && !isUnsplit(header, i) && suits(f, valuesOf(sample, i)) {
 			all = append(all, f)
 		}
 	}
+	if len(all) > mostCandidates {
+		return nil, fmt.Errorf("%w: more than %d columns are named like parts of an address; choose with --column and a number", ErrUnclear, mostCandidates)
+	}
+	all.settlePostal()
 	leads := all.leads()
-	if len(leads) == 0 {
-		return nil, fmt.Errorf("%w among %s; name it with --column (the file needs a header row)", ErrNoAddress, listColumns(header))
+	if len(leads) == 0 || options.NeedsTown && leads[0].part == postcode {
+		return nil, fmt.Errorf("%w among %s; name it with --column, or give --no-header if the file has no header row", ErrNoAddress, listColumns(header))
 	}
 	var choices [][]field
 	for _, lines := range inUse(alternatives(leads, sample), sample) {
@@ -58,9 +60,13 @@ func pickColumns(header []string, sample []record, wanted []string) ([]field, er
 	return choices[0], nil
 }
 
-// isValue reports whether a header's cell is more likely data. A year may well be a name.
-func isValue(cell string) bool {
-	return numbered.MatchString(cell) && !year.MatchString(cell) || strings.Contains(cell, ", ") && meaningOf(cell).part == street
+// fieldAt reads a column's name, and its values if the name has two meanings.
+func fieldAt(header []string, i int, sample []record, options Options) field {
+	f := field{i, meaningOf(header[i])}
+	if f.townOrCountry && !slices.ContainsFunc(valuesOf(sample, i), options.isTown) {
+		f.part = country
+	}
+	return f
 }
 
 // inUse leaves out the addresses that no row of the sample has, unless that is all of them.
@@ -108,6 +114,25 @@ func (c columns) where(test func(field) bool) columns {
 	return slices.DeleteFunc(slices.Clone(c), func(f field) bool { return !test(f) })
 }
 
+const postalOwner = " postal"
+
+// settlePostal decides what "Postal" says. In a file with both "Town" and "Postal
+// Town" it marks a second address. Otherwise it adds nothing.
+func (c columns) settlePostal() {
+	if !slices.ContainsFunc(c, func(f field) bool {
+		return f.postal && slices.ContainsFunc(c, func(g field) bool {
+			return !g.postal && g.part == f.part && g.owner == f.owner && g.line == f.line && !g.vague
+		})
+	}) {
+		return
+	}
+	for i := range c {
+		if c[i].postal {
+			c[i].owner += postalOwner
+		}
+	}
+}
+
 // leads returns the columns that an address may start from: the surest streets
 // or, in a file without any, towns or postcodes.
 func (c columns) leads() columns {
@@ -116,7 +141,7 @@ func (c columns) leads() columns {
 		least certainty
 	}{{street, likely}, {town, certain}, {street, possible}, {town, likely}, {postcode, certain}} {
 		found := c.where(func(f field) bool { return f.part == want.part && f.certainty >= want.least })
-		if plain := found.where(func(f field) bool { return f.owner == "" }); len(plain) > 0 {
+		if plain := found.where(func(f field) bool { return f.owner == "" || f.owner == postalOwner }); len(plain) > 0 {
 			found = plain
 		}
 		if len(found) > 0 && want.part != street {
@@ -202,7 +227,7 @@ func (c columns) complete(lines columns) []field {
 		}
 		rank := func(f field) int {
 			if f.owner == lead.owner {
-				return int(f.certainty + requested)
+				return int(f.certainty + certain)
 			}
 			return int(f.certainty)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"canopy/engine/geo"
 	"canopy/engine/table"
 )
 
@@ -21,7 +22,7 @@ func TestFindsAddressColumns(t *testing.T) {
 		"Mail Address,Mail City\nMill Lane,York":                                             "Mail Address|Mail City",
 		"Mail Address,City":                                                                  "City",
 		"Street,Address Line 2,City\n,,Ulm":                                                  "Street|Address Line 2|City",
-		"Sales,2026\nwho,city\na,Ulm":                                                        "city",
+		"Sales,2026\n\nwho,city,a,b\na,Ulm":                                                  "city",
 		"Contact,,Location,\nName,Phone,Street,City":                                         "Street|City",
 		"line1,line2,city":                                                                   "line1|line2|city",
 		"Add1,Add2,Add3,Postcode":                                                            "Add1|Add2|Add3|Postcode",
@@ -51,12 +52,21 @@ func TestFindsAddressColumns(t *testing.T) {
 		"시도명,시군구명,지번주소":                                                                      "지번주소|시군구명|시도명",
 		"Name;Str.;Hausnr.;Postleitzahl;Wohnort":                                             "Str.|Hausnr.|Wohnort|Postleitzahl",
 		"번호,소재지전체주소,도로명전체주소":                                                                 "도로명전체주소|소재지전체주소",
-		"Address list,printed 2024\n\nname,address\nAnn,Ulm":                                 "address",
+		"Address list,printed 2024\n\nname,address,a,b\nAnn,Ulm":                             "address",
 		"Pharmacy Street,Pharmacy City,2024":                                                 "Pharmacy Street|Pharmacy City",
 		"1. Name,2. Your address":                                                            "2. Your address",
 		"Mailing Street,Mailing City,Other Street,Other City,Home Street\nMill Lane,York,,,": "Mailing Street|Mailing City",
 		"Street,Address1,Address2\n\"1 Elm St, Apt 2\",1 Elm St,Apt 2":                       "Address1|Address2",
 		"Default Address Company,Default Address Address1,Default Address Province Code":     "Default Address Address1|Default Address Province Code",
+		"Nome,Indirizzo,Civico,CAP,Comune,Provincia,Nazione,Indirizzo PEC":                   "Indirizzo|Civico|Comune|Provincia|CAP|Nazione",
+		"Via,Città,Paese\nPo 1,Torino,Italia":                                                "Via|Città|Paese",
+		"Nome,Endereço,Cidade,UF,CEP,Endereço eletrônico":                                    "Endereço|Cidade|UF|CEP",
+		"Morada,Código Postal,Localidade":                                                    "Morada|Localidade|Código Postal",
+		"Naam,Adres,Postcode,Plaats,E-mailadres":                                             "Adres|Plaats|Postcode",
+		"Straatnaam,Huisnummer,Woonplaats,Provincie":                                         "Straatnaam|Huisnummer|Woonplaats|Provincie",
+		"氏名,郵便番号,都道府県名,市区町村,住所,メールアドレス":                                                      "住所|市区町村|都道府県名|郵便番号",
+		"Postal Address,Town,Postal Code":                                                    "Postal Address|Town|Postal Code",
+		"Address,PostalCity":                                                                 "Address|PostalCity",
 		"who,city,country":                                                                   "city|country",
 		"who,Location":                                                                       "Location",
 		"city,Location,who":                                                                  "city",
@@ -88,10 +98,15 @@ func TestColumnRefusals(t *testing.T) {
 		{"address,who,address", []string{"address"}, table.ErrUnclear, "--column 3"},
 		{"address,city,city", nil, table.ErrUnclear, `--column "address" --column 2 ("city"), or --column "address" --column 3`},
 		{"Street,City,Country,Street,City,Country", nil, table.ErrUnclear, `, or --column 4 --column 5 --column 6 ("Street", "City", "Country")`},
-		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", nil, table.ErrNoAddress, "header row"},
-		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", []string{"2"}, table.ErrNoAddress, "header row"},
-		{"Ann,5 Mill Lane,Kansas City\nBob,6 Elm Road,Dayton", nil, table.ErrNoAddress, "header row"},
-		{"Ana,Calle Mayor 5,Soria\nLuz,Calle Real 6,Lugo", nil, table.ErrNoAddress, "header row"},
+		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", nil, table.ErrNoHeader, "--no-header"},
+		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", []string{"2"}, table.ErrNoHeader, "--no-header"},
+		{"Ann,5 Mill Lane,Kansas City\nBob,6 Elm Road,Dayton", nil, table.ErrNoHeader, "--no-header"},
+		{"Ana,Calle Mayor 5,Soria\nLuz,Calle Real 6,Lugo", nil, table.ErrNoHeader, "--no-header"},
+		{"Street Address,Town,State,Postcode,Postal Address,Postal Town,Postal State,Postal Postcode", nil, table.ErrUnclear,
+			`--column "Postcode", or --column "Postal Address" --column "Postal Town" --column "Postal State" --column "Postal Postcode"`},
+		{strings.Repeat("address,", 16_000), nil, table.ErrUnclear, "more than 200 columns"},
+		{strings.Repeat("city,", 16_000), []string{"city"}, table.ErrUnclear, "--column 40"},
+		{strings.Repeat("x,", table.MaxColumns) + "address", nil, table.ErrTooWide, "16,384"},
 		{"who,country", nil, table.ErrNoAddress, "--column"},
 		{"host,address\na,10.0.0.1\nb,fe80::1", nil, table.ErrNoAddress, "--column"},
 		{"who,address\na,https://example.org/a", nil, table.ErrNoAddress, "--column"},
@@ -101,7 +116,7 @@ func TestColumnRefusals(t *testing.T) {
 	} {
 		_, err := table.NewReader(strings.NewReader(c.text), table.Options{Columns: c.columns})
 		if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
-			t.Errorf("%s: got %v; want %q saying %q", c.text, err, c.want, c.says)
+			t.Errorf("%.200s: got %v; want %q saying %q", c.text, err, c.want, c.says)
 		}
 	}
 }
@@ -110,20 +125,20 @@ func TestAddressParts(t *testing.T) {
 	for _, c := range []struct {
 		text    string
 		columns []string
-		want    table.Address
+		want    geo.Query
 	}{
 		{"zip,state,city,street,country\n07030,NJ,Hoboken,9 Oak St #1 & 2,US", nil,
-			table.Address{Text: "9 Oak St #1 & 2, Hoboken, NJ, 07030, US", Street: "9 Oak St #1 & 2", Town: "Hoboken", State: "NJ", Postcode: "07030", Country: "US", ZIP: true}},
+			geo.Query{Text: "9 Oak St #1 & 2, Hoboken, NJ, 07030, US", Street: "9 Oak St #1 & 2", Town: "Hoboken", State: "NJ", Postcode: "07030", Country: "US", ZIP: true}},
 		{"address,city,state,postcode,country\n\"1 Main St, Portland, OR 97201\",Portland,OR,97201,US", nil,
-			table.Address{Text: "1 Main St, Portland, OR 97201, US", Street: "1 Main St, Portland, OR 97201", Town: "Portland", State: "OR", Postcode: "97201", Country: "US"}},
-		{"address,city\n\"Flat 2, London Road\",London", nil, table.Address{Text: "Flat 2, London Road, London", Street: "Flat 2, London Road", Town: "London"}},
-		{"Straße;Hausnr.;Ort\nRingweg;7;Ulm", nil, table.Address{Text: "Ringweg 7, Ulm", Street: "Ringweg 7", Town: "Ulm"}},
-		{"house number,address 1,address 2,address 3\n5,Mill Lane,,York", nil, table.Address{Text: "5 Mill Lane, York", Street: "5 Mill Lane, York"}},
-		{"Members\nx;Where_To;city\n1;Ringweg;Ulm", []string{"CITY", "where to"}, table.Address{Text: "Ulm, Ringweg", Street: "Ringweg", Town: "Ulm"}},
-		{"a,city,b\nx,Ulm,y", []string{"1", "2", "3"}, table.Address{Text: "x, Ulm, y", Street: "x, y", Town: "Ulm"}},
-		{"address,address\nUlm,York", []string{"2"}, table.Address{Text: "York", Street: "York"}},
-		{"도로명주소,지번주소\n,부산 중구 중앙동 1", nil, table.Address{Text: "부산 중구 중앙동 1", Street: "부산 중구 중앙동 1"}},
-		{"도로명주소,지번주소\n부산 중앙대로 9,부산 중구 중앙동 1", nil, table.Address{Text: "부산 중앙대로 9", Street: "부산 중앙대로 9"}},
+			geo.Query{Text: "1 Main St, Portland, OR 97201, US", Street: "1 Main St, Portland, OR 97201", Town: "Portland", State: "OR", Postcode: "97201", Country: "US"}},
+		{"address,city\n\"Flat 2, London Road\",London", nil, geo.Query{Text: "Flat 2, London Road, London", Street: "Flat 2, London Road", Town: "London"}},
+		{"Straße;Hausnr.;Ort\nRingweg;7;Ulm", nil, geo.Query{Text: "Ringweg 7, Ulm", Street: "Ringweg 7", Town: "Ulm"}},
+		{"house number,address 1,address 2,address 3\n5,Mill Lane,,York", nil, geo.Query{Text: "5 Mill Lane, York", Street: "5 Mill Lane, York"}},
+		{"Members\nx;Where_To;city\n1;Ringweg;Ulm", []string{"CITY", "where to"}, geo.Query{Text: "Ulm, Ringweg", Street: "Ringweg", Town: "Ulm"}},
+		{"a,city,b\nx,Ulm,y", []string{"1", "2", "3"}, geo.Query{Text: "x, Ulm, y", Street: "x, y", Town: "Ulm"}},
+		{"address,address\nUlm,York", []string{"2"}, geo.Query{Text: "York", Street: "York"}},
+		{"도로명주소,지번주소\n,부산 중구 중앙동 1", nil, geo.Query{Text: "부산 중구 중앙동 1", Street: "부산 중구 중앙동 1"}},
+		{"도로명주소,지번주소\n부산 중앙대로 9,부산 중구 중앙동 1", nil, geo.Query{Text: "부산 중앙대로 9", Street: "부산 중앙대로 9"}},
 	} {
 		if _, rows := mustRead(t, c.text, table.Options{Columns: c.columns}); rows[0].Address != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.text, rows[0].Address, c.want)

@@ -2,185 +2,178 @@ package table
 
 import (
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
+// A naming says how surely a line names the columns of an address.
+type naming int
+
 const (
-	delimiters = ",;\t|"
-	headerRows = 50  // the header is among this many rows that are not blank
-	sampleRows = 200 // how many rows' values help to judge the columns
+	namesNothing naming = iota
+	namesVaguely        // "Location", or a title such as "Address list"
+	namesOnePart        // "City" or "Street", which a row could hold too
+	namesAddress        // "Address", two parts of one, or a name given to --column
 )
 
-var (
-	sepLine      = regexp.MustCompile(`^"?(?i:sep)=([,;\t|:^~])"?[,;\t ]*$`)
-	pointNumber  = regexp.MustCompile(`^[-+]?\d+\.(\d{1,2}|\d{4,})$`) // three digits may be thousands
-	commaNumber  = regexp.MustCompile(`^[-+]?[\d.]+,(\d{1,2}|\d{4,})$`)
-	markupOrJSON = regexp.MustCompile(`^\s*(<[?!]|<html|<table|\{\s*"|\[\s*\{)`)
-)
-
-// open returns a scanner that stands below the header, and the layout so far.
-func open(r io.Reader, options Options) (*scanner, Layout, error) {
-	text, layout, err := decode(r, options.Encoding)
-	if err != nil {
-		return nil, layout, err
-	}
-	scan := &scanner{source: source{in: text, encoding: layout.Encoding, line: 1}}
-	for !scan.atEnd && len(scan.text) < blockBytes/2 {
-		if err := scan.fill(); err != nil {
-			return nil, layout, err
-		}
-	}
-	first := scan.text[:endOfLine(scan.text, 0)]
-	switch {
-	case strings.Contains(first, "\x00"):
-		return nil, layout, fmt.Errorf("%w: the file has NUL bytes; if it is UTF-16 text, use --encoding utf-16le or utf-16be", ErrEncoding)
-	case markupOrJSON.MatchString(scan.text):
-		return nil, layout, fmt.Errorf("%w: it looks like JSON, XML or HTML; export the table as CSV", ErrNotText)
-	}
-	candidates := delimiters
-	if match := sepLine.FindStringSubmatch(first); match != nil {
-		candidates, layout.SepLine = match[1], true
-		scan.skip(len(first))
-	}
-
-	var best heading
-	for _, delimiter := range []byte(candidates) {
-		scan.delimiter = delimiter
-		if h := findHeading(scan.preview(headerRows), options.Columns); layout.Delimiter == 0 || h.beats(best) {
-			best, layout.Delimiter = h, delimiter
-		}
-	}
-	scan.delimiter = layout.Delimiter
-	var header record
-	last, merged := mergedHeader(scan.preview(best.index+2), best.index)
-	for range last + 1 {
-		if header, err = scan.next(); err == io.EOF { //nolint:errorlint // next returns it bare
-			return nil, layout, fmt.Errorf("%w: it needs a header row with an address column", ErrEmpty)
-		} else if err != nil {
-			return nil, layout, err
-		}
-	}
-	if header.fault != "" {
-		return nil, layout, fmt.Errorf("%w: in the header on line %d, %s", ErrNoAddress, header.line, header.fault)
-	}
-	if merged != nil {
-		header.cells = merged
-	}
-	layout.Header, layout.HeaderLine, layout.LineEnd = slices.Clone(header.cells), header.line, header.lineEnd
-	if layout.LineEnd == "" {
-		layout.LineEnd = "\n"
-	}
-	scan.width = len(layout.Header)
-	return scan, layout, nil
+// heading is a line that may be the header.
+type heading struct {
+	index   int // the records above it are titles
+	naming  naming
+	width   int
+	names   int // its cells that are not blank
+	fitting int // the records below it that have its width
 }
 
-// heading is a record that may be the header.
-type heading struct {
-	index     int
-	certainty certainty // that it names an address
-	width     int
-	names     int // its cells that are not blank
-	fitting   int // the records below it that have its width
+// findHeading returns the first line, unless it and all lines up to a better
+// header are titles. No line that could be a row is ever passed over.
+func findHeading(records []record, options Options) (best heading) {
+	for i, rec := range records {
+		h := heading{index: i, naming: namingOf(rec.cells, options.Columns), width: len(rec.cells), names: filled(rec.cells)}
+		h.fitting = count(records[i+1:], func(below record) bool { return len(below.cells) == h.width })
+		if i == 0 || !options.NoHeader && h.replaces(best, records, options) && allTitles(records[:i], rec) {
+			best = h
+		}
+	}
+	return best
+}
+
+// replaces reports whether h is a better header than an earlier line.
+func (h heading) replaces(earlier heading, records []record, options Options) bool {
+	line := records[h.index]
+	switch {
+	case h.naming == namesAddress:
+		return earlier.naming < namesOnePart || h.names > earlier.names && 2*h.fitting > len(records)-h.index-1
+	case earlier.naming >= namesOnePart || firstValue(records[h.index:]) != "":
+		return false
+	case h.naming == namesNothing: // "Mill Lane, York" is a row of a file with one column
+		return earlier.naming == namesNothing && h.names > earlier.names &&
+			!strings.Contains(line.raw, ", ") && !slices.ContainsFunc(line.cells, options.isTown)
+	}
+	return h.naming > earlier.naming || h.names > earlier.names
 }
 
 // beats compares the headers that two delimiters give. One that splits nothing never wins.
 func (h heading) beats(other heading) bool {
-	rank := func(h heading) []int { return []int{int(h.certainty), min(h.names, 2), h.fitting, h.names} }
+	rank := func(h heading) []int {
+		return []int{int(h.naming), min(h.names, 2), -h.index * int(h.naming), h.fitting, h.names}
+	}
 	return h.width > 1 && slices.Compare(rank(h), rank(other)) > 0
 }
 
-// findHeading tells the header from the titles above it and the data below it.
-// Its names decide; where no record names an address, it is the first that is
-// about as full as the rest.
-func findHeading(records []record, wanted []string) heading {
-	if len(records) == 0 {
-		return heading{}
-	}
-	filled := make([]int, len(records))
-	for i, rec := range records {
-		filled[i] = len(rec.cells) - count(rec.cells, isBlank)
-	}
-	fullest := slices.Max(filled)
-	firstFull := slices.IndexFunc(filled, func(n int) bool { return 2*n > fullest })
-	best := heading{index: max(firstFull, 0)}
-	for i, rec := range records {
-		c := headerCertainty(rec.cells, wanted)
-		var wins bool
+// allTitles reports whether none of the lines can be a row of header's table.
+func allTitles(lines []record, header record) bool {
+	names := filled(header.cells)
+	setApart := header.line > lines[len(lines)-1].line+1 // by a blank line
+	for _, line := range lines {
+		cells, title := line.cells, false
 		switch {
-		case c == unrelated || c < best.certainty:
-		case i > firstFull && c < requested && (c < townOnly || readsAsData(records, i, best.index)):
-		case best.certainty == unrelated:
-			wins = true
-		case best.certainty < townOnly && filled[i] >= filled[best.index] && slices.ContainsFunc(rec.cells, isJustAddress):
-			wins = true // "Address list" was a title
-		default: // a title that names an address yields to a fuller row of names
-			wins = c >= townOnly && filled[i] > filled[best.index] && (c > best.certainty || filled[best.index] <= 2) ||
-				c == requested && best.certainty < c
+		case line.fault != "":
+			title = names > 1 && !strings.ContainsAny(line.raw, delimiters)
+		case names == 1: // any text is a row here
+			title = setApart && len(cells) == 1 && meaningOf(header.cells[0]).generic
+		case usedWidth(cells) == 1, labelsValue(cells, 0):
+			title = true
+		case 2*filled(cells) <= names:
+			title = setApart || len(cells) < len(header.cells) || lacksAddress(cells, header.cells)
 		}
-		if wins {
-			best = heading{index: i, certainty: c}
+		if !title {
+			return false
 		}
 	}
-	best.width, best.names = len(records[best.index].cells), filled[best.index]
-	best.fitting = count(records[best.index+1:], func(rec record) bool { return len(rec.cells) == best.width })
-	return best
+	return true
 }
 
-func isJustAddress(name string) bool {
-	m := meaningOf(name)
-	return m.generic && m.certainty == certain
-}
-
-// readsAsData reports whether a record, though it holds a word such as "Street",
-// has more numbers than the record above, or shares some of its values with another.
-func readsAsData(records []record, i, above int) bool {
-	cells := records[i].cells
-	if count(cells, hasLeadingDigit) > count(records[above].cells, hasLeadingDigit) {
-		return true
-	}
-	return slices.ContainsFunc(records[above:], func(other record) bool {
-		for column := range min(len(cells), len(other.cells)) {
-			if cells[column] == other.cells[column] && !isBlank(cells[column]) {
-				return !slices.Equal(cells, other.cells)
+// lacksAddress reports whether header names parts of an address, and cells has none of them.
+func lacksAddress(cells, header []string) (lacks bool) {
+	for i, name := range header {
+		if meaningOf(name).part != noPart {
+			if lacks = isBlank(cells[i]); !lacks {
+				break
 			}
 		}
-		return false
-	})
+	}
+	return lacks
 }
 
-// headerCertainty says how surely cells are the names of an address's columns.
-func headerCertainty(cells, wanted []string) certainty {
-	if slices.ContainsFunc(wanted, func(name string) bool { return len(columnsNamed(cells, name)) > 0 }) {
-		return requested
+// doubt says why h cannot be trusted to be the header, if there is a reason.
+func (h heading) doubt(records []record, options Options) error {
+	if h.naming == namesAddress {
+		return nil
 	}
-	best, places := unrelated, 0
-	isLabel := func(cell string) bool { return strings.HasSuffix(strings.TrimSpace(cell), ":") }
-	for i, cell := range cells {
-		labelsValue := isLabel(cell) && i+1 < len(cells) && !isLabel(cells[i+1]) && !isBlank(cells[i+1]) // "City:,Leeds"
-		if labelsValue || hasLeadingDigit(cell) || isUnsplit(cells, i) {
+	line := records[h.index]
+	for _, later := range records[h.index+1:] {
+		if h.naming < namesOnePart && !slices.ContainsFunc(options.Columns, isNumber) && namingOf(later.cells, options.Columns) == namesAddress {
+			return fmt.Errorf("%w: line %d looks like one, but line %d above it could be a row; delete the lines above the header, or name a column of line %[3]d with --column",
+				ErrNoHeader, later.line, line.line)
+		}
+	}
+	value := firstValue(records[h.index:])
+	for _, column := range options.Columns {
+		if n, _ := strconv.Atoi(column); 1 <= n && n <= h.width && meaningOf(line.cells[n-1]).part == noPart && options.isTown(line.cells[n-1]) {
+			value = line.cells[n-1]
+		}
+	}
+	if value != "" {
+		return fmt.Errorf("%w: line %d has %q where a column's name should be; give --no-header if that line is a row, or else --column with a name from it",
+			ErrNoHeader, line.line, printable(value))
+	}
+	return nil
+}
+
+var (
+	numbered = regexp.MustCompile(`^\s*\d+[a-zA-Z]?(,? |$)`) // but not "1. Address"
+	year     = regexp.MustCompile(`^\s*(19|20)\d\d\b`)
+
+	// valueShapes are common in values and rare in names.
+	valueShapes = []*regexp.Regexp{regexp.MustCompile(`, `), regexp.MustCompile(` \d+[a-z]?$`), regexp.MustCompile(`\d[-./]\d|\S@\S`)}
+)
+
+// firstValue returns a cell of the first record that is more likely a value than
+// a name, or "". It starts with a number, or has the shape of a cell below it.
+func firstValue(records []record) string {
+	for i, cell := range records[0].cells {
+		if year.MatchString(cell) || meaningOf(cell).certainty == certain {
 			continue
 		}
-		switch m := meaningOf(cell); {
-		case m.part == street:
-			best = max(best, m.certainty)
-		case m.part > street && m.certainty >= likely:
-			if m.certainty == certain {
-				places++
-			}
-			if m.part == town && m.certainty == certain {
-				best = max(best, townOnly)
-			} else if m.part == town || m.part == postcode {
-				best = max(best, possible)
-			}
+		if numbered.MatchString(cell) || slices.ContainsFunc(valueShapes, func(shape *regexp.Regexp) bool {
+			return shape.MatchString(cell) && slices.ContainsFunc(valuesOf(records[1:], i), shape.MatchString)
+		}) {
+			return cell
 		}
 	}
-	if best > unrelated && places >= 2 {
-		return certain
+	return ""
+}
+
+// namingOf judges a line by its words. A column's number says nothing about it.
+func namingOf(cells, wanted []string) naming {
+	if slices.ContainsFunc(wanted, func(name string) bool { return !isNumber(name) && len(columnsNamed(cells, name)) > 0 }) {
+		return namesAddress
+	}
+	best, parts := namesNothing, map[part]bool{}
+	for i, cell := range cells[:min(len(cells), MaxColumns)] {
+		switch m := meaningOf(cell); {
+		case m.part < street || labelsValue(cells, i) || numbered.MatchString(cell) || isUnsplit(cells, i):
+		case m.certainty == certain:
+			if parts[m.part] = true; m.generic || len(parts) > 1 {
+				return namesAddress
+			}
+			best = namesOnePart
+		case m.generic && m.certainty == likely && usedWidth(cells) > 1: // "Pharmacy address"
+			best = namesOnePart
+		default:
+			best = max(best, namesVaguely)
+		}
 	}
 	return best
+}
+
+// labelsValue reports whether cells i and i+1 are a pair such as "Printed:" and "Monday".
+func labelsValue(cells []string, i int) bool {
+	isLabel := func(cell string) bool { return strings.HasSuffix(strings.TrimSpace(cell), ":") }
+	return isLabel(cells[i]) && i+1 < len(cells) && !isLabel(cells[i+1]) && !isBlank(cells[i+1])
 }
 
 // isUnsplit reports whether a cell looks like several names, read with the wrong delimiter.
@@ -189,30 +182,6 @@ func isUnsplit(cells []string, i int) bool {
 	return strings.ContainsAny(cell, ";\t|") || len(cells) == 1 && strings.Count(cell, ",") > strings.Count(cell, ", ")
 }
 
-func hasLeadingDigit(cell string) bool {
-	cell = strings.TrimSpace(cell)
-	return cell != "" && isDigit(rune(cell[0]))
-}
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-// mostlyPadded reports whether it is the file's habit to end rows in spare
-// delimiters. In a lone row, a spare one more likely shifted the cells.
-func mostlyPadded(sample []record, width int) bool {
-	return mostly(sample, func(rec record) bool { return len(rec.cells) > width && usedWidth(rec.cells) <= width })
-}
-
-// usesDecimalComma follows the file's own numbers. Without any, it relies on
-// Excel, which saves with semicolons and CRLF where the comma is the decimal mark.
-func usesDecimalComma(layout Layout, sample []record) bool {
-	if layout.Delimiter == ',' {
-		return false
-	}
-	points, commas := 0, 0
-	for _, rec := range sample {
-		points += count(rec.cells, pointNumber.MatchString)
-		commas += count(rec.cells, commaNumber.MatchString)
-	}
-	if points+commas > 0 {
-		return commas > points
-	}
-	return layout.Delimiter == ';' && layout.LineEnd == "\r\n"
-}
+func filled(cells []string) int { return len(cells) - count(cells, isBlank) }

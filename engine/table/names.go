@@ -29,9 +29,7 @@ const (
 	unrelated certainty = iota
 	possible            // "location", "address notes"
 	likely              // "pharmacy address"
-	townOnly            // a header with "city" but no street
 	certain             // "address", "billing address"
-	requested           // named by the user
 )
 
 // meaning is what a column's name says about it.
@@ -40,6 +38,7 @@ type meaning struct {
 	certainty certainty
 	owner     string // "billing" in "Billing City"
 	line      int    // 2 in "Address 2"
+	postal    bool   // as in "Postal Town"
 }
 
 const longestName = 120
@@ -53,6 +52,9 @@ func meaningOf(name string) meaning {
 		return meaning{}
 	}
 	var m meaning
+	if m.postal = len(words) > 1 && words[0] == "postal" && isTerm(words[1]); m.postal {
+		words = words[1:]
+	}
 	var found []term
 	var others []string
 	doubt := certain
@@ -140,7 +142,7 @@ func splitWord(word string) []string {
 	for i := 1; i < len(word); i++ {
 		head, tail := word[:i], word[i:]
 		t := terms[tail]
-		knownHead := owners[head] || fillers[head] && len(head) > 2 || terms[head].generic
+		knownHead := owners[head] || head == "postal" || fillers[head] && len(head) > 2 || terms[head].generic
 		if t.generic || t.backup || t.part != noPart && !t.vague && knownHead {
 			return append(splitWord(head), tail)
 		}
@@ -179,7 +181,7 @@ func wordsOf(name string) []string {
 
 func stripAccents(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
+		if unicode.Is(unicode.Mn, r) && r < '\u3000' { // the marks on kana are spelling
 			return -1
 		}
 		return r

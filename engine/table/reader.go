@@ -13,10 +13,15 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"canopy/engine/geo"
 )
 
-// MaxRowBytes is the limit on one row's size, measured as UTF-8.
-const MaxRowBytes = 1 << 20
+// The limits past which a file is refused.
+const (
+	MaxRowBytes = 1 << 20 // measured as UTF-8
+	MaxColumns  = 16_384
+)
 
 // Each refusal wraps one of these, in a message that names the fix and is safe
 // to print. Any other error comes from the underlying reader.
@@ -24,6 +29,8 @@ var (
 	ErrEmpty      = errors.New("the file is empty")
 	ErrNotText    = errors.New("the file is not CSV text")
 	ErrEncoding   = errors.New("wrong encoding")
+	ErrNoHeader   = errors.New("no header row")
+	ErrTooWide    = errors.New("the table has more than the limit of 16,384 columns")
 	ErrNoAddress  = errors.New("no address column")
 	ErrUnclear    = errors.New("the address column is unclear")
 	ErrRowTooLong = errors.New("a row is longer than the limit of 1 MiB")
@@ -36,12 +43,21 @@ type Options struct {
 	Columns []string
 	// Encoding names the file's encoding. A byte-order mark overrides it.
 	Encoding string
+	// NoHeader makes the first line a row. Without Columns, all columns are joined.
+	NoHeader bool
+	// NeedsTown refuses to take a postcode column alone for the address.
+	NeedsTown bool
+	// IsTown, if set, tells the name of a town from other text.
+	IsTown func(string) bool
 }
+
+func (o Options) isTown(text string) bool { return o.IsTown != nil && o.IsTown(text) }
 
 // Layout is the form of a file.
 type Layout struct {
 	Header       []string // as written, two rows joined into one: not safe to print
-	HeaderLine   int      // its last row's, from 1; the lines above it are not rows
+	HeaderLine   int      // its last row's, from 1; 0 if the file has none
+	Titles       int      // the lines above the header that are not blank
 	Columns      []int    // the address columns, as indexes into Header, in joining order
 	Delimiter    byte
 	LineEnd      string
@@ -67,12 +83,12 @@ type Row struct {
 	Number int      // from 1, not counting blank rows
 	Line   int      // the line on which it starts, from 1
 	Raw    string   // the original text, without its line end
-	Cells  []string // one for each header cell; nil if malformed
+	Cells  []string // one for each header cell; nil if they cannot be told apart
 
-	Address   Address // zero if empty or malformed
-	Empty     bool    // it has no address, and must not be looked up
-	Malformed string  // why it cannot be read, with its line number; "" if it can
-	Warning   string  // an oddity of a readable row, for the user to see beside the verdict
+	Address   geo.Query // zero if empty or malformed
+	Empty     bool      // it has no address, and must not be looked up
+	Malformed string    // why it cannot be read, with its line number; "" if it can
+	Warning   string    // an oddity of a readable row, for the user to see beside the verdict
 }
 
 // Reader streams the rows of one file. It is not safe for concurrent use.
@@ -86,7 +102,6 @@ type Reader struct {
 	padded   bool // the file's rows end in delimiters that its header lacks
 	checked  int  // where an earlier check's columns start, or -1
 	rows     int
-	spare    []string // cells for the next rows, allocated together
 	finished error
 }
 
@@ -96,8 +111,11 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(layout.Header) > MaxColumns {
+		return nil, ErrTooWide
+	}
 	sample := scan.preview(sampleRows)
-	fields, err := pickColumns(layout.Header, sample, options.Columns)
+	fields, err := pickColumns(layout.Header, sample, options)
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +129,9 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 		joiner:   newJoiner(fields),
 		named:    usedWidth(layout.Header),
 		leftmost: slices.Min(layout.Columns),
-		padded:   mostlyPadded(sample, len(layout.Header)),
-		checked:  checkColumnsAt(layout.Header),
+		// In a lone row, a spare delimiter more likely shifted the cells.
+		padded:  mostly(sample, func(rec record) bool { return len(rec.cells) > scan.width && usedWidth(rec.cells) <= scan.width }),
+		checked: checkColumnsAt(layout.Header),
 	}, nil
 }
 
@@ -130,28 +149,33 @@ func (r *Reader) Next() (Row, error) {
 		return Row{}, err
 	}
 	r.rows++
+	return r.build(rec), nil
+}
+
+func (r *Reader) build(rec record) Row {
 	row := Row{Number: r.rows, Line: rec.line, Raw: rec.raw}
 	if fault := r.fault(&rec); fault != "" {
 		row.Malformed = fmt.Sprintf("line %d: %s", rec.line, fault)
-		return row, nil
+		return row
 	}
-	row.Cells = r.keep(rec.cells)
+	row.Cells = make([]string, len(r.layout.Header))
+	copy(row.Cells, rec.cells)
 	if len(rec.cells) < r.named {
 		row.Warning = fmt.Sprintf("line %d: %s", rec.line, r.miscount(&rec))
 	}
 	switch {
-	case r.checked > 0 && keptAsMalformed(row.Cells, r.checked):
-		row.Raw, row.Cells = row.Cells[0], nil
-		row.Malformed = fmt.Sprintf("line %d: malformed in an earlier check; once it is mended, clear its check_status", rec.line)
+	case r.checked > 1 && row.Cells[r.checked] == "malformed" && usedWidth(row.Cells[:r.checked]) == 1:
+		row.Raw = row.Cells[0] // a broken row's text, which would pass for a value
+		row.Malformed = fmt.Sprintf("line %d: malformed in an earlier check; once it is fixed, clear its check_status", rec.line)
 	case slices.Equal(row.Cells, r.layout.Header):
 		row.Empty, row.Warning = true, fmt.Sprintf("line %d: repeats the header", rec.line)
 	case r.leftmost == 0 && totals[row.Cells[0]]:
 		row.Empty, row.Warning = true, fmt.Sprintf("line %d: a row of totals", rec.line)
 	default:
-		r.joiner.join(row.Cells, &row.Address)
+		row.Address = r.joiner.join(row.Cells)
 		row.Empty = row.Address.Text == ""
 	}
-	return row, nil
+	return row
 }
 
 // fault says why a record's cells cannot be trusted to stand under their headers.
@@ -178,31 +202,42 @@ func (r *Reader) miscount(rec *record) string {
 	return fmt.Sprintf("%d %s where the header has %d", len(rec.cells), noun, len(r.layout.Header))
 }
 
-// keep copies cells out of the scanner's slice, at the header's width.
-func (r *Reader) keep(cells []string) []string {
-	const block = 512
-	width := len(r.layout.Header)
-	if len(r.spare) < width {
-		r.spare = make([]string, max(block, width))
-	}
-	kept := r.spare[:width:width]
-	r.spare = r.spare[width:]
-	copy(kept, cells)
-	return kept
+// A Survey is what one pass over a whole file shows.
+type Survey struct {
+	Layout Layout
+	Rows   int
+	ASCII  bool        // it is UTF-8, and holds nothing but ASCII
+	Sample []geo.Query // a few hundred addresses, from all over the file
 }
 
-// Count reads all of r and returns its layout and number of rows. It refuses
-// exactly what a Reader would, and is faster because it builds no rows.
-func Count(r io.Reader, options Options) (Layout, int, error) {
+// Count reads all of r. It refuses exactly what a Reader would, and is faster
+// because it builds few rows.
+func Count(r io.Reader, options Options) (Survey, error) {
+	const longestSampled = 1000
 	reader, err := NewReader(r, options)
 	if err != nil {
-		return Layout{}, 0, err
+		return Survey{}, err
 	}
-	for rows := 0; ; rows++ {
-		if _, err := reader.scan.next(); errors.Is(err, io.EOF) {
-			return reader.layout, rows, nil
+	s := Survey{Layout: reader.layout}
+	for stride := 1; ; s.Rows++ {
+		rec, err := reader.scan.next()
+		if errors.Is(err, io.EOF) {
+			s.ASCII = !reader.scan.nonASCII && s.Layout.Encoding == utf8Name
+			return s, nil
 		} else if err != nil {
-			return Layout{}, 0, err
+			return Survey{}, err
+		}
+		if s.Rows%stride != 0 {
+			continue
+		}
+		if address := reader.build(rec).Address; address.Text != "" && len(address.Text) <= longestSampled {
+			s.Sample = append(s.Sample, address)
+		}
+		if len(s.Sample) == 2*sampleRows { // keep every other one, and go on at half the density
+			for i := range sampleRows {
+				s.Sample[i] = s.Sample[2*i]
+			}
+			s.Sample, stride = s.Sample[:sampleRows], 2*stride
 		}
 	}
 }

@@ -54,8 +54,8 @@ func mustRead(t testing.TB, text string, options table.Options) (table.Layout, [
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, n, err := table.Count(strings.NewReader(text), options); err != nil || n != len(rows) {
-		t.Fatalf("Count = %d, %v; read %d rows", n, err, len(rows))
+	if survey, err := table.Count(strings.NewReader(text), options); err != nil || survey.Rows != len(rows) {
+		t.Fatalf("Count = %d, %v; read %d rows", survey.Rows, err, len(rows))
 	}
 	return layout, rows
 }
@@ -97,7 +97,7 @@ func TestSavedFormsReadAsTheCleanOne(t *testing.T) {
 		"sep line":                "sep=;\r\n" + strings.ReplaceAll(tabs, "\t", ";"),
 		"UTF-16LE":                encode(t, utf16le, tabs),
 		"UTF-16BE":                encode(t, utf16be, tabs),
-		"titles":                  "Members\nPrinted on Monday, by Ann\n\n" + clean,
+		"titles":                  "Members\nPrinted on Monday\n\n" + clean,
 		"padded title":            "Address list,\n,\n" + clean,
 		"title named address":     "Address\n" + clean,
 		"padded, named address":   "Customer address,\n" + clean,
@@ -139,7 +139,7 @@ func TestOddRows(t *testing.T) {
 		{"unclosed before empty quotes", "who,address\na,\"Ulm\nb,\"\"\nc,York", []string{`malformed@2 a,"Ulm`, "empty", "York"}},
 		{"unclosed twice", "who,address\na,\"Ulm\nb,\"York\nc,Rye", []string{`malformed@2 a,"Ulm`, `malformed@3 b,"York`, "Rye"}},
 		{"closed by an inch mark", "who,address,size\na,\"Ulm,1\nb,York,2\nc,Rye,3\"\n", []string{`malformed@2 a,"Ulm,1`, "York", "Rye"}},
-		{"closed in its own column", "who,address,n\na,\"Ulm,1\nb,Rye,2\nc,York\",3\n", []string{`malformed@2 a,"Ulm,1`, "Rye", `York"`}},
+		{"a valid cell whose lines look like rows", "who,address,n\na,\"Ulm,1\nb,Rye,2\nc,York\",3\n", []string{"Ulm,1, b,Rye,2, c,York"}},
 		{"two lines with tight commas", "who,address,n\na,\"1,Mill Lane\nYork,UK\",2\n", []string{"1,Mill Lane, York,UK"}},
 		{"unclosed within a line", "address,who\n\"Ulm,\"a\"\nYork,b\n", []string{`malformed@2 "Ulm,"a"`, "York"}},
 		{"commas in a cell's lines", "n,who,address\n1,a,\"Flat 1, Mill Lane\nYork, Yorks, UK\"\n", []string{"Flat 1, Mill Lane, York, Yorks, UK"}},
@@ -196,7 +196,7 @@ func TestRefusals(t *testing.T) {
 		{"only delimiters", ",,\n,,\n", "", table.ErrEmpty, "header"},
 		{"no address", "Report\nid,who,email\n1,Main Street,a@b.org\n", "", table.ErrNoAddress, `"id", "who", "email"; name it with --column`},
 		{"a kind called Street", "who,kind\na,Street\nb,Street\n", "", table.ErrNoAddress, `"who", "kind"`},
-		{"no header", "ann,5 Mill Lane\nbo,Main Street\n", "", table.ErrNoAddress, "header row"},
+		{"no header", "ann,5 Mill Lane\nbo,Main Street\n", "", table.ErrNoHeader, "--no-header"},
 		{"broken header", "who,\"address\n", "", table.ErrNoAddress, "quotation mark"},
 		{"escape code in a header", "a\x1b[2Jb,c\n", "", table.ErrNoAddress, `"ab"`},
 		{"not UTF-8", "address\nUlm\nK\xf6ln\n", "", table.ErrEncoding, "not UTF-8 (line 3); name its encoding with --encoding"},
@@ -219,7 +219,7 @@ func TestRefusals(t *testing.T) {
 
 func TestLateFaultsAreErrors(t *testing.T) {
 	good := "who,address\n" + strings.Repeat("a,Köln\r\n", 50_000)
-	if _, _, err := table.Count(strings.NewReader(good+"b,K\xf6ln\n"), table.Options{}); !errors.Is(err, table.ErrEncoding) || !strings.Contains(err.Error(), "line 50002") {
+	if _, err := table.Count(strings.NewReader(good+"b,K\xf6ln\n"), table.Options{}); !errors.Is(err, table.ErrEncoding) || !strings.Contains(err.Error(), "line 50002") {
 		t.Errorf("invalid byte: got %v", err)
 	}
 	cut := io.MultiReader(strings.NewReader(good), iotest.ErrReader(io.ErrUnexpectedEOF))
@@ -243,7 +243,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestRowLimit(t *testing.T) {
 	for start, filler := range map[string]string{"": "x", "who,address\na,": "x", "who,address\na,\"": "some prose\n"} {
 		tail := &endless{text: filler}
-		_, _, err := table.Count(io.MultiReader(strings.NewReader(start), tail), table.Options{})
+		_, err := table.Count(io.MultiReader(strings.NewReader(start), tail), table.Options{})
 		if !errors.Is(err, table.ErrRowTooLong) || tail.read > 3*table.MaxRowBytes {
 			t.Errorf("%q: got %v after %d bytes", start, err, tail.read)
 		}
@@ -252,7 +252,7 @@ func TestRowLimit(t *testing.T) {
 	if _, rows := mustRead(t, full+"\r\nb,Ulm\n", table.Options{}); len(rows) != 2 {
 		t.Errorf("a row at the limit: got %d rows", len(rows))
 	}
-	if _, _, err := table.Count(strings.NewReader(full+"x\n"), table.Options{}); !errors.Is(err, table.ErrRowTooLong) {
+	if _, err := table.Count(strings.NewReader(full+"x\n"), table.Options{}); !errors.Is(err, table.ErrRowTooLong) {
 		t.Errorf("a row past the limit: got %v", err)
 	}
 }

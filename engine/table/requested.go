@@ -7,15 +7,13 @@ import (
 	"strings"
 )
 
-// requestedColumns takes the user's columns as they are. Their names still tell a town from a street.
-func requestedColumns(header, wanted []string) ([]field, error) {
-	var fields []field
-	for _, name := range wanted {
+// requestedColumns takes the user's columns as they are. Their names still tell a
+// town from a street, and so do the values under a name that says nothing.
+func requestedColumns(header []string, sample []record, options Options) ([]field, error) {
+	var fields columns
+	for _, name := range options.Columns {
 		matches := columnsNamed(header, name)
 		if n, err := strconv.Atoi(name); len(matches) == 0 && err == nil && 1 <= n && n <= len(header) {
-			if cell := header[n-1]; isValue(cell) && strings.Contains(strings.TrimSpace(cell), " ") {
-				return nil, fmt.Errorf("%w: the first row has %q where a name should be; add a header row", ErrNoAddress, printable(cell))
-			}
 			matches = []int{n - 1}
 		}
 		if len(matches) == 0 {
@@ -24,12 +22,27 @@ func requestedColumns(header, wanted []string) ([]field, error) {
 		if len(matches) > 1 {
 			return nil, unclear(header, withEach([]field{{}}, 0, matches))
 		}
-		f := field{matches[0], meaningOf(header[matches[0]])}
-		if f.part == noPart || len(wanted) == 1 && f.certainty < certain {
-			f.part = street
+		fields = append(fields, fieldAt(header, matches[0], sample, options))
+	}
+	for i := 0; i < len(header) && len(options.Columns) == 0; i++ {
+		fields = append(fields, field{index: i})
+	}
+	if len(fields) > mostCandidates {
+		return nil, fmt.Errorf("%w: more than %d columns would be joined; choose with --column and a number", ErrUnclear, mostCandidates)
+	}
+	// After a town, an unknown column may be its state, so only the last can be taken for the town.
+	unknown := fields.where(func(f field) bool { return f.part == noPart })
+	towns := fields.where(func(f field) bool {
+		return f.part == town || f.part == noPart && mostly(valuesOf(sample, f.index), options.isTown)
+	})
+	for i, f := range fields {
+		switch {
+		case f.part == noPart && len(fields) > 1 && len(towns) == 1 && f == towns[0] && f == unknown[len(unknown)-1]:
+			fields[i].part = town
+		case f.part == noPart, len(fields) == 1 && f.certainty < certain && f.part != town:
+			fields[i].part = street
 		}
-		f.backup = false
-		fields = append(fields, f)
+		fields[i].backup = false
 	}
 	return fields, nil
 }

@@ -30,6 +30,10 @@ type scanner struct {
 	delimiter byte
 	width     int // the header's cells, or 0 before it is known
 	cells     []string
+
+	// openSince is the line of a quotation mark that was taken for unclosed only
+	// because the row's limit came first, or 0.
+	openSince int
 }
 
 // next returns the next record that is not blank.
@@ -47,6 +51,13 @@ func (s *scanner) next() (record, error) {
 		}
 		if len(rec.raw) > MaxRowBytes {
 			return record{}, rowTooLong(s.line)
+		}
+		if s.openSince > 0 && s.openSince < s.line {
+			if shut, _ := closingQuote(rec.raw, 0); shut >= 0 && s.endsCell(rec.raw[shut+1:]) {
+				return record{}, rowTooLong(s.openSince) // it was one valid cell after all
+			} else if shut >= 0 {
+				s.openSince = 0
+			}
 		}
 		rec.line, rec.lineEnd = s.line, lineEndAt(s.text, len(rec.raw))
 		s.skip(len(rec.raw))
@@ -79,14 +90,7 @@ func (s *scanner) split(rec *record) bool {
 		}
 		shut, doubled := closingQuote(text, open+1)
 		if shut < 0 {
-			switch {
-			case len(text) <= MaxRowBytes && !s.atEnd:
-				return false
-			case len(text) > MaxRowBytes && !s.startsWithRows(text[firstEnd:]):
-				rec.raw = text
-				return true
-			}
-			return reject(unclosedQuote)
+			return s.splitUnclosed(rec, firstEnd)
 		}
 		if shut > end {
 			end, rec.multiline = endOfLine(text, shut), true
@@ -115,10 +119,28 @@ func (s *scanner) split(rec *record) bool {
 		}
 	}
 	s.cells = cells
-	if rec.multiline && (s.swallowsRows(text[:end], len(cells)) || end > MaxRowBytes && s.startsWithRows(text[firstEnd:])) {
+	// Only a wrong number of cells shows that a later row closed the quotation mark by chance.
+	if rec.multiline && len(cells) != s.width && slices.ContainsFunc(strings.FieldsFunc(text[firstEnd:end], isLineEnd), s.looksLikeRow) {
 		return reject(unclosedQuote)
 	}
 	rec.raw, rec.cells = text[:end], cells
+	return true
+}
+
+// splitUnclosed is split for a record with a quotation mark that the window does not close.
+func (s *scanner) splitUnclosed(rec *record, firstEnd int) bool {
+	if !s.atEnd {
+		if len(s.text) <= MaxRowBytes {
+			return false
+		}
+		below := strings.FieldsFunc(s.text[firstEnd:min(len(s.text), firstEnd+blockBytes)], isLineEnd)
+		if s.width > 1 && !mostly(below, s.looksLikeRow) {
+			rec.raw = s.text // too long
+			return true
+		}
+		s.openSince = s.line
+	}
+	*rec = record{raw: s.text[:firstEnd], fault: unclosedQuote}
 	return true
 }
 
@@ -177,45 +199,13 @@ func (s *scanner) cellWithStrayQuotes(line string, open, shut int) (string, int)
 	return "", -1
 }
 
-// swallowsRows tells a cell of several lines from an unclosed quote that a later
-// row happens to close. A well-formed record is doubted only if all its lines
-// look like rows; one of the wrong width, if any later line does.
-func (s *scanner) swallowsRows(raw string, cells int) bool {
-	lines := strings.FieldsFunc(raw, isLineEnd)
-	later := lines[1:] // the closing quotation mark makes at least one
-	if cells != s.width {
-		return slices.ContainsFunc(later, s.looksLikeRow)
-	}
-	// Two short lines of an address can look like rows by chance.
-	if len(later) < 2 && s.width < 5 || s.separators(lines[0]) < s.width-1 {
-		return false
-	}
-	return !slices.ContainsFunc(later, func(line string) bool { return !s.looksLikeRow(line) })
-}
-
 func (s *scanner) looksLikeRow(line string) bool {
-	return s.width > 1 && s.separators(line) == s.width-1
-}
-
-// separators counts a line's delimiters, but not those that prose would have:
-// before a space, or a lone one at the end.
-func (s *scanner) separators(line string) int {
-	delimiter := string(s.delimiter)
-	if s.width == 2 {
-		line = strings.TrimSuffix(line, delimiter)
-	}
-	return strings.Count(line, delimiter) - strings.Count(line, delimiter+" ")
-}
-
-// startsWithRows tells whether the text after an open quote is more rows, not one huge cell.
-func (s *scanner) startsWithRows(text string) bool {
-	lines := strings.FieldsFunc(text[:min(len(text), blockBytes)], isLineEnd)
-	return mostly(lines, func(line string) bool { return strings.Count(line, string(s.delimiter)) >= s.width-1 })
+	return s.width > 1 && strings.Count(line, string(s.delimiter)) >= s.width-1
 }
 
 // preview returns up to limit records from the window, and consumes nothing.
 func (s *scanner) preview(limit int) []record {
-	ahead := s.ahead()
+	ahead := scanner{source: source{text: s.text, line: s.line, atEnd: true}, delimiter: s.delimiter, width: s.width}
 	var records []record
 	for len(records) < limit {
 		rec, err := ahead.next()
@@ -228,11 +218,6 @@ func (s *scanner) preview(limit int) []record {
 	return records
 }
 
-// ahead returns a scanner of the window alone.
-func (s *scanner) ahead() *scanner {
-	return &scanner{source: source{text: s.text, line: s.line, atEnd: true}, delimiter: s.delimiter, width: s.width}
-}
-
 func skipSpaces(line string, from int) int {
 	for from < len(line) && line[from] == ' ' {
 		from++
@@ -243,12 +228,8 @@ func skipSpaces(line string, from int) int {
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
 func isBlank(cell string) bool {
-	for _, r := range cell {
-		if r > ' ' && !unicode.IsSpace(r) && r != '\uFEFF' {
-			return false
-		}
-	}
-	return true
+	const endOfDOSFile = '\x1a'
+	return !strings.ContainsFunc(cell, func(r rune) bool { return !unicode.IsSpace(r) && r != '\uFEFF' && r != endOfDOSFile && r != 0 })
 }
 
 // usedWidth counts cells up to the last that is not blank.

@@ -18,10 +18,11 @@ type source struct {
 	in       io.Reader
 	encoding string
 
-	text    string // the unread part of the window
-	line    int    // the line on which text starts
-	partial []byte // what has been read beyond text
-	atEnd   bool   // nothing follows text
+	text     string // the unread part of the window
+	line     int    // the line on which text starts
+	partial  []byte // what has been read beyond text
+	atEnd    bool   // nothing follows text
+	nonASCII bool   // a character beyond ASCII has been read
 }
 
 // fill adds at least one line to the window, or sets atEnd.
@@ -41,8 +42,10 @@ func (s *source) fill() error {
 			whole = bytes.LastIndexAny(bytes.TrimSuffix(buf, []byte("\r")), "\r\n") + 1
 		}
 		if !utf8.Valid(buf[:whole]) {
-			return invalidBytes(s.encoding, s.line+countLineEnds(s.text)+countLineEnds(validPrefix(buf)))
+			valid, _, _ := bytes.Cut(bytes.ToValidUTF8(buf, []byte{0xFF}), []byte{0xFF})
+			return invalidBytes(s.encoding, s.line+countLineEnds(s.text+string(valid)))
 		}
+		s.nonASCII = s.nonASCII || utf8.RuneCount(buf[:whole]) < whole
 		s.text += string(buf[:whole])
 		s.partial = buf[:copy(buf, buf[whole:])]
 		if whole > 0 || s.atEnd {
@@ -62,18 +65,6 @@ func (s *source) skip(end int) {
 
 func rowTooLong(line int) error {
 	return fmt.Errorf("%w (line %d); check that the file is CSV and that its quotation marks are closed", ErrRowTooLong, line)
-}
-
-func validPrefix(text []byte) string {
-	end := 0
-	for end < len(text) {
-		r, size := utf8.DecodeRune(text[end:])
-		if r == utf8.RuneError && size == 1 {
-			break
-		}
-		end += size
-	}
-	return string(text[:end])
 }
 
 // endOfLine returns the index of the first CR or LF at or after from, or len(text).

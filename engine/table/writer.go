@@ -34,6 +34,19 @@ type Writer struct {
 	after   int // the input column that follows them
 	buf     []byte
 	err     error
+
+	// Guarded counts the cells that got a leading ' so that no spreadsheet runs them.
+	Guarded int
+}
+
+// checkColumnsAt returns where the check columns start in header, or -1.
+func checkColumnsAt(header []string) int {
+	for at := len(header) - len(checkColumns); at > 0; at-- {
+		if slices.Equal(header[at:at+len(checkColumns)], checkColumns) {
+			return at
+		}
+	}
+	return -1
 }
 
 // NewWriter starts a checked file with the header of layout and the check
@@ -115,6 +128,7 @@ func (w *Writer) cells(cells ...string) {
 	for _, cell := range cells {
 		if isFormula(cell) {
 			cell = "'" + cell
+			w.Guarded++
 		}
 		plain := 0
 		for plain < len(cell) && !needsQuotes[cell[plain]] && cell[plain] != delimiter {
@@ -148,23 +162,12 @@ func (w *Writer) endRow() {
 // signedNumber matches amounts as spreadsheets write them: -1.2E-5, -1 234,50 €, -5%.
 var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?(\d{1,3}([ '\x{A0}\x{202F}]\d{3})+([.,]\d+)?|[\d.,]+)([eE][-+]?\d+)?[ \x{A0}]?[%\p{Sc}]?\s*$`)
 
-// isFormula reports whether a spreadsheet would evaluate the cell.
+// isFormula reports whether a spreadsheet could run the cell. Digits with spaces
+// and punctuation, such as a phone number, can run nothing.
 func isFormula(cell string) bool {
-	if cell == "" || cell[0] > '@' && cell[0] <= unicode.MaxASCII || isDigit(rune(cell[0])) {
-		return false
-	}
 	cell = strings.TrimLeftFunc(cell, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) })
-	if cell == "" {
-		return false
-	}
-	switch cell[0] {
-	case '=', '@':
-		return true
-	case '-', '+':
-		digitsOnly := !strings.ContainsFunc(cell[1:], func(r rune) bool { return !isDigit(r) && r != '.' && r != ',' })
-		return !digitsOnly && !signedNumber.MatchString(cell)
-	}
-	return false
+	return cell != "" && strings.IndexByte("=@+-", cell[0]) >= 0 &&
+		strings.Trim(cell, "0123456789 \u00A0\u202F+-().,/") != "" && !signedNumber.MatchString(cell)
 }
 
 // charset spells text with the characters that an encoding has.

@@ -59,18 +59,14 @@ func TestOutputKeepsTheInputsForm(t *testing.T) {
 			if again := rewrite(t, out, options); again != out {
 				t.Errorf("checking the output changed it to %q", again)
 			}
-			for text, want := range map[string]bool{c.in: false, out: true} {
-				if got, err := table.IsChecked(strings.NewReader(text)); got != want || err != nil {
-					t.Errorf("IsChecked(%q) = %v, %v", text, got, err)
-				}
-			}
 		})
 	}
 }
 
 func TestFormulasStayText(t *testing.T) {
 	for cell, guarded := range map[string]bool{
-		"=1+1": true, "+A1": true, "-A1": true, "@SUM(A1)": true, " =1": true, "\t=1": true, "-2+3": true, "+44 113 496 0000": true, "-e1": true,
+		"=1+1": true, "+A1": true, "-A1": true, "@SUM(A1)": true, " =1": true, "\t=1": true, "-2+A3": true, "-e1": true, "+44 113 ext 5": true,
+		"+44 113 496 0000": false, "+1 (555) 010-0000": false, "+49 30/12.34": false, "-2+3": false,
 		"-1.55": false, "+7": false, "-1.2E-5": false, "-1.234,50": false, "-1 234,50 €": false, "-5%": false, "-": false, "a=b": false,
 	} {
 		_, rows := mustRead(t, rewrite(t, "address,x\nUlm,\""+cell+"\"\n", table.Options{}), table.Options{})
@@ -80,14 +76,6 @@ func TestFormulasStayText(t *testing.T) {
 		}
 		if got := rows[0].Cells[1]; got != want {
 			t.Errorf("%q was written as %q", cell, got)
-		}
-	}
-}
-
-func TestIsCheckedNeedsAllColumnsInTheHeader(t *testing.T) {
-	for _, text := range []string{"", "\x00\xff", "address,check_status\n", "notes\naddress," + checkHeader + "\n"} {
-		if got, err := table.IsChecked(strings.NewReader(text)); got || err != nil {
-			t.Errorf("IsChecked(%q) = %v, %v", text, got, err)
 		}
 	}
 }

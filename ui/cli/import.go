@@ -22,7 +22,8 @@ type importCommand struct {
 	Out       string   `placeholder:"FILE" help:"The checked file. users.csv gives users.checked.csv."`
 	DB        string   `name:"db" placeholder:"FILE" help:"The results database. users.csv gives users.canopy.db."`
 	Column    []string `sep:"none" placeholder:"NAME" help:"The address column. Repeat it to join several."`
-	Country   string   `placeholder:"CODE" help:"The country of addresses that name none, for the embedded directory."`
+	NoHeader  bool     `help:"The first line is a row, not the names of the columns."`
+	Country   string   `placeholder:"CODE" help:"The country of all addresses that name none."`
 	Encoding  string   `placeholder:"NAME" help:"The file's encoding if it is not UTF-8, such as cp1252 or cp949."`
 	Workers   int      `default:"10" placeholder:"N" help:"How many addresses are checked at once: 10."`
 	Buffer    int      `default:"100" placeholder:"N" help:"How many rows the queue holds: 100."`
@@ -39,7 +40,7 @@ func (c *importCommand) open() (*job.Job, error) {
 		return nil, err
 	}
 	return job.Open(job.Config{
-		Input: c.File, Out: c.Out, DB: c.DB, Columns: c.Column, Country: c.Country, Encoding: c.Encoding,
+		Input: c.File, Out: c.Out, DB: c.DB, Columns: c.Column, Country: c.Country, Encoding: c.Encoding, NoHeader: c.NoHeader,
 		Workers: c.Workers, Buffer: c.Buffer, Strategy: strategy, Directories: c.Directory, Pick: c.Pick, Rate: c.Rate,
 	})
 }
@@ -151,6 +152,8 @@ type importReport struct {
 	Columns  []string `json:"columns"`
 	Output   string   `json:"output,omitempty"`
 	Database string   `json:"database"`
+	Titles   int      `json:"titles_skipped"`
+	Guarded  int      `json:"cells_made_safe"`
 }
 
 func (c *importCommand) conclude(run *importRun, viewErr error) error {
@@ -178,7 +181,7 @@ func (c *importCommand) conclude(run *importRun, viewErr error) error {
 // report takes the counts from the summary, which covers the whole file and not
 // just the rows that this run read.
 func report(tree *engine.Tree, summary *job.Summary) importReport {
-	r := importReport{Columns: summary.Columns, Output: summary.Out, Database: summary.DB}
+	r := importReport{Columns: summary.Columns, Output: summary.Out, Database: summary.DB, Titles: summary.Titles, Guarded: summary.Guarded}
 	r.Report = observe.Report{Outcome: engine.OutcomeFailed, Nodes: []observe.NodeReport{}, Errors: []observe.ErrorReport{}}
 	failure := summary.Err
 	if tree != nil {

@@ -20,8 +20,10 @@ type (
 		state   bool // addresses routinely name it, so it binds: a US state
 	}
 	county struct {
-		region *region
-		centre point
+		region  *region
+		centre  point
+		code    string // the table's
+		unnamed bool
 	}
 	town struct {
 		point
@@ -64,10 +66,11 @@ const (
 
 // A meaning is one thing that a name stands for.
 type meaning struct {
-	hash uint64 // of the name
-	kind kind
-	id   int32 // in the index's slice for that kind
-	next int32 // the bucket's next meaning, or 0
+	hash  uint64 // of the name
+	kind  kind
+	local bool  // a code that means this only in an address known to be of its country
+	id    int32 // in the index's slice for that kind
+	next  int32 // the bucket's next meaning, or 0
 }
 
 // An index finds every place that goes by a name. It never changes once loaded.

@@ -101,9 +101,9 @@ func (s *search) offerKorean(name string, province *region) {
 		t := &s.towns[m.id]
 		home := s.regionOf(t)
 		// The table may list a city's old and new seat, and they are one city.
-		twice := slices.ContainsFunc(s.hits, func(u *town) bool { return s.regionOf(u) == home })
+		twice := slices.ContainsFunc(s.hits, func(h hit) bool { return s.regionOf(h.town) == home })
 		if home.country.code == "KR" && !twice && (province == nil || province == home || movedTo[t.name()] == province.name) {
-			s.keep(t, rank{})
+			s.keep(hit{town: t, placed: true}, rank{})
 		}
 	}
 }

@@ -33,8 +33,14 @@ func (x *index) add(name string, k kind, id int) {
 
 func (x *index) addKey(key []byte, k kind, id int) {
 	hash := maphash.Bytes(x.seed, key)
-	x.meanings = append(x.meanings, meaning{hash, k, int32(id), *x.bucket(hash)})
+	x.meanings = append(x.meanings, meaning{hash: hash, kind: k, id: int32(id), next: *x.bucket(hash)})
 	*x.bucket(hash) = int32(len(x.meanings) - 1)
+}
+
+// addCode files an area's code, such as MI for Milan. Other countries use the same letters.
+func (x *index) addCode(code string, k kind, id int) {
+	x.addKey([]byte(strings.ToLower(code)), k, id)
+	x.meanings[len(x.meanings)-1].local = true
 }
 
 func (x *index) loadCountries() map[string]*country {
@@ -69,7 +75,10 @@ func (x *index) loadTowns(table string, offset int, countries map[string]*countr
 			x.regions = append(x.regions, r)
 		case '+':
 			x.addArea(rest, isCounty, len(x.counties), r.country)
-			x.counties, members = append(x.counties, county{region: r}), 0
+			x.counties, members = append(x.counties, county{region: r, code: head[1:], unnamed: rest == ""}), 0
+			if r.country.code == "IT" {
+				x.addCode(head[1:], isCounty, len(x.counties)-1)
+			}
 			if r.country.code == "FR" {
 				defer x.addDepartment(head[1:], len(x.counties)-1) // its centre is not known yet
 			}
@@ -92,7 +101,8 @@ func (x *index) loadTowns(table string, offset int, countries map[string]*countr
 }
 
 var (
-	areaPrefixes = []string{"County ", "Provincia de ", "Provincia di ", "Province of ", "Borough of ", "City of ", "Canton de ", "Kanton "}
+	areaPrefixes = []string{"County ", "Provincia de ", "Provincia di ", "Province of ", "Borough of ", "City of ", "Canton de ", "Kanton ",
+		"Província de ", "Città metropolitana di ", "Gemeente ", "Département du "}
 	areaSuffixes = []string{" Province", " Prefecture", " Region", " State", " County"}
 )
 
@@ -176,6 +186,14 @@ func (x *index) loadGroup(what, code string, names []string) bool {
 			x.regions[id].state = what == "state"
 		}
 		return alias(isRegion, ids)
+	case "province":
+		return alias(isCounty, find(isCounty, names[0]))
+	case "code":
+		ids := find(isRegion, names[0])
+		for _, id := range ids {
+			x.addCode(names[1], isRegion, id)
+		}
+		return ids != nil
 	case "town":
 		return slices.ContainsFunc(names, func(name string) bool { return alias(isTown, find(isTown, name)) })
 	}
@@ -187,7 +205,7 @@ func (x *index) loadGroup(what, code string, names []string) bool {
 		t := &x.towns[ids[0]]
 		if what == "county" {
 			x.add(names[0], isCounty, len(x.counties))
-			x.counties = append(x.counties, county{x.regionOf(t), t.point})
+			x.counties = append(x.counties, county{region: x.regionOf(t), centre: t.point})
 		} else {
 			key := areaKey{code, prefixOf([]byte(strings.ToLower(names[0])))}
 			x.areas[key] = append(x.areas[key], t.point)

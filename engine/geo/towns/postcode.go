@@ -1,9 +1,12 @@
 package towns
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// A postcode never finds a town. It says which country is meant, and rules out
-// namesakes in another part of Britain, Germany or France.
+// A postcode never finds a town. It rules towns out: a whole British or Canadian
+// one those in other countries, and a British, German or French one those far from it.
 type postcode struct {
 	prefix  [2]byte // zero if there is no postcode of a known shape
 	country string  // set if the shape alone tells it
@@ -53,18 +56,23 @@ func (x *index) findPostcode(p *phrase) postcode {
 		case shaped(outward, "a9", "a99", "a9a"):
 			outward = outward[:1]
 		case shaped(outward, "aa9", "aa99", "aa9a"):
+			outward = outward[:2]
 		default:
 			continue
 		}
-		if found := (postcode{prefix: prefixOf(outward), at: i}); x.areas[areaKey{"GB", found.prefix}] != nil {
-			if whole {
-				found.country = "GB"
-			}
+		found := postcode{prefix: prefixOf(outward), at: i}
+		if whole {
+			found.country = cmp.Or(crownDependencies[string(outward)], "GB")
+		}
+		if whole || x.areas[areaKey{"GB", found.prefix}] != nil {
 			return found
 		}
 	}
 	return postcode{}
 }
+
+// crownDependencies use British postcodes, and are countries of their own in the table.
+var crownDependencies = map[string]string{"je": "JE", "gy": "GG", "im": "IM"}
 
 // shaped reports whether code fits one of the shapes, where 9 is a digit and a is anything else.
 func shaped(code []byte, shapes ...string) bool {
@@ -80,19 +88,22 @@ func shaped(code []byte, shapes ...string) bool {
 	return false
 }
 
-// covers reports whether code's area is known in the country, and if so whether it holds p.
-func (x *index) covers(code postcode, c *country, p point) (known, inside bool) {
+// covers reports whether code says anything about t, and if so whether t is in its area.
+func (x *index) covers(code postcode, t *town) (known, inside bool) {
+	c := x.regionOf(t).country
+	if code.country != "" && (code.country != c.code || c.code != "GB") {
+		return true, code.country == c.code
+	}
 	if code.prefix[0] == 0 {
 		return false, false
 	}
-	reachKM := 70.0
+	area, reachKM := x.areas[areaKey{c.code, code.prefix}], 70.0
 	switch c.code {
 	case "GB":
-		reachKM = 45
-	case "FR":
-		reachKM = 90 // from the middle of the department
+		known, reachKM = code.country != "", 45
+	case "FR": // 97 and 98 are overseas
+		known, reachKM = code.prefix == [2]byte{'9', '7'} || code.prefix == [2]byte{'9', '8'}, 90
+		inside = x.counties[t.county].code == string(code.prefix[:])
 	}
-	area := x.areas[areaKey{c.code, code.prefix}]
-	overseas := c.code == "FR" && (code.prefix == [2]byte{'9', '7'} || code.prefix == [2]byte{'9', '8'})
-	return area != nil || overseas, slices.ContainsFunc(area, func(q point) bool { return p.within(reachKM, q) })
+	return known || area != nil, inside || slices.ContainsFunc(area, func(q point) bool { return t.within(reachKM, q) })
 }

@@ -1,6 +1,9 @@
 package towns
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Almost any word is a town somewhere. These rules say when an address means one.
 
@@ -46,33 +49,54 @@ func (s *search) startsName(start, end int, r reading, c *country, confirmed boo
 }
 
 // meantAsTown rules out everyday words, and the names of states and countries.
-func (s *search) meantAsTown(start, end int, r reading, home *region) bool {
-	if s.townColumn || r.region != nil && r.region.state && r.region.country.code != "GB" {
-		return true
+func (s *search) meantAsTown(start, end int, r reading, home *region) (meant bool, d doubt) {
+	if r.region != nil && r.region.state && r.region.country.code != "GB" {
+		return true, ""
 	}
-	if end-start == 1 && (len(s.text(start)) < 2 || s.words[start].is(everyday|street) && (r.country == nil || s.words[start].gap != comma)) {
-		return false
+	if !s.townColumn && end-start == 1 &&
+		(len(s.text(start)) < 2 || s.words[start].is(everyday|street) && (r.country == nil || s.words[start].gap != comma)) {
+		return false, ""
 	}
-	countryKnown := r.country != nil || s.fallback != nil
 	for m := range s.lookup(s.key(start, end)) {
-		switch {
-		case m.kind == isCountry && s.countries[m.id] != home.country && r.country == nil:
-			return false
-		case m.kind != isRegion:
-		case !s.regions[m.id].state: // after another place, it is that place's region
-			if s.regions[m.id] != home && s.countryOf(m) == home.country && r.region == nil && start > 0 &&
-				!s.followsStreet(start) {
-				return false
+		if m.kind == isCountry && !s.outranksCountry(start, r, s.countries[m.id], home.country) {
+			return false, ""
+		}
+		if m.kind == isRegion && !s.townColumn {
+			wins, stateName := s.outranksRegion(start, r, s.regions[m.id], home)
+			if !wins {
+				return false, ""
 			}
-		case s.regions[m.id] == home: // "5 Broadway, New York", but not "Smallville, New York"
-			if start > 0 && !s.followsStreet(start) {
-				return false
-			}
-		case !countryKnown || s.countryOf(m) == home.country:
-			return false
+			d = cmp.Or(d, stateName)
 		}
 	}
-	return true
+	return true, d
+}
+
+// outranksRegion reports whether the name at start, which is also a region's, can mean a town in home.
+func (s *search) outranksRegion(start int, r reading, named, home *region) (bool, doubt) {
+	afterStreet := start > 0 && s.followsStreet(start)
+	switch {
+	case !named.state: // after another place, it is that place's region
+		return start == 0 || afterStreet || named == home || named.country != home.country || r.region != nil, ""
+	case named == home: // "5 Broadway, New York", but not "Smallville, New York"
+		return start == 0 || afterStreet, ""
+	case named.country == home.country: // "1 Elm St, Washington"
+		return afterStreet, doubtStateName
+	}
+	return r.country != nil || s.bound != nil || s.postcode.country != "", ""
+}
+
+// outranksCountry reports whether the name at start, which is also a country's,
+// means a town in home. At the end of an address it is the country, not the capital.
+func (s *search) outranksCountry(start int, r reading, named, home *country) bool {
+	switch {
+	case named != home:
+		return r.country != nil || s.townColumn && s.bound != nil
+	case s.townColumn || r.named && r.widest < isCountry || slices.Contains([]string{"SG", "MC", "GI", "VA", "HK", "MO"}, home.code):
+		return true // the country follows it, or has no other town
+	}
+	part := s.partStart(start) // "1 rue Haute, L-1234 Luxembourg"
+	return start > part && start-part <= 2 && s.words[start-1].is(number) && len(s.text(start-1)) >= 4 && (part == 0 || s.followsStreet(part))
 }
 
 // followsStreet reports whether a street, and no other town, stands before word start.
@@ -87,13 +111,16 @@ func (s *search) followsStreet(start int) bool {
 // maySkip reports whether the unknown words after a town leave it credible.
 func (s *search) maySkip(start int, r reading, home *region, confirmed bool) bool {
 	for m := range s.lookup(s.key(r.skipFrom, r.skipTo)) {
-		if m.kind == isRegion && s.countryOf(m) == home.country || m.kind == isCountry && s.words[r.skipFrom].is(titleCase) {
+		if (m.kind == isRegion || m.local) && s.countryOf(m) == home.country && s.applies(m, r) || m.kind == isCountry && s.words[r.skipFrom].is(titleCase) {
 			return false // they are known, and contradict it
 		}
 	}
 	first, code := s.words[r.skipFrom], home.country.code
+	if first.gap >= bracket && article.Match(s.key(r.skipFrom, r.skipTo)) {
+		return false // "Oliva (La)" is not Oliva
+	}
 	afterPostcode := start > 0 && s.words[start-1].is(number) && len(s.text(start-1)) >= 4
-	if !confirmed && !afterPostcode && r.country == nil && s.fallback == nil {
+	if !confirmed && !afterPostcode && r.country == nil && s.bound == nil && s.postcode.country == "" {
 		return false
 	}
 	switch {

@@ -1,11 +1,13 @@
 package towns
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
 	maxNameWords = 8
-	countyKM     = 80 // postal counties and today's councils differ, so a county is a circle
-	suburbKM     = 25
+	countyKM     = 80 // from its middle, where a county has to be taken for a circle
 	samePlaceKM  = 10 // the table lists some towns twice
 )
 
@@ -14,17 +16,25 @@ const (
 // California, and keeps the towns of those that explain the most.
 type search struct {
 	*index
+	*Directory
 	phrase
 	other phrase // scratch, for text other than the address
 
-	fallback   *country // for an address that names none
 	postcode   postcode
 	townColumn bool // the words come from a column that holds only the town
+	secondTry  bool // the town column gave nothing, and the words are the street's
 	lenient    bool // unknown words may follow the town
 
 	best     rank
-	hits     []*town
+	hits     []hit
 	excluded bool // the postcode ruled a town out
+}
+
+// A hit is a town that fits.
+type hit struct {
+	*town
+	placed bool // something besides its name points to its country
+	doubt  doubt
 }
 
 // A reading is what the words after some point were taken to mean.
@@ -34,25 +44,29 @@ type reading struct {
 	county  *county
 	widest  kind // the widest kind that may still come
 
+	named         bool // the address names the country, and not just a part of it
+	unplacedState bool // the state column holds a name that the table lacks
+
 	skipFrom, skipTo int // words that were passed over as unknown
 }
 
 func (r reading) skipped() bool { return r.skipTo > 0 }
 
 // A rank orders candidates: by each field in turn, lower first.
-type rank struct{ abroad, start, unconfirmed, inexact int }
+type rank struct{ start, unconfirmed, inexact int }
 
 func (a rank) compare(b rank) int {
-	return slices.Compare([]int{a.abroad, a.start, a.unconfirmed, a.inexact}, []int{b.abroad, b.start, b.unconfirmed, b.inexact})
+	return cmp.Or(a.start-b.start, a.unconfirmed-b.unconfirmed, a.inexact-b.inexact)
 }
 
 // narrow adds a country, region or county to r, unless they contradict each other.
 func (s *search) narrow(r reading, m meaning) (reading, bool) {
 	c := s.countryOf(m)
-	if m.kind > r.widest || r.country != nil && r.country != c {
+	if m.kind > r.widest || r.country != nil && r.country != c || !s.applies(m, r) {
 		return r, false
 	}
 	r.country, r.widest = c, m.kind-1
+	r.named = r.named || m.kind == isCountry || m.kind == isRegion && c.code == "GB" // England
 	switch m.kind {
 	case isRegion:
 		if r.region != nil && r.region != s.regions[m.id] {
@@ -64,6 +78,11 @@ func (s *search) narrow(r reading, m meaning) (reading, bool) {
 	default:
 	}
 	return r, true
+}
+
+// applies reports whether m counts: a local code does only once its country is known.
+func (s *search) applies(m meaning, r reading) bool {
+	return !m.local || s.countryOf(m) == cmp.Or(r.country, s.bound)
 }
 
 // readBack tries every name that ends at word end, or before the numbers there.
@@ -93,6 +112,9 @@ func (s *search) readBack(end int, r reading) {
 
 // plausibleArea weeds out short words that only look like a code.
 func (s *search) plausibleArea(m meaning, start, end int) bool {
+	if m.kind == isCountry && s.countryOf(m) != s.bound && s.isBoundArea(start, end) {
+		return false
+	}
 	if end-start > 1 || len(s.text(start)) > 2 {
 		return true
 	}
@@ -103,89 +125,124 @@ func (s *search) plausibleArea(m meaning, start, end int) bool {
 	if m.kind != isCountry || s.postcode.country == s.countries[m.id].code {
 		return true
 	}
-	for other := range s.lookup(s.text(start)) { // in "CA 94801", or in the US, CA is the state
-		if other.kind == isRegion && s.regions[other.id].state && (beforeNumber || s.countryOf(other) == s.fallback) {
+	for other := range s.lookup(s.text(start)) { // in "CA 94801", CA is the state
+		if other.kind == isRegion && s.regions[other.id].state && beforeNumber {
 			return false
 		}
 	}
 	return true
 }
 
+// isBoundArea reports whether the words name a part of the user's country, as
+// Georgia or CA do in the US. Then they do not name another country.
+func (s *search) isBoundArea(start, end int) bool {
+	for m := range s.lookup(s.key(start, end)) {
+		if (m.kind == isCounty || m.kind == isRegion) && s.countryOf(m) == s.bound {
+			return true
+		}
+	}
+	return false
+}
+
+// lies reports whether t is in the country, region and county of r.
+func (s *search) lies(t *town, r reading) bool {
+	own := &s.counties[t.county]
+	c := own.region.country
+	if r.country != nil && r.country != c || r.region != nil && r.region != own.region || s.bound != nil && s.bound != c && !r.named {
+		return false
+	}
+	// British and Irish addresses give postal counties, which are not today's councils.
+	return r.county == nil || r.county == own || (own.unnamed || c.code == "GB" || c.code == "IE") && t.within(countyKM, r.county.centre)
+}
+
 // offer weighs the town m, named by words[start:end].
 func (s *search) offer(m meaning, start, end int, r reading) {
 	t := &s.towns[m.id]
-	home := s.regionOf(t)
-	if r.country != nil && r.country != home.country || r.region != nil && r.region != home ||
-		r.county != nil && !t.within(countyKM, r.county.centre) {
+	if !s.lies(t, r) || s.secondTry && start == 0 && r.widest == isCountry { // a lone name there is a street's
 		return
 	}
-	score := rank{start: start, unconfirmed: 1, inexact: 1}
-	if s.fallback != nil && s.fallback != home.country {
-		if r.country == nil {
-			return
-		}
-		if r.widest < isRegion && r.region == nil || r.region != nil && !r.region.state {
-			score.abroad = 1 // it may be no more than a namesake of a county
-		}
-	}
-	known, confirmed := false, false
+	home, known, confirmed := s.regionOf(t), false, false
 	if s.postcode.at >= start-1 { // an earlier number is the house's
-		known, confirmed = s.covers(s.postcode, home.country, t.point)
+		known, confirmed = s.covers(s.postcode, t)
 	}
-	if !s.startsName(start, end, r, home.country, confirmed) || !s.meantAsTown(start, end, r, home) {
+	if !s.startsName(start, end, r, home.country, confirmed) {
 		return
 	}
-	if m.kind == isShortTown {
+	meant, doubt := s.meantAsTown(start, end, r, home)
+	score := rank{start: start, unconfirmed: 1, inexact: 1}
+	switch short := m.kind == isShortTown; {
+	case !meant:
+		return
+	case short && r.skipped() && s.abbreviates(r, t):
+		score.inexact, r.skipTo = 0, 0
+	case r.skipped() && (short && s.words[r.skipFrom].gap != comma || !s.maySkip(start, r, home, confirmed)):
+		return
+	case short:
 		score.inexact = 2
-	}
-	if r.skipped() {
-		if m.kind == isShortTown && s.abbreviates(r, t) {
-			score.inexact = 0
-		} else if m.kind == isShortTown && s.words[r.skipFrom].gap != comma || !s.maySkip(start, r, home, confirmed) {
-			return
-		}
 	}
 	if known && !confirmed {
 		s.excluded = true
 		return
 	}
-	// "Paris 75460" is in Texas, though the number would suit France.
-	doubtful := s.postcode.maybeZIP && s.postcode.at >= end && r.country == nil && s.fallback == nil
-	if confirmed && !doubtful {
-		score.unconfirmed = 0
-	}
-	s.keep(t, score)
+	s.keep(s.weigh(hit{town: t, doubt: doubt}, r, end, confirmed, score))
 }
 
-func (s *search) keep(t *town, score rank) {
+// weigh notes what speaks for and against a town that fits.
+func (s *search) weigh(h hit, r reading, end int, confirmed bool, score rank) (hit, rank) {
+	c := s.regionOf(h.town).country
+	stated := r.named || s.bound != nil || s.postcode.country == c.code
+	h.placed = stated || r.country != nil
+	// "Paris 75460" is in Texas, though the number would suit France.
+	if confirmed && (h.placed || !s.postcode.maybeZIP || s.postcode.at < end) {
+		score.unconfirmed = 0
+	}
+	switch {
+	case !stated && s.usual != nil && s.usual != c:
+		h.doubt = doubtAbroad
+	case !stated && r.unplacedState:
+		h.doubt = doubtState
+	case r.skipped() && !confirmed && r.region == nil && r.county == nil && s.skipsQualifier(r):
+		h.doubt = doubtQualifier
+	}
+	return h, score
+}
+
+// skipsQualifier reports whether the skipped words are like the "(Lahn)" that tells namesakes apart.
+func (s *search) skipsQualifier(r reading) bool {
+	return s.words[r.skipFrom].gap == bracket && len(s.key(r.skipFrom, r.skipTo)) > 2
+}
+
+func (s *search) keep(h hit, score rank) {
 	switch order := score.compare(s.best); {
 	case len(s.hits) == 0 || order < 0:
-		s.best, s.hits = score, append(s.hits[:0], t)
-	case order == 0 && !slices.ContainsFunc(s.hits, func(u *town) bool { return t.within(samePlaceKM, u.point) }):
-		s.hits = append(s.hits, t)
+		s.best, s.hits = score, append(s.hits[:0], h)
+	case order > 0:
+	default:
+		same := slices.IndexFunc(s.hits, func(other hit) bool { return h.within(samePlaceKM, other.point) })
+		if same < 0 {
+			s.hits = append(s.hits, h)
+		} else if h.doubt == "" && s.hits[same].doubt != "" {
+			s.hits[same] = h
+		}
 	}
 }
 
 // preferNeighbours keeps the hits that lie by the suburb named just before them, if any do.
 func (s *search) preferNeighbours() {
-	if len(s.hits) < 2 {
-		return
-	}
+	const suburbKM = 25
 	end := s.skipNumbers(s.best.start)
-	if end == 0 {
+	if len(s.hits) < 2 || end == 0 {
 		return
 	}
-	key, kept := s.key(s.partStart(end-1), end), 0
-	for _, t := range s.hits {
-		for m := range s.lookup(key) {
-			if m.kind == isTown && &s.towns[m.id] != t && t.within(suburbKM, s.towns[m.id].point) {
-				s.hits[kept] = t
-				kept++
-				break
+	isFar := func(h hit) bool {
+		for m := range s.lookup(s.key(s.partStart(end-1), end)) {
+			if m.kind == isTown && &s.towns[m.id] != h.town && h.within(suburbKM, s.towns[m.id].point) {
+				return false
 			}
 		}
+		return true
 	}
-	if kept > 0 {
-		s.hits = s.hits[:kept]
+	if slices.ContainsFunc(s.hits, func(h hit) bool { return !isFar(h) }) {
+		s.hits = slices.DeleteFunc(s.hits, isFar)
 	}
 }

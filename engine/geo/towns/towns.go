@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,13 +24,14 @@ import (
 
 // rulesVersion must grow with any change to this package that can alter a
 // verdict, so that stored ones are not reused. The tables are checksummed.
-const rulesVersion = 2
+const rulesVersion = 3
 
 const (
 	maxAddress    = 1000 // bytes
 	maxCandidates = 3    // named in a note
 
 	noteFound    = "town centre; the street was not checked"
+	noteFromText = "town centre, from the address text because the town column gave no match; the street was not checked"
 	noteNoTown   = "no known town in this address; streets are not checked"
 	notePostcode = "no known town of this name lies near this postcode"
 	noteCountry  = "the country is not known"
@@ -39,10 +41,11 @@ const (
 // A Directory checks addresses against the embedded table, which all share and
 // the first use loads.
 type Directory struct {
-	fallback *country
+	bound *country // the user's, for addresses that name none
+	usual *country // where nearly all of the file lies, if there is such a country
 }
 
-// New returns the directory. The country is for addresses that name none: an
+// New returns the directory. The country binds addresses that name none: an
 // ISO code or a name in any letter case, or "" for the whole world.
 func New(country string) (*Directory, error) {
 	if strings.TrimSpace(country) == "" {
@@ -52,7 +55,7 @@ func New(country string) (*Directory, error) {
 	if c == nil {
 		return nil, fmt.Errorf("unknown country %q: give an ISO code such as US, DE or KR, or the country's name", country)
 	}
-	return &Directory{c}, nil
+	return &Directory{bound: c}, nil
 }
 
 // Name is the label for the screen.
@@ -61,8 +64,8 @@ func (d *Directory) Name() string { return "town directory" }
 // ID covers the rules, the tables and the default country.
 func (d *Directory) ID() string {
 	id := fmt.Sprintf("towns/%d/%08x", rulesVersion, tableChecksum())
-	if d.fallback != nil {
-		id += "/" + d.fallback.code
+	if d.bound != nil {
+		id += "/" + d.bound.code
 	}
 	return id
 }
@@ -82,62 +85,154 @@ var searches = sync.Pool{New: func() any { return &search{index: loadIndex()} }}
 func (d *Directory) Check(_ context.Context, q geo.Query) (geo.Verdict, error) {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	verdict := s.check(q, d.fallback)
-	// A German column named "Land" holds the state as often as the country.
-	if verdict.Status == geo.NotFound && q.Country != "" && q.State == "" && s.isGermanState(q.Country) {
-		q.State, q.Country = q.Country, "DE"
-		verdict = s.check(q, d.fallback)
+	return s.check(q, d), nil
+}
+
+// Survey learns from a sample whether a file lies in one country. If so, a town
+// elsewhere is ambiguous unless its row names the country: more likely the table
+// lacks a village of that name. Call it before the first Check.
+func (d *Directory) Survey(sample []geo.Query) {
+	const fewestRows, leastPercent = 8, 80
+	s, rows, found := &search{index: loadIndex()}, map[*country]int{}, 0
+	for _, q := range sample {
+		if s.check(q, d).Status == geo.Found {
+			rows[s.regionOf(s.hits[0].town).country]++
+			found++
+		}
 	}
-	return verdict, nil
+	for c, n := range rows {
+		if n >= fewestRows && 100*n >= leastPercent*found {
+			d.usual = c
+		}
+	}
+}
+
+// Country returns the two-letter ISO code of the country given to New, or "".
+func (d *Directory) Country() string {
+	if d.bound == nil {
+		return ""
+	}
+	return d.bound.code
+}
+
+// NamesOtherCountry reports whether q has a country other than the one given to
+// New, in its column or at the end of its text.
+func (d *Directory) NamesOtherCountry(q geo.Query) bool {
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	if s.Directory = d; q.Country != "" {
+		var r reading
+		return s.readCountry(q.Country, &r) && r.country != d.bound
+	}
+	s.read(q.Text)
+	end := s.skipNumbers(len(s.words))
+	for start := max(end-maxNameWords, 0); start < end; start++ {
+		for m := range s.lookup(s.key(start, end)) {
+			if m.kind == isCountry && s.countryOf(m) != d.bound && !s.isBoundArea(start, end) && s.words[start].gap == comma {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// IsTown reports whether name is a town's, and not also a state's or a country's.
+func IsTown(name string) (is bool) {
+	x := loadIndex()
+	for m := range x.named(&phrase{}, name) {
+		if m.kind == isCountry || m.kind == isRegion && x.regions[m.id].state {
+			return false
+		}
+		is = is || m.kind == isTown
+	}
+	return is
+}
+
+func (s *search) check(q geo.Query, d *Directory) geo.Verdict {
+	s.Directory, s.hits, s.excluded = d, s.hits[:0], false
+	if len(cmp.Or(q.Town, q.Street, q.Text))+len(q.State)+len(q.Postcode)+len(q.Country) > maxAddress {
+		return geo.Verdict{Status: geo.NotFound, Note: noteTooLong}
+	}
+	given := reading{widest: isCountry}
+	known := q.Country == "" || s.readCountry(q.Country, &given)
+	if known {
+		s.readColumns(q, given)
+	}
+	// A German column named "Land" holds the state as often as the country.
+	if len(s.hits) == 0 && q.Country != "" && q.State == "" && s.isGermanState(q.Country) {
+		q.State, q.Country = q.Country, "DE"
+		return s.check(q, d)
+	}
+	if !known {
+		return geo.Verdict{Status: geo.NotFound, Note: noteCountry}
+	}
+	return s.verdict()
 }
 
 func (s *search) isGermanState(name string) bool {
 	for m := range s.named(&s.other, name) {
-		if m.kind == isRegion && s.countryOf(m).code == "DE" {
+		if m.kind == isRegion && s.countryOf(m).code == "DE" && (s.bound == nil || s.bound.code == "DE") {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *search) check(q geo.Query, fallback *country) geo.Verdict {
-	s.fallback, s.hits, s.excluded = fallback, s.hits[:0], false
-	town := strings.TrimSpace(q.Town)
-	text := cmp.Or(town, strings.TrimSpace(q.Street), q.Text)
-	if len(text)+len(q.State)+len(q.Postcode)+len(q.Country) > maxAddress {
-		return geo.Verdict{Status: geo.NotFound, Note: noteTooLong}
+// readColumns reads the town column, and the address text if that gives nothing.
+func (s *search) readColumns(q geo.Query, given reading) {
+	q.State = articleFirst(q.State)
+	text := cmp.Or(q.Town, q.Street, q.Text)
+	s.townColumn, s.secondTry = q.Town != "", false
+	if fronted := articleFirst(text); fronted != text {
+		s.readText(fronted, q, given)
 	}
-	text, state := norm.NFC.String(text), norm.NFC.String(q.State)
-	s.townColumn = town != ""
+	if len(s.hits) == 0 {
+		s.readText(text, q, given)
+	}
+	if len(s.hits) == 0 && s.townColumn && len(q.Street) <= maxAddress {
+		s.townColumn, s.secondTry = false, true
+		s.readText(q.Street, q, given)
+	}
+}
 
-	given := reading{widest: isCountry}
-	if strings.TrimSpace(q.Country) != "" && !s.readCountry(norm.NFC.String(q.Country), &given) {
-		return geo.Verdict{Status: geo.NotFound, Note: noteCountry}
+const articles = `(?i:l[aeo]s?|els?|[ao]s?|es|s[a']|ses|il|l'|the)`
+
+var (
+	article     = regexp.MustCompile(`^` + articles + `$`)
+	articleLast = regexp.MustCompile(`([^,()]+)\((` + articles + `)\)|^([^,]+), *(` + articles + `)$`)
+)
+
+// articleFirst turns the "Oliva (La)" or "Oliva, La" of official lists into "La Oliva".
+func articleFirst(text string) string {
+	if !strings.Contains(text, "(") && (strings.Count(text, ",") != 1 || strings.LastIndexByte(text, ',') < len(text)-len(", Las")) {
+		return text
 	}
-	if (hasHangul(text) || hasHangul(state)) && (given.country == nil || given.country.code == "KR") {
+	return articleLast.ReplaceAllString(text, " $2$4 $1$3")
+}
+
+// readText looks for the town in text, under the state and postcode of q.
+func (s *search) readText(text string, q geo.Query, given reading) {
+	text, state := norm.NFC.String(text), norm.NFC.String(q.State)
+	home := cmp.Or(given.country, s.bound)
+	if (hasHangul(text) || hasHangul(state)) && (home == nil || home.code == "KR" || strings.Contains(text, "대한민국")) {
 		s.read(state + " " + text)
 		if s.readKorean(); len(s.hits) > 0 {
-			return s.verdict()
+			return
 		}
 	}
-
 	s.read(text)
-	s.other.read(withLeadingZero(q.Postcode, cmp.Or(given.country, fallback)))
+	s.other.read(withLeadingZero(q.Postcode, home))
 	if s.postcode = s.findPostcode(&s.other); s.postcode != (postcode{}) {
 		s.postcode.at, s.postcode.maybeZIP = len(s.words), s.postcode.maybeZIP && q.ZIP
 	} else {
 		s.postcode = s.findPostcode(&s.phrase)
 	}
-	if s.postcode.country != "" {
-		s.fallback = s.countryNamed(&s.other, s.postcode.country)
-	}
 	for _, s.lenient = range []bool{false, true} {
 		if s.readWithState(state, given); len(s.hits) > 0 {
-			break
+			s.preferNeighbours()
+			return
 		}
 	}
-	s.preferNeighbours()
-	return s.verdict()
 }
 
 // vehicleCodes are the letters that European lists still give for a country.
@@ -149,30 +244,39 @@ var vehicleCodes = map[string]string{
 func (s *search) readCountry(name string, r *reading) bool {
 	for m := range s.named(&s.other, cmp.Or(vehicleCodes[name], name)) {
 		if m.kind == isCountry || m.kind == isRegion && s.countryOf(m).code == "GB" {
-			r.country = s.countryOf(m)
+			r.country, r.named = s.countryOf(m), true
 			return true
 		}
 	}
 	return false
 }
 
-// readWithState reads the address under each meaning of its state column. A
-// state that the table does not know in that country is ignored.
+// readWithState reads the address under each meaning of its state column.
 func (s *search) readWithState(state string, given reading) {
 	known := false
 	for m := range s.named(&s.other, state) {
 		r, ok := s.narrow(given, m)
-		if !ok || m.kind != isRegion && m.kind != isCounty {
+		if !ok || m.kind != isRegion && m.kind != isCounty || !r.named && s.bound != nil && s.bound != r.country {
 			continue
 		}
-		known = known || given.country != nil || s.fallback == nil || s.fallback == r.country
-		r.widest = isCountry // the text may repeat it
+		known, r.widest = true, isCountry // the text may repeat it
 		s.readBack(len(s.words), r)
 	}
-	if !known && len(s.hits) == 0 {
+	if given.unplacedState = state != ""; !known {
 		s.readBack(len(s.words), given)
 	}
 }
+
+// A doubt is why a lone town is not enough for a match. It is a format for the town's label.
+type doubt string
+
+const (
+	doubtState     doubt = "%s fits, but the state or province is not known; give the country"
+	doubtAbroad    doubt = "%s fits, but the other rows lie in another country; give this row's country"
+	doubtPostcode  doubt = "%s fits, but so does a namesake that the postcode rules out; give the country"
+	doubtQualifier doubt = "%s fits, but only without the words in brackets; give the state or postcode"
+	doubtStateName doubt = "%s fits, but the name may mean the state"
+)
 
 func (s *search) verdict() geo.Verdict {
 	switch {
@@ -181,17 +285,26 @@ func (s *search) verdict() geo.Verdict {
 	case len(s.hits) == 0:
 		return geo.Verdict{Status: geo.NotFound, Note: noteNoTown}
 	case len(s.hits) == 1:
-		t := s.hits[0]
-		return geo.Verdict{Status: geo.Found, Place: s.label(t), Lat: float64(t.lat) / 1e4, Lon: float64(t.lon) / 1e4, Note: noteFound}
+		h, note := s.hits[0], noteFound
+		if s.excluded && !h.placed && s.best.unconfirmed > 0 {
+			h.doubt = doubtPostcode
+		}
+		if h.doubt != "" {
+			return geo.Verdict{Status: geo.Ambiguous, Note: fmt.Sprintf(string(h.doubt), s.label(h.town))}
+		}
+		if s.secondTry {
+			note = noteFromText
+		}
+		return geo.Verdict{Status: geo.Found, Place: s.label(h.town), Lat: float64(h.lat) / 1e4, Lon: float64(h.lon) / 1e4, Note: note}
 	}
-	slices.SortFunc(s.hits, func(a, b *town) int { return cmp.Compare(a.nameFrom, b.nameFrom) })
+	slices.SortFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.nameFrom, b.nameFrom) })
 	labels := make([]string, 0, maxCandidates+1)
-	for _, t := range s.hits {
+	for _, h := range s.hits {
 		if len(labels) == maxCandidates {
 			labels = append(labels, "...")
 			break
 		}
-		if label := s.label(t); !slices.Contains(labels, label) {
+		if label := s.label(h.town); !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
 	}

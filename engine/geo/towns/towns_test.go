@@ -1,6 +1,7 @@
 package towns
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -111,6 +112,7 @@ func TestFreeText(t *testing.T) {
 
 func TestNamesakesAreAmbiguous(t *testing.T) {
 	for _, text := range []string{
+		"1 Main St, Nevada, USA", "1 Elm St NW, Washington, 20001, USA", "Bahnhofstr. 1, Weimar (Lahn), Germany",
 		"1 Main St, Springfield", "1 Main St, Springfield, USA", "1 Main St, Richmond, CA",
 		"Markt 1, Frankfurt, Germany", "1 High St, Newcastle, UK", "1 Main St, Paris 75460", "고성군 중앙로 1", "광주시 중앙로 1",
 	} {
@@ -123,7 +125,7 @@ func TestWordsThatAreNotTheTown(t *testing.T) {
 		"", ",", "12345", "none", "12 London Road", "12 Rue de Paris, France", "5 Avenue Victor Hugo, France",
 		"Via Roma 5", "Broadway 12", "2110 Walnut", "100 Madison, NY", "12 Main St, Apt 4", "Flat 2, Hartford Ct",
 		"1 Main St, Hoboken, TX", "1 Main St, Hoboken, ZZ, USA", "1 Main St, Toulouse, Germany", "1 Main St, Texas",
-		"1 Main St, Nevada, USA", "Zzyville, New York", "1 Main St, New Toulouse, France", "France", "1 Rue Haute, Mexico",
+		"Zzyville, Nevada, USA", "Zzyville, New York", "1 Main St, New Toulouse, France", "France", "1 Rue Haute, Mexico",
 		"Broadway, Zzyville, UK", "Zzyville, Tabasco, Mexico", "1 High St, Leeds EX1 1AA", "Markt 1, 20095 Heidelberg, Germany",
 		"1 Rue Haute, Lyon-sur-Zzy, France", "경기도 없는시 중앙로 1", "부산로 12", "수원시민회관 2", "전라남도 수원시 효원로 1",
 		"2 Rue Haute, 97400 Saint-Denis, France", strings.Repeat("x", maxAddress) + ", Toulouse",
@@ -158,7 +160,10 @@ func TestDefaultCountry(t *testing.T) {
 		"3 Quay Road, Leeds":            "Leeds, England",
 		"8 Rue Basse, Toulouse":         notFound,
 		"8 Rue Basse, Toulouse, France": "Toulouse",
-		"12 Pine St, Hoboken, NJ":       "Hoboken, New Jersey",
+		"12 Pine St, Hoboken, NJ":       notFound,
+		"12 Pine St, Hoboken, NJ, USA":  "Hoboken, New Jersey",
+		"1 King St, London N6A 1A1":     notFound,
+		"경기도 수원시 효원로 1":                 notFound,
 	})
 	expect(t, "United States", geo.Query{Text: "1 Main St, Richmond, CA"}, "Richmond, California")
 	expect(t, "Deutschland", geo.Query{Text: "Höchst i. Odw."}, "Höchst im Odenwald")
@@ -194,6 +199,70 @@ func TestColumns(t *testing.T) {
 	expect(t, "US", geo.Query{Town: "Hoboken", State: "TX"}, notFound)
 	expect(t, "", geo.Query{Town: "Toulouse", Country: "Atlantis"}, notFound)
 	expect(t, "", geo.Query{Street: "Toulouse", Town: "Zzyville"}, notFound)
+}
+
+func TestFoundMeansThatEverythingAgrees(t *testing.T) {
+	for _, c := range []struct {
+		country string
+		q       geo.Query
+		want    string
+	}{
+		{"ES", geo.Query{Town: "Belalcázar", State: "Córdoba"}, "Belalcázar, Andalusia"},
+		{"ES", geo.Query{Town: "Montería", State: "Córdoba"}, notFound},
+		{"ES", geo.Query{Town: "Montería", State: "Córdoba", Country: "Colombia"}, "Montería"},
+		{"US", geo.Query{Text: "1 Rustaveli Ave, Tbilisi, Georgia"}, notFound},
+		{"IT", geo.Query{Text: "Via Uno 1, Palermo, PA"}, "Palermo, Sicily"},
+		{"IT", geo.Query{Town: "Palermo", State: "MI"}, notFound},
+		{"BR", geo.Query{Town: "Santa Maria", State: "RS"}, "Santa Maria, Rio Grande do Sul"},
+		{"", geo.Query{Town: "Toulouse", State: "Zzyshire"}, ambiguous},
+		{"FR", geo.Query{Town: "Toulouse", State: "Zzyshire"}, "Toulouse"},
+		{"", geo.Query{Town: "Ortigueira", State: "A Coruña"}, notFound},
+		{"", geo.Query{Town: "Figueres", State: "Girona"}, "Figueres"},
+		{"", geo.Query{Text: "1 Main St, Como, CO 80432"}, notFound},
+		{"", geo.Query{Text: "2 rue Basse, Zzydange, 9964, Luxembourg"}, notFound},
+		{"LU", geo.Query{Text: "2 rue Basse, Zzydange, 9964 Luxembourg"}, notFound},
+		{"", geo.Query{Text: "Zzyville, Djibouti"}, notFound},
+		{"", geo.Query{Town: "China"}, notFound},
+		{"", geo.Query{Text: "2 rue Basse, L-1234 Luxembourg"}, "Luxembourg"},
+		{"", geo.Query{Text: "2 rue Basse, Luxembourg, Luxembourg"}, "Luxembourg"},
+		{"", geo.Query{Text: "2 Bath St, Saint Helier, JE2 4ST, United Kingdom"}, notFound},
+		{"", geo.Query{Text: "2 Bath St, Saint Helier, JE2 4ST"}, "Saint Helier, St Helier, Jersey"},
+		{"", geo.Query{Text: "2 Bath St, Leeds, QQ2 4ST, UK"}, notFound},
+		{"", geo.Query{Text: "2 Rue Basse, Toulouse, LS1 4AB, France"}, notFound},
+		{"", geo.Query{Text: "2 Road, Beijing, China Mainland"}, "Beijing"},
+		{"IT", geo.Query{Street: "Via Appia 9, Roma", Town: "Latina"}, "Latina"},
+		{"IT", geo.Query{Text: "Via Appia 9, Roma 04100, Latina"}, "Latina"},
+		{"IT", geo.Query{Street: "Via Appia 9, Latina", Town: "Borgo Zzy"}, "Latina"},
+		{"", geo.Query{Street: "경기도 성남시 분당구 판교역로 1", Town: "분당구", State: "경기도"}, "Seongnam"},
+		{"ES", geo.Query{Town: "OLIVA (LA)", State: "PALMAS (LAS)"}, "La Oliva"},
+		{"ES", geo.Query{Town: "Ejido, El"}, "El Ejido"},
+		{"ES", geo.Query{Town: "Getafe (La)"}, notFound},
+		{"FR", geo.Query{Text: "2 Rue Basse, Havre (Le)"}, "Le Havre"},
+		{"", geo.Query{Text: "Baton Rouge, LA"}, "Baton Rouge"},
+	} {
+		expect(t, c.country, c.q, c.want)
+	}
+}
+
+func TestATownAbroadInAFileOfOneCountryIsAmbiguous(t *testing.T) {
+	spanish := slices.Repeat([]geo.Query{{Town: "Getafe"}, {Town: "Zzyville"}}, 10)
+	mixed := slices.Repeat([]geo.Query{{Town: "Getafe"}, {Town: "Bordeaux"}}, 10)
+	for _, c := range []struct {
+		sample []geo.Query
+		q      geo.Query
+		want   geo.Status
+	}{
+		{spanish, geo.Query{Town: "Toulouse"}, geo.Ambiguous},
+		{spanish, geo.Query{Town: "Toulouse", Country: "FR"}, geo.Found},
+		{spanish, geo.Query{Town: "Figueres"}, geo.Found},
+		{mixed, geo.Query{Town: "Toulouse"}, geo.Found},
+	} {
+		d := &Directory{}
+		d.Survey(c.sample)
+		if v, _ := d.Check(t.Context(), c.q); v.Status != c.want {
+			t.Errorf("%+v beside %v: got %+v", c.q, c.sample[:2], v)
+		}
+	}
 }
 
 func TestVerdictGivesTheCentreAndSaysSo(t *testing.T) {

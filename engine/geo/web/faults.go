@@ -8,9 +8,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,10 +22,12 @@ import (
 
 const maxReason = 240 // runes
 
+var errProxy = errors.New("the proxy wants a valid user name and password: check HTTP_PROXY, HTTPS_PROXY and NO_PROXY")
+
 // judge turns a reply into a verdict or a fault.
-func (d *Directory) judge(r reply) (geo.Verdict, *geo.Fault) {
-	if r.status != http.StatusOK {
-		if r.status == http.StatusNotFound && strings.EqualFold(message(r.body), "Unable to geocode") {
+func (d *Directory) judge(r reply, address string) (geo.Verdict, *geo.Fault) {
+	if r.StatusCode != http.StatusOK {
+		if r.StatusCode == http.StatusNotFound && strings.EqualFold(message(r.body), "Unable to geocode") {
 			return notFound, nil // LocationIQ's way to say so
 		}
 		return geo.Verdict{}, d.statusFault(r)
@@ -31,7 +35,7 @@ func (d *Directory) judge(r reply) (geo.Verdict, *geo.Fault) {
 	if len(r.body) > maxReply {
 		return geo.Verdict{}, d.fault(geo.Rejected, fmt.Sprintf("the reply is over the limit of %d MiB", maxReply>>20))
 	}
-	verdict, err := d.protocol.decode(r.body)
+	verdict, err := d.protocol.decode(r.body, address)
 	if err == nil {
 		return verdict, nil
 	}
@@ -47,38 +51,43 @@ func (d *Directory) judge(r reply) (geo.Verdict, *geo.Fault) {
 
 func (d *Directory) statusFault(r reply) *geo.Fault {
 	kind, hint, said := geo.Fatal, "", quote(r.body)
-	switch s := r.status; {
-	case s == http.StatusTooManyRequests, s == http.StatusRequestTimeout, s >= 500:
+	wait, asked := retryAfter(r.Header.Get("Retry-After"), time.Now())
+	switch s := r.StatusCode; {
+	case s == http.StatusTooManyRequests, asked && (s == http.StatusForbidden || s >= 500):
+		kind = geo.Throttled
+	case s == http.StatusRequestTimeout, s >= 500:
 		kind = geo.Transient
 	case s == http.StatusUnauthorized, s == http.StatusPaymentRequired, s == http.StatusForbidden:
 		hint = ": the key was refused or this client is blocked"
-	case s == http.StatusBadRequest && blamesURL(said):
-		hint = ": check the URL's query"
-	case s == http.StatusBadRequest && d.protocol.name == photon.name:
-		kind = geo.Transient // Photon reports some faults of its own as 400
+	case s == http.StatusProxyAuthRequired:
+		hint = ": " + errProxy.Error()
+	case s == http.StatusBadRequest && blamesURL(said, r.Request.URL):
+		hint = ": check the URL's query and --country"
 	case s == http.StatusBadRequest, s == http.StatusRequestEntityTooLarge, s == http.StatusRequestURITooLong,
 		s == http.StatusUnprocessableEntity, s == http.StatusRequestHeaderFieldsTooLarge:
 		kind = geo.Rejected
-	case s >= 300 && s < 400:
+	case s/100 == 3:
 		hint, said = ": the redirect was not followed", ""
-		if to, err := url.Parse(r.header.Get("Location")); err == nil && to.Host != "" {
+		if to, err := r.Location(); err == nil {
 			hint = ": the redirect to " + to.Scheme + "://" + to.Host + " was not followed"
 		}
 	default:
 		hint = ": check the URL and the protocol"
 	}
-	fault := d.fault(kind, strings.TrimSpace(strconv.Itoa(r.status)+" "+http.StatusText(r.status))+hint+said)
-	if kind == geo.Transient {
-		fault.RetryAfter = retryAfter(r.header.Get("Retry-After"), time.Now())
+	if kind == geo.Throttled && wait > 0 {
+		hint = ", retry after " + wait.Round(time.Second).String()
 	}
+	fault := d.fault(kind, strings.TrimSpace(strconv.Itoa(r.StatusCode)+" "+http.StatusText(r.StatusCode))+hint+said)
+	fault.RetryAfter = wait
 	return fault
 }
 
-// blamesURL reports whether a 400's message is about a parameter that the user
-// gave, which no other address would mend.
-func blamesURL(message string) bool {
-	message = strings.ToLower(message)
-	return strings.Contains(message, "parameter") || strings.Contains(message, "key")
+// blamesURL reports whether a 400's message quotes the name of a parameter that
+// goes with every address.
+func blamesURL(message string, sent *url.URL) bool {
+	return slices.ContainsFunc(splitQuery(sent.RawQuery), func(p param) bool {
+		return p.name != "q" && strings.Contains(message, "'"+p.name+"'")
+	})
 }
 
 func (d *Directory) networkFault(err error) *geo.Fault {
@@ -88,6 +97,8 @@ func (d *Directory) networkFault(err error) *geo.Fault {
 	dns, isDNS := errors.AsType[*net.DNSError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
+	case errors.Is(err, errProxy):
+		return d.fault(geo.Fatal, errProxy.Error())
 	case errors.Is(err, context.DeadlineExceeded):
 		return d.fault(geo.Transient, "no reply within "+d.timeout.String())
 	case isDNS && dns.IsNotFound, badCertificate, errors.Is(err, http.ErrSchemeMismatch):
@@ -121,10 +132,16 @@ func message(body []byte) string {
 	if !bytes.ContainsAny(body[:1], "<[{") {
 		return string(body)
 	}
-	// Each decoding takes one shape of "error" and skips the other.
+	// Each decoding takes one shape of error and skips the others.
 	var flat struct{ Error, Message string }
 	var nested struct{ Error struct{ Message string } }
-	_, _ = json.Unmarshal(body, &flat), json.Unmarshal(body, &nested)
+	var byParameter map[string][]struct{ Message string } // Photon's
+	_, _, _ = json.Unmarshal(body, &flat), json.Unmarshal(body, &nested), json.Unmarshal(body, &byParameter)
+	for _, name := range slices.Sorted(maps.Keys(byParameter)) {
+		if faults := byParameter[name]; len(faults) > 0 {
+			return fmt.Sprintf("'%s': %s", name, faults[0].Message)
+		}
+	}
 	return cmp.Or(nested.Error.Message, flat.Error, flat.Message)
 }
 
@@ -136,12 +153,10 @@ func quote(body []byte) string {
 }
 
 // retryAfter reads a Retry-After header, which holds seconds or a date.
-func retryAfter(header string, now time.Time) time.Duration {
+func retryAfter(header string, now time.Time) (wait time.Duration, valid bool) {
 	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, geo.MaxRetryAfter)
+		return time.Duration(seconds) * time.Second, true
 	}
-	if date, err := http.ParseTime(header); err == nil {
-		return min(max(date.Sub(now), 0), geo.MaxRetryAfter)
-	}
-	return 0
+	date, err := http.ParseTime(header)
+	return max(date.Sub(now), 0), err == nil
 }

@@ -54,6 +54,7 @@ var settings = strings.Fields(`q format limit accept-language countrycodes count
 // secrets hides a URL's keys in text that came from a server or from net/http.
 type secrets struct {
 	pattern *regexp.Regexp // nil if the URL has none
+	proofs  []string       // texts that only an echo of the request holds, and no place's name
 }
 
 // The shortest values that may be keys although nothing names them so. Hiding
@@ -61,7 +62,7 @@ type secrets struct {
 const shortestValue, shortestSegment = 6, 12
 
 func findSecrets(base *url.URL, params []param) secrets {
-	var values []string
+	var values, proofs []string
 	if user := base.User; user != nil {
 		password, _ := user.Password()
 		values = append(values, password, base64.RawStdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
@@ -72,6 +73,10 @@ func findSecrets(base *url.URL, params []param) secrets {
 	for _, p := range params {
 		if p.isKey() || len(cmp.Or(p.value, p.raw)) >= shortestValue && !slices.Contains(settings, p.name) {
 			values = append(values, p.value, p.raw[strings.Index(p.raw, "=")+1:])
+			proofs = append(proofs, p.name+"=")
+		}
+		if p.isKey() && len(p.value) >= shortestSegment {
+			proofs = append(proofs, p.value)
 		}
 	}
 	for segment := range strings.SplitSeq(base.Path, "/") {
@@ -81,6 +86,9 @@ func findSecrets(base *url.URL, params []param) secrets {
 	}
 	var forms []string
 	for _, value := range values {
+		if len(value) >= shortestValue+2 && strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, " ") {
+			proofs = append(proofs, value)
+		}
 		// A short key is hidden only where it stands alone.
 		edge := ""
 		if len(value) < shortestValue && strings.IndexFunc(value, unicode.IsPunct) < 0 {
@@ -97,7 +105,16 @@ func findSecrets(base *url.URL, params []param) secrets {
 	}
 	pattern := regexp.MustCompile("(?i)" + strings.Join(slices.Compact(forms), "|"))
 	pattern.Longest()
-	return secrets{pattern}
+	return secrets{pattern, proofs}
+}
+
+// scrubEcho is scrub for the name of a place. A value in the URL may be a word of
+// that name, so nothing is hidden unless the server repeats the request.
+func (s secrets) scrubEcho(place string) string {
+	if slices.ContainsFunc(s.proofs, func(proof string) bool { return strings.Contains(place, proof) }) {
+		return s.scrub(place)
+	}
+	return printable(place)
 }
 
 // scrub returns text as one printable line with no key in it.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -64,18 +65,28 @@ func TestRedirects(t *testing.T) {
 	defer other.Close()
 	redirect := func(to string) *Directory {
 		return serve(t, keyedSpec, func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == "/moved" {
+			if _, password, _ := r.BasicAuth(); r.URL.Path == "/moved" && password == "pw-SECRET" {
 				answer(200, "[]")(w, r)
 				return
 			}
-			http.Redirect(w, r, to+"?"+r.URL.RawQuery, http.StatusFound)
+			http.Redirect(w, r, strings.Replace(to, "HOST", r.Host, 1)+"?"+r.URL.RawQuery, http.StatusFound)
 		})
 	}
-	if v, err := redirect("/moved").Check(t.Context(), address); v != notFound {
-		t.Errorf("same server: got %+v, %v", v, err)
+	follow := func(to string) (geo.Verdict, *geo.Fault) {
+		v, err := redirect(to).Check(t.Context(), address)
+		fault, _ := errors.AsType[*geo.Fault](err)
+		for ; fault != nil && fault.Kind == geo.Moved; fault, _ = errors.AsType[*geo.Fault](err) {
+			v, err = fault.Follow(t.Context())
+		}
+		return v, fault
+	}
+	for _, to := range []string{"/moved", "http://HOST/moved"} {
+		if v, fault := follow(to); v != notFound {
+			t.Errorf("to %s: got %+v, %v", to, v, fault)
+		}
 	}
 	for _, to := range []string{other.URL, "/search"} {
-		if fault := faultOf(t, redirect(to)); fault.Kind != geo.Fatal || strings.Contains(fault.Error(), "SECRET") {
+		if _, fault := follow(to); fault == nil || fault.Kind != geo.Fatal || strings.Contains(fault.Error(), "SECRET") {
 			t.Errorf("to %s: got %+v", to, fault)
 		}
 	}
@@ -86,7 +97,7 @@ func TestBadSpecsAreRefusedWithoutBeingRepeated(t *testing.T) {
 		"", "localhost:8080?key=SECRET", "ftp://localhost?key=SECRET", "SECRET=http://localhost",
 		"http://?key=SECRET", "http://u:SECRET@local host", "photon=",
 	} {
-		if _, err := New(spec); err == nil || strings.Contains(err.Error(), "SECRET") {
+		if _, err := New(spec, Country{}); err == nil || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q: got %v", spec, err)
 		}
 	}
@@ -109,8 +120,10 @@ func TestIDFollowsWhatChangesAnswers(t *testing.T) {
 }
 
 func TestSwitchesAndUserNamesDoNotBlotOutPlaces(t *testing.T) {
-	const label = "1, True Street, Ann Arbor, MI, US"
-	for _, spec := range []string{"http://HOST?normalizecity=1&source=us&statecode=true", "http://ann:pw-SECRET@HOST"} {
+	const label = "1, True Street, Ann Arbor, Michigan, 48104-1234, United States, US"
+	for _, spec := range []string{"http://HOST?normalizecity=1&source=us&statecode=true", "http://ann:pw-SECRET@HOST",
+		"http://HOST?country=United+States&zip=48104-1234", "http://michigan:street@HOST?key=us",
+	} {
 		d := serve(t, spec, answer(200, `[{"lat":"1","lon":"2","display_name":"`+label+`"}]`))
 		if v, err := d.Check(t.Context(), address); v.Place != label {
 			t.Errorf("%s: got %+v, %v", spec, v, err)

@@ -25,19 +25,34 @@ const (
 	maxReply       = 1 << 20 // bytes, after decompression
 	maxIdleConns   = 1024
 	maxRedirects   = 5
-
-	publicHost   = "nominatim.openstreetmap.org"
-	publicNotice = publicHost + " allows one request a second, discourages bulk use and must not be sent personal data. " +
-		"Its results need the credit \"© OpenStreetMap contributors\". " +
-		"See https://operations.osmfoundation.org/policies/nominatim/"
 )
+
+// policies holds what the public hosts allow.
+var policies = map[string]geo.Policy{
+	"nominatim.openstreetmap.org": publicNominatim,
+	"nominatim.osm.org":           publicNominatim,
+	"photon.komoot.io": {Concurrency: 1, Rate: 1, Notice: "photon.komoot.io throttles or bans heavy use, so canopy sends one request a second. " +
+		"For a large file, run your own Photon. Its results need the credit \"© OpenStreetMap contributors\"."},
+}
+
+var publicNominatim = geo.Policy{Concurrency: 1, Rate: 1, Notice: "nominatim.openstreetmap.org allows one request a second, " +
+	"and only four a minute (--rate 0.066) for long or regular runs. It discourages bulk use and must not be sent personal data. " +
+	"Its results need the credit \"© OpenStreetMap contributors\". See https://operations.osmfoundation.org/policies/nominatim/"}
+
+// A Country keeps a server's matches inside one country. The zero Country allows any.
+type Country struct {
+	Code   string               // ISO 3166, two letters
+	Exempt func(geo.Query) bool // reports whether an address names another country
+}
 
 // A Directory is one server.
 type Directory struct {
 	protocol protocol
 	name, id string
-	public   bool
-	prefix   string // the request URL, up to the escaped address
+	policy   geo.Policy
+	prefix   string // the request URL, without the country and the address
+	country  Country
+	within   string // the country's parameter, or ""
 	secrets  secrets
 	client   *http.Client
 	timeout  time.Duration
@@ -50,7 +65,7 @@ type Directory struct {
 // New parses "[nominatim=|photon=]URL", where URL is the server's base. A query
 // or a user name and password in it go with every request. New sends nothing,
 // and its errors do not repeat spec, which may hold a key.
-func New(spec string) (*Directory, error) {
+func New(spec string, country Country) (*Directory, error) {
 	proto, base, err := parseSpec(spec)
 	if err != nil {
 		return nil, err
@@ -76,9 +91,20 @@ func New(spec string) (*Directory, error) {
 		}
 	}
 	query.WriteString(proto.params(host, params))
+	within, err := proto.within(country.Code, params)
+	if err != nil {
+		return nil, err
+	}
+	settings.Write([]byte(within))
 
 	transport := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy: http.ProxyFromEnvironment,
+		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, r *http.Response) error {
+			if r.StatusCode == http.StatusProxyAuthRequired {
+				return errProxy
+			}
+			return nil
+		},
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: maxIdleConns,
 		IdleConnTimeout:     90 * time.Second,
@@ -90,10 +116,12 @@ func New(spec string) (*Directory, error) {
 		protocol: proto,
 		name:     proto.name + " at " + base.Host,
 		id:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), settings.Sum(nil)[:6]),
-		public:   host == publicHost || host == "nominatim.osm.org",
-		prefix:   endpoint.String() + "?" + query.String() + "&q=",
+		policy:   policies[host],
+		country:  country,
+		within:   within,
+		prefix:   endpoint.String() + "?" + query.String(),
 		secrets:  findSecrets(base, params),
-		client:   &http.Client{Transport: transport, CheckRedirect: stayOnHost},
+		client:   &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		timeout:  requestTimeout,
 	}, nil
 }
@@ -123,13 +151,8 @@ func (d *Directory) Name() string { return d.name }
 // ID covers the protocol, the server, and the URL's parameters other than keys.
 func (d *Directory) ID() string { return d.id }
 
-// Policy returns the limits of the public Nominatim host, and none for any other.
-func (d *Directory) Policy() geo.Policy {
-	if !d.public {
-		return geo.Policy{}
-	}
-	return geo.Policy{Concurrency: 1, Rate: 1, Notice: publicNotice}
-}
+// Policy returns the limits of a public host, and none for any other.
+func (d *Directory) Policy() geo.Policy { return d.policy }
 
 // Close closes the idle connections. It always returns nil.
 func (d *Directory) Close() error {
@@ -139,32 +162,44 @@ func (d *Directory) Close() error {
 
 // Check sends q.Text to the server, once.
 func (d *Directory) Check(ctx context.Context, q geo.Query) (geo.Verdict, error) {
-	reply, err := d.fetch(ctx, q.Text)
+	target := d.prefix
+	if d.within != "" && !d.country.Exempt(q) {
+		target += d.within
+	}
+	return d.ask(ctx, target+"&q="+url.QueryEscape(q.Text), q.Text, maxRedirects)
+}
+
+func (d *Directory) ask(ctx context.Context, target, address string, redirectsLeft int) (geo.Verdict, error) {
+	reply, err := d.fetch(ctx, target)
 	if err != nil {
 		if ctx.Err() != nil {
 			return geo.Verdict{}, context.Cause(ctx)
 		}
 		return geo.Verdict{}, d.networkFault(err)
 	}
-	verdict, fault := d.judge(reply)
+	if next := reply.redirect(); next != "" && redirectsLeft > 0 {
+		moved := d.fault(geo.Moved, reply.Status)
+		moved.Follow = func(ctx context.Context) (geo.Verdict, error) { return d.ask(ctx, next, address, redirectsLeft-1) }
+		return geo.Verdict{}, moved
+	}
+	verdict, fault := d.judge(reply, address)
 	if fault != nil {
 		return geo.Verdict{}, fault
 	}
 	d.proven.Store(true)
-	verdict.Place = d.secrets.scrub(verdict.Place)
+	verdict.Place, verdict.Note = d.secrets.scrubEcho(verdict.Place), d.secrets.scrubEcho(verdict.Note)
 	return verdict, nil
 }
 
 type reply struct {
-	status int
-	header http.Header
-	body   []byte // longer than maxReply if it was cut short
+	*http.Response
+	body []byte // longer than maxReply if it was cut short
 }
 
-func (d *Directory) fetch(ctx context.Context, address string) (reply, error) {
+func (d *Directory) fetch(ctx context.Context, target string) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, d.timeout)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, d.prefix+url.QueryEscape(address), nil)
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, target, nil)
 	if err != nil {
 		return reply{}, err
 	}
@@ -176,18 +211,22 @@ func (d *Directory) fetch(ctx context.Context, address string) (reply, error) {
 	}
 	defer func() { _ = resp.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
-	return reply{resp.StatusCode, resp.Header, body}, err
+	return reply{resp, body}, err
 }
 
-// stayOnHost follows a redirect only within the server that the user named, or
-// from its http port to its https port. Any other would hand the address and
+// redirect returns where r leads, but only within the server that the user named,
+// or from its http port to its https port. Any other would hand the address and
 // perhaps the key to someone else, so it is left to become a fault.
-func stayOnHost(req *http.Request, via []*http.Request) error {
-	from, to := via[len(via)-1].URL, req.URL
+func (r reply) redirect() string {
+	to, err := r.Location()
+	if err != nil || r.StatusCode/100 != 3 {
+		return ""
+	}
+	from := r.Request.URL
 	same := from.Scheme == to.Scheme && strings.EqualFold(from.Host, to.Host)
 	upgrade := from.Scheme == "http" && to.Scheme == "https" && strings.EqualFold(from.Hostname(), to.Hostname())
-	if len(via) > maxRedirects || !same && !upgrade {
-		return http.ErrUseLastResponse
+	if to.User = from.User; !same && !upgrade {
+		return ""
 	}
-	return nil
+	return to.String()
 }

@@ -32,7 +32,7 @@ func serve(t *testing.T, spec string, handler http.HandlerFunc) *Directory {
 
 func open(t *testing.T, spec string) *Directory {
 	t.Helper()
-	d, err := New(spec)
+	d, err := New(spec, Country{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,11 +60,11 @@ func faultOf(t *testing.T, d *Directory) *geo.Fault {
 func TestRequests(t *testing.T) {
 	const q = "q=12+Pine+St+%234+%26+5%2C+Hoboken"
 	for spec, want := range map[string]string{
-		"http://HOST":                             "/search?format=jsonv2&limit=1&" + q,
-		"nominatim=http://HOST/geo/?x=a;b&q=old":  "/geo/search?x=a%3Bb&format=jsonv2&limit=1&" + q,
-		"http://HOST/search?format=xml&limit=9":   "/search?format=jsonv2&limit=1&" + q,
-		"http://HOST/v1?key=pk.1":                 "/v1/search?key=pk.1&format=json&limit=1&" + q,
-		"http://HOST/v1/search.php?key=pk.1#frag": "/v1/search.php?key=pk.1&format=json&limit=1&" + q,
+		"http://HOST":                             "/search?format=jsonv2&limit=1&addressdetails=1&" + q,
+		"nominatim=http://HOST/geo/?x=a;b&q=old":  "/geo/search?x=a%3Bb&format=jsonv2&limit=1&addressdetails=1&" + q,
+		"http://HOST/search?format=xml&limit=9":   "/search?format=jsonv2&limit=1&addressdetails=1&" + q,
+		"http://HOST/v1?key=pk.1":                 "/v1/search?key=pk.1&format=json&limit=1&addressdetails=1&matchquality=1&" + q,
+		"http://HOST/v1/search.php?key=pk.1#frag": "/v1/search.php?key=pk.1&format=json&limit=1&addressdetails=1&matchquality=1&" + q,
 		"photon=http://HOST?lang=de":              "/api?lang=de&limit=1&" + q,
 		"Photon=http://HOST/api/":                 "/api/?limit=1&" + q,
 	} {
@@ -90,7 +90,16 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"", 200, `[{"osm_id":7,"place_id":"8","place_rank":30,` + point + `}]`, at("Hoboken", "house level")},
 		{"", 200, `[{"place_rank":26,` + point + `}]`, at("Hoboken", "street level; the house was not matched")},
-		{"", 200, `[{"place_rank":16,` + point + `}]`, at("Hoboken", "town level; the street was not matched")},
+		{"", 200, `[{"place_rank":8,"addresstype":"city",` + point + `}]`, at("Hoboken", "town level; the street was not matched")},
+		{"", 200, `[{"place_rank":19,"addresstype":"suburb",` + point + `}]`, at("Hoboken", "district level; the street was not matched")},
+		{"", 200, `[{"place_rank":19,"addresstype":"river",` + point + `}]`, at("Hoboken", `a place of the kind "river"; no house number was matched`)},
+		{"", 200, `[{"place_rank":30,"addresstype":"shop",` + point + `}]`, at("Hoboken", `a place of the kind "shop"; no house number was matched`)},
+		{"", 200, `[{"place_rank":30,"addresstype":"shop","address":{"house_number":"12"},` + point + `}]`, at("Hoboken", "house level")},
+		{"", 200, `[{"place_rank":30,"addresstype":"place","type":"house",` + point + `}]`, at("Hoboken", "house level")},
+		{"", 200, `[{"addresstype":"building","address":{"house_number":"120"},` + point + `}]`, at("Hoboken", "a house whose number is not in the address")},
+		{"", 200, `[{"matchquality":{"matchlevel":"street"},` + point + `}]`, at("Hoboken", "street level; the house was not matched")},
+		{"photon=", 200, `{"features":[{"geometry":{"coordinates":[-74.03,40.74]},"properties":{"type":"house","osm_value":"bus_stop","name":"Pine St"}}]}`,
+			at("Pine St", `a place of the kind "bus_stop"; no house number was matched`)},
 		{"", 200, `[{` + point + `}]`, at("Hoboken", "the directory did not say how precise the match is")},
 		{"", 200, `[{"lat":40.74,"lon":-74.03,"place_rank":28,"display_name":"a\u001b[2J"}]`, at("a [2J", "house level")},
 		{"", 200, `[]`, notFound},
@@ -119,7 +128,7 @@ func TestFaults(t *testing.T) {
 	}{
 		{"", 503, "Database is down\n", geo.Transient, "503 Service Unavailable (Database is down)"},
 		{"", 500, `{"error":{"code":500,"message":"a "b""}}`, geo.Transient, "500"},
-		{"", 429, "<html>blocked</html>", geo.Transient, "429 Too Many Requests"},
+		{"", 429, "<html>blocked</html>", geo.Throttled, "429 Too Many Requests"},
 		{"", 200, `[{"lat":`, geo.Transient, "broken JSON"},
 		{"", 200, ``, geo.Transient, "empty"},
 		{"", 403, "<html>blocked</html>", geo.Fatal, "refused"},
@@ -135,8 +144,12 @@ func TestFaults(t *testing.T) {
 		{"photon=", 200, `[]`, geo.Fatal, "protocol"},
 		{"photon=", 200, `{}`, geo.Fatal, "protocol"},
 		{"photon=", 200, `{"features":[{}]}`, geo.Rejected, "coordinates"},
-		{"photon=", 400, `{"message":"Unknown query parameter 'x'"}`, geo.Fatal, "Unknown query parameter"},
-		{"photon=", 400, `{"message":"all shards failed"}`, geo.Transient, "all shards failed"},
+		{"photon=", 400, `{"message":"Unknown query parameter 'limit'"}`, geo.Fatal, "Unknown query parameter"},
+		{"photon=", 400, `{"limit":[{"message":"not supported"}]}`, geo.Fatal, "'limit': not supported"},
+		{"photon=", 400, `{"q":[{"message":"too long"}]}`, geo.Rejected, "too long"},
+		{"", 400, `{"error":"Bad parameter q: Key West"}`, geo.Rejected, "Key West"},
+		{"", 407, ``, geo.Fatal, "HTTP_PROXY"},
+		{"photon=", 400, `{"message":"all shards failed"}`, geo.Rejected, "all shards failed"},
 	} {
 		fault := faultOf(t, serve(t, c.spec+"http://HOST", answer(c.status, c.body)))
 		if fault.Kind != c.kind || !strings.Contains(fault.Error(), c.says) || strings.Contains(fault.Error(), "<html") {
@@ -161,18 +174,18 @@ func TestMaintenancePageMidwayIsAnOutage(t *testing.T) {
 func TestRetryAfter(t *testing.T) {
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	for header, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-3": 0, "7": 7 * time.Second, "99999999999999999999": geo.MaxRetryAfter,
+		"": 0, "soon": 0, "-3": 0, "7": 7 * time.Second, "3600": time.Hour, "99999999999999999999": (1<<31 - 1) * time.Second,
 		"Tue, 01 Jan 2030 00:00:20 GMT": 20 * time.Second, "Mon, 31 Dec 2029 00:00:00 GMT": 0,
 	} {
-		if got := retryAfter(header, now); got != want {
+		if got, _ := retryAfter(header, now); got != want {
 			t.Errorf("%q: got %v, want %v", header, got, want)
 		}
 	}
 	d := serve(t, "http://HOST", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "7")
-		w.WriteHeader(http.StatusTooManyRequests)
+		w.WriteHeader(http.StatusServiceUnavailable)
 	})
-	if fault := faultOf(t, d); fault.RetryAfter != 7*time.Second {
+	if fault := faultOf(t, d); fault.Kind != geo.Throttled || fault.RetryAfter != 7*time.Second {
 		t.Errorf("got %+v", fault)
 	}
 }
@@ -231,7 +244,11 @@ func TestConnectionsAreReused(t *testing.T) {
 }
 
 // New sends nothing, so no host is contacted here.
-func TestPolicyIsOnlyForThePublicHost(t *testing.T) {
+func TestPolicyIsOnlyForThePublicHosts(t *testing.T) {
+	const publicHost = "nominatim.openstreetmap.org"
+	if p := open(t, "photon=https://photon.komoot.io").Policy(); p.Concurrency != 1 || p.Rate != 1 || p.Notice == "" {
+		t.Errorf("got %+v", p)
+	}
 	for _, spec := range []string{"https://" + publicHost, "http://" + strings.ToUpper(publicHost) + ".:80/search"} {
 		if p := open(t, spec).Policy(); p.Concurrency != 1 || p.Rate != 1 || !strings.Contains(p.Notice, "/policies/nominatim/") {
 			t.Errorf("%s: got %+v", spec, p)

@@ -36,6 +36,7 @@ type Config struct {
 	Columns  []string
 	Country  string
 	Encoding string
+	NoHeader bool
 
 	Workers  int
 	Buffer   int // 0 makes the queue a rendezvous

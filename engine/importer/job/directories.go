@@ -14,10 +14,11 @@ import (
 
 // directories are the servers that the user named, or else the embedded directory.
 type directories struct {
-	embedded geo.Directory
+	embedded *towns.Directory
 	servers  []*web.Directory
-	id       string // of their answers as a whole
-	workers  int    // as many as their policies allow
+	patients []*lookup.Patient // the servers, as the latest run asks them
+	id       string            // of their answers as a whole
+	workers  int               // as many as their policies allow
 	notices  []string
 }
 
@@ -33,7 +34,7 @@ func openDirectories(c *Config) (*directories, error) {
 	}
 	var ids []string
 	for _, spec := range c.Directories {
-		server, err := web.New(spec)
+		server, err := web.New(spec, web.Country{Code: embedded.Country(), Exempt: embedded.NamesOtherCountry})
 		if err != nil {
 			return nil, fmt.Errorf("--directory: %w", err)
 		}
@@ -45,9 +46,6 @@ func openDirectories(c *Config) (*directories, error) {
 	slices.Sort(ids)
 	if d.id = strings.Join(ids, " + "); len(ids) > 1 {
 		d.id = c.Pick + " of " + d.id
-	}
-	if c.Country != "" {
-		d.notices = append(d.notices, "--country is not sent to servers. For Nominatim, add ?countrycodes=CODE to the URL.")
 	}
 	return d, nil
 }
@@ -78,12 +76,16 @@ func (d *directories) remote() bool { return len(d.servers) > 0 }
 // build returns the directory for one run.
 func (d *directories) build(c *Config) importer.Directory {
 	var all []geo.Directory
+	d.patients = nil
 	for _, server := range d.servers {
-		all = append(all, lookup.Patient(server, tighter(c.Rate, server.Policy().Rate), c.backoff))
+		patient := lookup.NewPatient(server, tighter(c.Rate, server.Policy().Rate), c.backoff)
+		all, d.patients = append(all, lookup.WithoutUnit(patient)), append(d.patients, patient)
 	}
 	switch {
+	case len(all) == 0 && c.Rate == 0:
+		return d.embedded
 	case len(all) == 0:
-		return lookup.Patient(d.embedded, c.Rate, c.backoff)
+		return lookup.NewPatient(d.embedded, c.Rate, c.backoff)
 	case len(all) == 1:
 		return all[0]
 	case c.Pick == pickRace:

@@ -34,7 +34,7 @@ Address taken from: address.
 Only towns were checked, not streets. Coordinates are town centres.
 ` + assets.Credit + `.
 Results: users.checked.csv and users.canopy.db
-If all rows are in one country, --country CODE leaves fewer ambiguous.
+Under half was found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column.
 For each malformed row, check_note gives the line and the fault.`
 	if said(s) != want || s.OK() || s.Err != nil {
 		t.Errorf("the summary is\n%s", said(s))
@@ -104,12 +104,14 @@ func TestRefusalsWriteNothing(t *testing.T) {
 		{Config{Pick: "all"}, "race or any"},
 		{Config{Country: "Narnia"}, "--country"},
 		{Config{Directories: []string{"ftp://127.0.0.1/?key=SECRET"}}, "--directory"},
+		{Config{Directories: []string{"http://127.0.0.1/?countrycodes=de"}, Country: "fr"}, "contradicts --country"},
+		{Config{Directories: []string{"http://127.0.0.1/"}, NoHeader: true}, "--column"},
 		{Config{Out: "-"}, "name of a file"},
 		{Config{Out: "./users.csv"}, "it is the input"},
 		{Config{Out: link(os.Symlink, "soft.csv")}, "it is the input"},
 		{Config{Out: link(os.Link, "hard.csv")}, "it is the input"},
 		{Config{Input: "-", Stdin: must(os.Open("users.csv")), Out: "users.csv"}, "it is the input"},
-		{Config{Out: "notes.txt"}, "canopy did not write"},
+		{Config{Out: "notes.txt"}, "move it away"},
 		{Config{Out: "."}, "not an ordinary file"},
 		{Config{Out: "missing/out.csv"}, "--out"},
 		{Config{Out: "same", DB: "./same"}, "both"},
@@ -232,5 +234,40 @@ func TestNamingTheSameColumnsGetsFreshVerdicts(t *testing.T) {
 	run(t, c)
 	if c.Columns = []string{"1", "2"}; run(t, c).Resumed != 0 {
 		t.Error("the verdict for another text was kept")
+	}
+}
+
+func TestTheSummarySaysWhatHappenedToTheFile(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		config Config
+		says   string
+	}{
+		{"Members\nMay\nwho,address\na,Toulouse\n", Config{}, "skipped above the header: 2."},
+		{"tel,x,y,address\n+33 5 00 00,@a,=1,Toulouse\n", Config{}, "as formulas: 2."},
+		{"住所\n大阪府大阪市1-1\n", Config{}, "it needs a server"},
+		{"city,province\nTorino,TO\n", Config{}, "give --country"},
+		{"city\nToulouse\n", Config{Country: "DE"}, "Check --country"},
+		{"a,1 Rue Basse,Toulouse\nb,2 Rue Haute,Bordeaux\n", Config{NoHeader: true}, ": 2 found."},
+	} {
+		c.config.Input = file(t, c.text)
+		if s := run(t, c.config); !strings.Contains(said(s), c.says) {
+			t.Errorf("want %q in\n%s", c.says, said(s))
+		}
+	}
+}
+
+func TestLongRowsAreKeptWholeButNotQueuedWhole(t *testing.T) {
+	long := strings.Repeat("ü", 400_000)
+	j := must(openUsual(Config{Input: file(t, "who,address\na,"+long+"\nb,c,"+long+"\n")}))
+	defer j.Close()
+	source := must(newSource(j.input, j.saved))
+	for range 2 {
+		if row := must(source.Next(t.Context())); len(row.Address.Text)+len(row.Address.Street) > longestAddress {
+			t.Errorf("row %d carries %d bytes", row.Number, len(row.Address.Text))
+		}
+	}
+	if s := j.Run(t.Context(), nil); strings.Count(read(s.Out), long) != 2 {
+		t.Error(said(s))
 	}
 }

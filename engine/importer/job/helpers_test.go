@@ -117,7 +117,7 @@ func runWatched(ctx context.Context, t testing.TB, c Config, watch func(*engine.
 	if err := j.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if s.Out != "" && j.input.layout.Delimiter == ',' {
+	if s.Out != "" && j.input.Layout.Delimiter == ',' {
 		statuses := " " + strings.ReplaceAll(column(s, statusColumn), " ", "  ") + " "
 		for status, n := range s.Counts {
 			if got := strings.Count(statuses, " "+string(status)+" "); got != n || s.Counts.Sum() != s.Rows {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"canopy/engine/geo/towns"
 	"canopy/engine/table"
 )
 
@@ -29,12 +30,13 @@ type input struct {
 	digest   []byte
 
 	options table.Options
-	layout  table.Layout
-	rows    int
+	table.Survey
 }
 
 func openInput(c *Config) (*input, error) {
-	in := &input{name: "standard input", key: "-", options: table.Options{Columns: c.Columns, Encoding: c.Encoding}}
+	in := &input{name: "standard input", key: "-", options: table.Options{
+		Columns: c.Columns, Encoding: c.Encoding, NoHeader: c.NoHeader, NeedsTown: len(c.Directories) == 0, IsTown: towns.IsTown,
+	}}
 	from := c.Stdin
 	if c.Input != "-" {
 		file, err := os.Open(c.Input)
@@ -74,7 +76,7 @@ func (in *input) read(from io.Reader) (err error) {
 	in.unlinked = os.Remove(in.copy.Name()) == nil // so that not even kill -9 leaves it
 
 	digest := sha256.New()
-	in.layout, in.rows, err = table.Count(io.TeeReader(from, io.MultiWriter(in.copy, digest)), in.options)
+	in.Survey, err = table.Count(io.TeeReader(from, io.MultiWriter(in.copy, digest)), in.options)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == in.copy.Name() {
 		return in.copyFailed(err)
 	}
@@ -94,10 +96,19 @@ func (in *input) reader() (*table.Reader, error) {
 	return table.NewReader(io.NewSectionReader(in.copy, 0, in.size), in.options)
 }
 
+// perm is the most that a file made from the input may allow. Its group may be
+// another than the input's, so only what all can read is shared at all.
+func (in *input) perm() fs.FileMode {
+	if in.original != nil && in.original.Mode().IsRegular() && in.original.Mode().Perm()&0o044 == 0o044 {
+		return 0o666
+	}
+	return 0o600
+}
+
 // fingerprint covers all that decides which row gets which verdict.
 func (in *input) fingerprint(directory string) string {
-	all := fmt.Appendf(nil, "%x %d %d %v %t %q %q", in.digest, in.layout.HeaderLine, in.rows,
-		in.layout.Columns, len(in.options.Columns) > 0, in.layout.Encoding, directory)
+	all := fmt.Appendf(nil, "%x %d %d %v %t %q %q", in.digest, in.Layout.HeaderLine, in.Rows,
+		in.Layout.Columns, len(in.options.Columns) > 0, in.Layout.Encoding, directory)
 	return fmt.Sprintf("%x", sha256.Sum256(all))
 }
 
@@ -113,7 +124,7 @@ func (in *input) defaultPaths(out, db string) (string, string) {
 // rowsPerBatch is enough rows to make a commit cheap, and fewer if they are long.
 func (in *input) rowsPerBatch() int {
 	const batchBytes, mostRows = 1 << 20, 4096
-	return int(min(max(batchBytes*int64(in.rows)/(in.size+1), 1), mostRows))
+	return int(min(max(batchBytes*int64(in.Rows)/(in.size+1), 1), mostRows))
 }
 
 func (in *input) close() {

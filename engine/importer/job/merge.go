@@ -15,7 +15,7 @@ import (
 
 // merge writes each row of the input with its saved verdict. Both come in row
 // order. Reading the database takes as long as the rest, so it runs alongside.
-func merge(to io.Writer, in *input, saved *store.Import) error {
+func merge(writer *table.Writer, in *input, saved *store.Import) error {
 	const pageSize = 512
 	pages := make(chan []store.Result, 4)
 	group, ctx := errgroup.WithContext(context.Background())
@@ -42,7 +42,7 @@ func merge(to io.Writer, in *input, saved *store.Import) error {
 		return send()
 	})
 	group.Go(func() error {
-		err := writeRows(to, in, &cursor{pages: pages})
+		err := writeRows(writer, in, &cursor{pages: pages})
 		for err == nil && <-pages != nil { // results for rows that the file does not have
 		}
 		return err
@@ -50,12 +50,11 @@ func merge(to io.Writer, in *input, saved *store.Import) error {
 	return group.Wait()
 }
 
-func writeRows(to io.Writer, in *input, saved *cursor) error {
+func writeRows(writer *table.Writer, in *input, saved *cursor) error {
 	reader, err := in.reader()
 	if err != nil {
 		return err
 	}
-	writer := table.NewWriter(to, reader.Layout())
 	for {
 		row, err := reader.Next()
 		if errors.Is(err, io.EOF) {

@@ -34,7 +34,6 @@ func TestEachReply(t *testing.T) {
 		{"nominatim", 400, `{"error":{"code":400,"message":"Query is too long."}}`, "unchecked", 1},
 		{"nominatim", 401, `{"error":"Invalid key SECRET1234"}`, "unchecked", 1},
 		{"nominatim", 403, `<html>Blocked</html>`, "unchecked", 1},
-		{"nominatim", 429, `<html>Slow down</html>`, "unchecked", retried},
 		{"nominatim", 500, `{"error":{"code":500,"message":"a "quote""}}`, "unchecked", retried},
 		{"nominatim", 503, `Query took too long, key=SECRET1234`, "unchecked", retried},
 		{"nominatim", 200, `[{"lat":`, "unchecked", retried},
@@ -42,17 +41,17 @@ func TestEachReply(t *testing.T) {
 		{"photon", 200, `{"features":[{"geometry":{"coordinates":[-1.5,53.8]},"properties":{"name":"Leeds","type":"city"}}]}`, "found 53.8 -1.5", 1},
 		{"photon", 200, `{"features":[]}`, "not-found", 1},
 		{"photon", 400, `{"message":"unknown query parameter 'key'"}`, "unchecked", 1},
-		{"photon", 400, `{"message":"all shards failed"}`, "unchecked", retried},
+		{"photon", 400, `{"message":"all shards failed"}`, "unchecked", 1},
 	} {
 		server := newServer(t, reply(c.code, c.body))
 		var tree *engine.Tree
 		config := Config{Input: file(t, numbered(1)), Directories: []string{c.protocol + "=" + server.URL + "?key=SECRET1234"}}
 		s := runWatched(t.Context(), t, config, func(started *engine.Tree) { tree = started })
 		got := strings.TrimSpace(column(s, statusColumn) + " " + column(s, latColumn) + " " + column(s, lonColumn))
-		if got != c.want || server.count() != c.requests || (s.Err != nil) != (got == "unchecked") {
+		if got != c.want || server.count() != c.requests || (s.Err != nil) != (got == "unchecked" && (c.code != 400 || strings.Contains(c.body, "'key'"))) {
 			t.Errorf("%d %s: %s after %d requests\n%s", c.code, c.body, got, server.count(), said(s))
 		}
-		if code := fmt.Sprint(c.code, " "); c.code != 200 && s.Err != nil && !strings.Contains(column(s, noteColumn), code) {
+		if code := fmt.Sprint(c.code, " "); c.code != 200 && got == "unchecked" && !strings.Contains(column(s, noteColumn), code) {
 			t.Errorf("%d %s: the note is %q", c.code, c.body, column(s, noteColumn))
 		}
 		screen := string(must(json.Marshal(tree.Snapshot(engine.Query{}))))
@@ -74,17 +73,52 @@ func TestARefusedKeyStopsAtOnce(t *testing.T) {
 	}
 }
 
-func TestRestartGoesPastARejectedAddress(t *testing.T) {
+func TestRejectedAddressesDoNotStopTheOthers(t *testing.T) {
 	server := newServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
-		return strings.HasPrefix(r.URL.Query().Get("q"), "2 ") && reply(414, "")(w, r, n)
+		return !strings.HasPrefix(r.URL.Query().Get("q"), "10 ") && reply(414, "too long")(w, r, n)
 	})
-	c := Config{Input: file(t, numbered(3)), Directories: []string{server.URL}, Workers: 1}
-	if s := run(t, c); !strings.Contains(said(s), "--strategy restart") || column(s, statusColumn) != "found unchecked unchecked" {
+	c := Config{Input: file(t, numbered(30)), Directories: []string{server.URL}, Workers: 1}
+	for range 2 { // the second run meets nothing but rejections
+		if s := run(t, c); s.Err != nil || s.OK() || s.Counts["found"] != 1 || strings.Count(column(s, noteColumn), "(too long)") != 29 {
+			t.Error(said(s))
+		}
+	}
+}
+
+func TestTenRejectionsFromTheStartStopTheImport(t *testing.T) {
+	for _, strategy := range strategies {
+		server := newServer(t, reply(400, "no thanks"))
+		s := run(t, Config{Input: file(t, numbered(50)), Directories: []string{server.URL}, Strategy: strategy, Workers: 1})
+		if first := s.Lines()[0]; server.count() != 10 || !strings.Contains(first, "first 10") || !strings.Contains(first, "no thanks") {
+			t.Errorf("%s: after %d requests:\n%s", strategy, server.count(), said(s))
+		}
+	}
+}
+
+func TestA429CostsNoRowAndNoTry(t *testing.T) {
+	server := newServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
+		return n <= 3*lookup.Attempts && reply(429, "")(w, r, n)
+	})
+	if s := run(t, Config{Input: file(t, numbered(1)), Directories: []string{server.URL}}); !s.OK() || !strings.Contains(said(s), "slowed down") {
 		t.Error(said(s))
 	}
-	c.Strategy = engine.Restart
-	if s := run(t, c); s.Err != nil || s.OK() || column(s, statusColumn) != "found unchecked found" {
-		t.Error(said(s))
+}
+
+func TestTheCountryReachesTheServerAndTheSavedAnswers(t *testing.T) {
+	server := newServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
+		within := "<" + r.FormValue("countrycodes") + r.FormValue("countrycode") + ">"
+		if r.URL.Path == "/api" {
+			return reply(200, `{"features":[{"geometry":{"coordinates":[1,2]},"properties":{"name":"`+within+`"}}]}`)(w, r, n)
+		}
+		return reply(200, `[{"lat":"1","lon":"2","display_name":"`+within+`"}]`)(w, r, n)
+	})
+	input := file(t, "address\nPerth\nLyon, France\nDover, DE\n")
+	for _, c := range []struct{ protocol, country, want string }{
+		{"", "", "<> <> <>"}, {"", "uk", "<gb> <> <>"}, {"", "USA", "<us> <> <us>"}, {"photon=", "fr", "<FR> <FR> <>"},
+	} {
+		if got := column(run(t, Config{Input: input, Directories: []string{c.protocol + server.URL}, Country: c.country}), placeColumn); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"canopy/assets"
 	"canopy/engine"
@@ -19,13 +20,18 @@ type Summary struct {
 	Columns  []string // the address columns, safe to print
 	Embedded bool     // the embedded directory was used
 	Country  string   // for addresses that name none
+	NonLatin bool     // most addresses are in a script that the embedded directory cannot read
+	Slowed   bool     // a server asked for fewer requests
 
+	Titles  int // lines above the header that were skipped
+	Guarded int // cells that got a leading ' in the checked file
 	Rows    int
 	Counts  importer.Counts
 	Resumed int // rows that earlier runs had settled
 
-	Out string // the checked file, or "" if it could not be written
-	DB  string
+	Out  string // the checked file, or "" if it was not written
+	Kept bool   // the run got no verdict, so the checked file was left as it was
+	DB   string
 
 	Err    error // what stopped the import early
 	OutErr error // what kept the checked file from being written
@@ -55,30 +61,68 @@ func (s Summary) Lines() []string {
 	if s.Resumed > 0 {
 		say("%s came from an earlier run.", observe.Plural(s.Resumed, "row"))
 	}
+	if s.Titles > 0 {
+		say("Title lines skipped above the header: %s.", observe.Number(s.Titles))
+	}
+	if s.Guarded > 0 {
+		say("Cells that got a leading ' so that no spreadsheet runs them as formulas: %s.", observe.Number(s.Guarded))
+	}
 	say("Address taken from: %s.", strings.Join(s.Columns, ", "))
 	if s.Embedded {
 		say("Only towns were checked, not streets. Coordinates are town centres.")
 		say("%s.", assets.Credit)
 	}
-	if s.OutErr != nil {
+	switch {
+	case s.Kept:
+		say("No row got a verdict, so the earlier results were left as they were.")
+	case s.OutErr != nil:
 		say("No checked file: %v", s.OutErr)
 		say("Results: %s", s.DB)
-	} else {
+	default:
 		say("Results: %s and %s", s.Out, s.DB)
 	}
-	if s.Embedded && s.Country == "" && 10*s.Counts[geo.Ambiguous] > s.Rows {
-		say("If all rows are in one country, --country CODE leaves fewer ambiguous.")
+	return append(lines, s.advice()...)
+}
+
+// advice returns what the user could do next.
+func (s Summary) advice() (lines []string) {
+	few := 2*s.Counts[geo.Found] < s.Counts.Answers()
+	switch {
+	case few && !s.Embedded:
+		lines = []string{"Under half was found. Check that the address columns are right and complete (--column), and that the server covers this country."}
+	case few && s.NonLatin:
+		lines = []string{"Under half was found. The embedded directory cannot read this script: it needs a server, which --directory names."}
+	case few && s.Country == "":
+		lines = []string{"Under half was found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column."}
+	case few:
+		lines = []string{"Under half was found. Check --country, and that an address column holds the town (--column). Villages and suburbs need a server (--directory)."}
+	case s.Embedded && s.Country == "" && 10*s.Counts[geo.Ambiguous] > s.Rows:
+		lines = []string{"If all rows are in one country, --country CODE leaves fewer ambiguous."}
+	}
+	if s.Slowed {
+		lines = append(lines, "A server asked for fewer requests, so the import slowed down. --rate N keeps below its limit from the start.")
 	}
 	if s.Counts[importer.Malformed] > 0 {
-		say("For each malformed row, check_note gives the line and the fault.")
+		lines = append(lines, "For each malformed row, check_note gives the line and the fault.")
+	}
+	if s.Counts[importer.Unchecked] > 0 && s.Err == nil && !s.Kept {
+		lines = append(lines, "For each unchecked row, check_note gives the reason.")
 	}
 	if s.Counts[importer.Unchecked] > 0 || s.OutErr != nil {
-		say("Run the same command again to go on: only unchecked rows are asked.")
-	}
-	if fault, ok := errors.AsType[*geo.Fault](s.Err); ok && fault.Kind == geo.Rejected {
-		say("To go past an address that the server rejects, add --strategy restart.")
+		lines = append(lines, "Run the same command again to go on: only unchecked rows are asked.")
 	}
 	return lines
+}
+
+// mostlyNonLatin reports whether most addresses have letters that are neither Latin nor Hangul.
+func mostlyNonLatin(sample []geo.Query) bool {
+	n := 0
+	for _, q := range sample {
+		if strings.ContainsFunc(q.Text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Hangul) }) {
+			n++
+		}
+	}
+	return 2*n > len(sample)
 }
 
 // cause is the first of the failures, on one line. The others mostly repeat it.

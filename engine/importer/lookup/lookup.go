@@ -12,80 +12,69 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"canopy/engine"
 	"canopy/engine/geo"
 )
 
-//go:embed lookup.go several.go once.go
+//go:embed lookup.go pace.go unit.go several.go once.go
 var source embed.FS
 
 // Code holds the files in which a check waits, for the code pane.
 var Code fs.FS = source
 
-// Attempts is the most requests that [Patient] makes for one check.
+// Attempts is the most times that a [Patient] sends a request that meets transient faults.
 const Attempts = 5
 
-type patient struct {
+// A Patient is a directory that keeps to a rate, slows down when the server
+// asks it to, and retries.
+type Patient struct {
 	geo.Directory
 	backoff time.Duration
-	limiter *rate.Limiter // nil for no limit
+	pace    *pace
 }
 
-// Patient makes at most perSecond requests a second to d, or any number if that
-// is 0. It retries transient faults after about backoff, doubling each time, or
-// after as long as the server asks.
-func Patient(d geo.Directory, perSecond float64, backoff time.Duration) geo.Directory {
-	p := &patient{Directory: d, backoff: backoff}
-	if perSecond > 0 {
-		p.limiter = rate.NewLimiter(rate.Limit(perSecond), 1)
-	}
-	return p
+// NewPatient makes at most perSecond requests a second to d, or any number if
+// that is 0. It retries transient faults after about backoff, doubling each time.
+func NewPatient(d geo.Directory, perSecond float64, backoff time.Duration) *Patient {
+	return &Patient{d, backoff, newPace(perSecond, backoff)}
 }
 
-func (p *patient) Check(ctx context.Context, address geo.Query) (geo.Verdict, error) {
-	for attempt := 1; ; attempt++ {
-		if err := p.awaitTurn(ctx); err != nil {
+// Slowed reports whether the server has asked for fewer requests.
+func (p *Patient) Slowed() bool { return p.pace.currentRound() > 0 }
+
+// Check spends an attempt only on a transient fault. A redirect or a refusal for
+// speed costs a turn, like any request.
+func (p *Patient) Check(ctx context.Context, address geo.Query) (geo.Verdict, error) {
+	request := func(ctx context.Context) (geo.Verdict, error) { return p.Directory.Check(ctx, address) }
+	for attempt := 1; ; {
+		round, err := p.pace.awaitTurn(ctx)
+		if err != nil {
 			return geo.Verdict{}, err
 		}
-		verdict, err := p.Directory.Check(ctx, address)
-		if err == nil {
+		verdict, err := request(ctx)
+		fault, failed := errors.AsType[*geo.Fault](err)
+		switch {
+		case err == nil:
+			p.pace.speedUp(ctx)
 			return verdict, nil
-		}
-		fault, ok := errors.AsType[*geo.Fault](err)
-		if !ok || fault.Kind != geo.Transient || attempt == Attempts {
+		case !failed:
+			return verdict, err
+		case fault.Kind == geo.Moved:
+			request = fault.Follow
+		case fault.Kind == geo.Throttled:
+			p.pace.slowDown(ctx, round, fault)
+		case fault.Kind == geo.Transient && attempt < Attempts:
+			// Jitter keeps workers that failed together from coming back together.
+			delay := p.backoff << (attempt - 1)
+			attempt++
+			if err := pause(ctx, fmt.Sprintf("waits for try %d of %d: %s", attempt, Attempts, fault.Reason), delay-rand.N(delay/2+1)); err != nil {
+				return geo.Verdict{}, err
+			}
+		default:
 			return verdict, err
 		}
-		// Jitter keeps workers that failed together from coming back together.
-		delay := p.backoff << (attempt - 1)
-		delay = max(delay-rand.N(delay/2+1), fault.RetryAfter)
-		label := fmt.Sprintf("waits for try %d of %d: %s", attempt+1, Attempts, fault.Reason)
-		if err := pause(ctx, label, delay); err != nil {
-			return geo.Verdict{}, err
-		}
 	}
 }
-
-func (p *patient) awaitTurn(ctx context.Context) error {
-	if p.limiter == nil {
-		return nil
-	}
-	asked := now(ctx)
-	turn := p.limiter.ReserveN(asked, 1)
-	delay := turn.DelayFrom(asked)
-	if delay == 0 {
-		return nil
-	}
-	err := pause(ctx, fmt.Sprintf("waits its turn at %g a second", p.limiter.Limit()), delay)
-	if err != nil {
-		turn.CancelAt(now(ctx))
-	}
-	return err
-}
-
-// now is the tree's clock, as the limiter wants it.
-func now(ctx context.Context) time.Time { return time.Unix(0, int64(engine.Elapsed(ctx))) }
 
 func pause(ctx context.Context, label string, d time.Duration) error {
 	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) })

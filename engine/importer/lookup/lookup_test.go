@@ -78,7 +78,7 @@ func TestRetriesAreBounded(t *testing.T) {
 		{[]error{refused}, 1, refused},
 	} {
 		d := &fake{faults: c.faults, status: geo.Found}
-		if _, _, err := ask(t, lookup.Patient(d, 0, time.Second)); !errors.Is(err, c.want) || len(d.asked) != c.requests {
+		if _, _, err := ask(t, lookup.NewPatient(d, 0, time.Second)); !errors.Is(err, c.want) || len(d.asked) != c.requests {
 			t.Errorf("%v after %d requests, want %v after %d", err, len(d.asked), c.want, c.requests)
 		}
 		for i := 1; i < len(d.asked); i++ {
@@ -90,14 +90,14 @@ func TestRetriesAreBounded(t *testing.T) {
 }
 
 func TestRetryAfterIsAVisibleWait(t *testing.T) {
-	d := &fake{faults: []error{&geo.Fault{Reason: "429", RetryAfter: 30 * time.Second}}, status: geo.Found}
+	d := &fake{faults: []error{&geo.Fault{Kind: geo.Throttled, Reason: "429", RetryAfter: 30 * time.Second}}, status: geo.Found}
 	sim := engine.NewSimulation(1, "test", func(ctx context.Context) error {
-		_, err := lookup.Patient(d, 0, time.Second).Check(ctx, geo.Query{})
+		_, err := lookup.NewPatient(d, 0, time.Second).Check(ctx, geo.Query{})
 		return err
 	})
 	defer sim.Close()
 	_ = sim.Run(engine.Moment{At: 29 * time.Second})
-	if wait := sim.Snapshot(engine.Query{}).Nodes[0].Wait; wait == nil || wait.Label != "waits for try 2 of 5: 429" {
+	if wait := sim.Snapshot(engine.Query{}).Nodes[0].Wait; wait == nil || wait.Label != "pauses: 429" {
 		t.Errorf("it shows as %+v", wait)
 	}
 	if err := sim.Run(engine.Moment{At: time.Hour}); err != nil || d.asked[1] != 30*time.Second {
@@ -107,7 +107,7 @@ func TestRetryAfterIsAVisibleWait(t *testing.T) {
 
 func TestRateCoversWorkersAndRetries(t *testing.T) {
 	d := &fake{faults: []error{busy, busy}, status: geo.Found}
-	limited := lookup.Patient(d, 4, time.Millisecond)
+	limited := lookup.NewPatient(d, 4, time.Millisecond)
 	simulate(t, 10, func(ctx context.Context) { _, _ = limited.Check(ctx, geo.Query{}) })
 	if len(d.asked) != 12 {
 		t.Fatalf("%d requests", len(d.asked))
