@@ -34,50 +34,64 @@ func (n *node) begin(body runnable) {
 // run is a goroutine's whole life. It outlasts one attempt after a restart,
 // and in a group with tasks queued.
 func (n *node) run() {
+	if n.scope != nil {
+		growStack()
+	}
 	for n != nil {
-		n = n.attempt()
+		if end, returned := n.attempt(); returned {
+			n = n.finish(end, false)
+		} else {
+			n = nil
+		}
 	}
 }
 
-func (n *node) attempt() (next *node) {
-	var err error
-	var end *ending
-	returned := false
+// attempt runs the body, and takes its error apart. If the body does not return,
+// attempt also finishes the attempt.
+func (n *node) attempt() (end *ending, returned bool) {
 	defer func() {
-		if !returned {
-			end = crashed(recover())
-			err = end.err
+		if !returned { // a recovered panic may have hidden a Goexit, which then carries on
+			n.finish(n.crashed(recover()), true)
 		}
-		// A recovered panic may have hidden a Goexit, which then carries on.
-		next = n.finish(err, end, !returned)
 	}()
+	var err error
 	if !n.running { // only this goroutine changes it
 		err = n.awaitRestart()
 	}
 	if err == nil {
 		err = n.body.run(n.ctx)
 	}
-	if cause := n.ctx.cause.Load(); err != nil && (cause == nil || err != error(cause)) { //nolint:errorlint // the common case, without a walk
-		end = examine(err)
+	if err != nil {
+		end = n.endingOf(err)
 	}
-	returned = true
-	return nil
+	return end, true
+}
+
+// echo is the ending of a body that returns the very cause of its ctx.
+var echo = &ending{err: context.Canceled, canceled: true}
+
+func (n *node) endingOf(err error) *ending {
+	if err == error(n.ctx.cause.Load()) { //nolint:errorlint // the common case, without a walk
+		return echo
+	}
+	end := examine(err)
+	end.late = end.timedOut && n.ctx.hasExpired()
+	return end
 }
 
 // finish ends an attempt, and returns what its goroutine runs next. If that
 // goroutine may be exiting, a new one runs it instead.
-func (n *node) finish(err error, end *ending, exiting bool) (next *node) {
+func (n *node) finish(end *ending, exiting bool) (next *node) {
 	t := n.tree
-	switch _, plain := n.body.(function); {
-	case !plain: // a task's goroutine must stay, to run the next task
-		t.lockOrWait(taskBackOff)
-	case end != nil || t.sim != nil || n.parent == nil:
-		t.lock()
-	case t.returned.Load() != nil || !t.tryLock():
-		t.handIn(&returnedBody{node: n, err: err})
-		return nil
+	if t.sim != nil {
+		runtime.UnlockOSThread() // a body may end with its thread locked, and a fiber must not; see ErrLockedThread
 	}
-	switch next = n.conclude(err, end); {
+	if end == nil && n.scope == nil && !n.opens.Load() && n.ctx.keepers.Load() == nil {
+		n.ctx.cancel(ended) // nothing is below it, so this need not hold the lock up
+	}
+	t.lock()
+	next = n.conclude(end)
+	switch {
 	case next == nil:
 	case exiting:
 		t.start(next)
@@ -89,54 +103,20 @@ func (n *node) finish(err error, end *ending, exiting bool) (next *node) {
 	return next
 }
 
-// A returnedBody is an attempt that ended while the lock was taken or awaited.
-type returnedBody struct {
-	node *node
-	err  error
-	next *returnedBody
-}
-
-// handIn lets one goroutine wait for the lock on behalf of all that end
-// meanwhile. Otherwise, when thousands end at once, most would be put to sleep
-// and woken once more just to exit.
-func (t *Tree) handIn(r *returnedBody) {
-	older := t.returned.Load()
-	for r.next = older; !t.returned.CompareAndSwap(older, r); r.next = older {
-		older = t.returned.Load()
-	}
-	if older != nil {
-		return
-	}
-	runtime.Gosched() // so that others who are about to end can join in
-	t.lock()
-	defer t.unlock()
-	var oldest *returnedBody
-	for r := t.returned.Swap(nil); r != nil; { // reverses the list
-		r.next, oldest, r = oldest, r, r.next
-	}
-	for r := oldest; r != nil; r = r.next {
-		if next := r.node.conclude(r.err, nil); next != nil {
-			t.start(next)
-		}
-		t.endReviewed()
-	}
-}
-
 // conclude records how an attempt ended, and returns what is to run in its place.
-func (n *node) conclude(err error, end *ending) (next *node) {
+func (n *node) conclude(end *ending) (next *node) {
 	n.running = false
 	if t := n.tree; end != nil && end.goexit && t.sim != nil && t.sim.abandoned { // Close made it exit: no failure of its own
 		n.spread(t.root.cause)
-		err, end = n.cause, nil
+		end = echo
 	}
-	if end != nil && n.cause == nil && (end.canceled || end.timedOut) { // it may have seen an outside ctx end first
-		for up := n; up != nil; up = up.parent {
-			if up.scope != nil {
-				up.scope.heedOuter()
-			}
-		}
+	if end != nil && end != echo && n.cause == nil && (end.canceled || end.timedOut) {
+		n.heedBoundsAbove()
 	}
-	f, cause := n.judge(err, end)
+	if end != nil && end.abort != nil {
+		n.abortRun(end.abort)
+	}
+	f, cause := n.judge(end)
 	switch {
 	case f != nil:
 		if n.fail(f) {
@@ -160,16 +140,20 @@ func (n *node) leave(f *fault, cause *Cancellation) (next *node) {
 	n.body = nil
 	spare := n.spare
 	n.spare = nil
-	if r := n.rare; r != nil {
+	if r := n.optional; r != nil {
 		n.stopUsingChannels()
 		if r.handles != nil {
 			n.parent.scope.handled()
 		}
 	}
 	if task != nil {
-		if next = task.ended(f, cause); next != nil {
-			next.spare = spare
-		}
+		next = task.ended(n, f, cause)
+	}
+	if next != nil {
+		next.spare = spare
+	}
+	if next == n { // it has gone to the next task
+		return next
 	}
 	if n.pending == 1 && n.state == Done && len(n.tree.unsettled) == 0 { // the common case needs no review
 		n.pending = 0
@@ -192,9 +176,14 @@ func (n *node) letGoOfScopes() {
 			n.tree.review(c)
 		}
 	}
-	uncollected := b.uncollected
-	b.uncollected = nil
-	for _, s := range uncollected {
-		s.handUp()
-	}
+	n.handUpUncollected()
+}
+
+// growStack makes Go double a new goroutine's stack while that is cheap. A Run body
+// is sure to outgrow it, and deep in the engine the copy takes several times as long.
+//
+//go:noinline
+func growStack() {
+	var room [2048]byte
+	runtime.KeepAlive(&room)
 }

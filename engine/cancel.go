@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 )
 
 // A Reason says who asked for a cancellation.
@@ -29,15 +31,31 @@ type Cancellation struct {
 	Err    error  // the failure or the outside cause behind it, if any
 
 	origin    *node
+	reached   *node // origin, or the highest ancestor that has ended with this as its error
 	failure   *Failure
 	detail    string // Err's text
+	at        time.Duration
 	timedOut  bool
 	routine   bool // it gets no event
 	announced bool // it has an event, so the end of its unwinding gets one too
 }
 
 func (c *Cancellation) Error() string {
+	if c == ended {
+		return "context canceled: the coroutine, shield or group that it belongs to has ended"
+	}
 	return c.Origin + " was cancelled " + c.describe().Phrase()
+}
+
+// Format adds the stack of a panic behind the cancellation under the verb %+v.
+func (c *Cancellation) Format(s fmt.State, verb rune) { formatWithStacks(s, verb, c) }
+
+// Timeout reports whether a deadline was the reason.
+func (c *Cancellation) Timeout() bool { return c.timedOut }
+
+// As lets errors.As find a net.Error after a deadline, as it does in [context.DeadlineExceeded].
+func (c *Cancellation) As(target any) bool {
+	return c.timedOut && (errors.As(c.Err, target) || errors.As(context.DeadlineExceeded, target))
 }
 
 func (c *Cancellation) Unwrap() error { return c.Err }
@@ -58,7 +76,7 @@ func (c *Cancellation) describe() *Cause {
 }
 
 func (n *node) cancellation(reason Reason, by string) *Cancellation {
-	return &Cancellation{Reason: reason, By: by, Origin: n.path(), origin: n, timedOut: reason == ByDeadline}
+	return &Cancellation{Reason: reason, By: by, Origin: n.path(), origin: n, reached: n, at: n.tree.now(), timedOut: reason == ByDeadline}
 }
 
 // cancellationBy is the cancellation of n that f sets off.
@@ -69,23 +87,15 @@ func (n *node) cancellationBy(f *fault) *Cancellation {
 	return c
 }
 
-// cancellationFrom is the cancellation of n after an outside ctx has ended.
-func (n *node) cancellationFrom(ctx context.Context) *Cancellation {
-	err := context.Cause(ctx)
-	if c, ok := err.(*Cancellation); ok && c.origin != nil && c.origin.tree == n.tree { //nolint:errorlint // only the cause itself
-		return c
-	}
-	c := n.cancellation(ByContext, "")
-	c.Err, c.detail, c.timedOut = err, err.Error(), errors.Is(err, context.DeadlineExceeded)
-	return c
-}
-
 // cancelOn cancels n at the request of whoever holds ctx.
 func (n *node) cancelOn(ctx context.Context) {
 	t := n.tree
 	c := t.callerOf(ctx)
 	t.lock()
 	defer t.unlock()
+	if n.scope != nil {
+		n.scope.wake()
+	}
 	n.cancel(n.cancellation(ByCode, c.path()))
 }
 
@@ -94,23 +104,11 @@ func (n *node) cancel(cause *Cancellation) {
 	if n.closed || n.cause != nil {
 		return
 	}
-	if hit := n.alive(); hit > 0 && cause.origin == n && !cause.routine {
+	if cause.origin == n && !cause.routine && n.alive() > 0 {
 		cause.announced = true
-		n.tree.log(Event{Kind: EventCancel, Path: cause.Origin, Cause: cause.describe(), Count: hit})
+		n.tree.log(Event{Kind: EventCancel, Path: cause.Origin, Cause: cause.describe(), Count: n.alive()})
 	}
 	n.spread(cause)
-}
-
-// alive counts the coroutines at and below n that have not ended.
-func (n *node) alive() int {
-	count := 0
-	if n.branch != nil {
-		count = n.branch.below.Alive
-	}
-	if n.kind == KindCoroutine && !n.settled() {
-		count++
-	}
-	return count
 }
 
 func (n *node) spread(cause *Cancellation) {
@@ -133,15 +131,43 @@ func (n *node) spread(cause *Cancellation) {
 // interrupt stops n's present attempt and all below it, but for what runs
 // under a shield. Alone it leaves n free to restart.
 func (n *node) interrupt(cause *Cancellation) {
-	if cause.Reason != ByRace || n.state != Done { // a winner's value may still need its ctx, as a response body does
+	spared := n.sparesContext(cause)
+	if !spared {
 		n.ctx.interrupt(cause)
 	}
 	for c := n.firstChild(); c != nil; c = c.next {
 		switch {
 		case c.kind == KindChannel:
-			c.rare.channel.turnAwayOutsiders(cause)
-		case c.scope == nil || c.scope.under == n.ctx:
+			c.optional.channel.turnAwayOutsiders(cause)
+		case c.scope == nil:
 			c.spread(cause)
+		case c.closed || c.scope.under != n.ctx:
+		case spared || !c.scope.detached():
+			c.spread(cause)
+		default:
+			c.scope.keepers = nil // they name n.ctx
 		}
 	}
+}
+
+// sparesContext reports whether a result may still need n's ctx. Stopping the
+// other tasks of a group must not cut off the winner's response body.
+func (n *node) sparesContext(cause *Cancellation) bool {
+	if n.scope != nil {
+		return !n.scope.hasBody
+	}
+	return n.state == Done && n.ctx.keepers.Load() != nil &&
+		cause.origin == n.parent && (cause.Reason == ByRace || cause.Reason == ByCode)
+}
+
+// beganWithin reports whether the cancelled branch is n or lies below it.
+func (c *Cancellation) beganWithin(n *node) bool {
+	if c.origin == nil || c.origin.tree != n.tree {
+		return false
+	}
+	if c.reached.within(n) {
+		c.reached = n
+		return true
+	}
+	return c.origin.within(n)
 }

@@ -1,7 +1,5 @@
 package engine
 
-import "time"
-
 // Snapshot returns the tree as it is now.
 func (t *Tree) Snapshot(q Query) *Snapshot {
 	t.lock()
@@ -16,8 +14,6 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 		s.Step = t.sim.steps
 	} else if t.root.closed {
 		s.Now = t.root.since
-	} else if q.Lines {
-		t.linesUntil = s.Now + time.Second
 	}
 	for _, f := range h.newestFailures(positiveOr(q.Recent, maxFailures)) {
 		s.Failures = append(s.Failures, f.info)
@@ -38,7 +34,7 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 	}
 	s.Nodes = make([]Node, 0, count)
 	c := capture{snapshot: s, chosen: chosen, lines: q.Lines}
-	c.add(t.root, "", 0)
+	c.add(t.root)
 	return s
 }
 
@@ -62,9 +58,22 @@ type capture struct {
 	lines    bool
 }
 
-func (c *capture) add(n *node, prefix string, depth int) {
-	info := Node{ID: n.id, Depth: depth, Name: n.label(), Kind: n.kind, State: n.state}
-	info.Path = prefix + info.Name
+// add lists n and the chosen nodes below it. It asks for paths on the way back
+// up, when those of the children have made them known.
+func (c *capture) add(n *node) {
+	i := len(c.snapshot.Nodes)
+	c.snapshot.Nodes = append(c.snapshot.Nodes, Node{})
+	for _, child := range c.chosen[n] {
+		c.add(child)
+	}
+	c.snapshot.Nodes[i] = c.describe(n)
+}
+
+func (c *capture) describe(n *node) Node {
+	info := Node{ID: n.id, Depth: int(n.depth), Name: n.label(), Path: n.path(), Kind: n.kind, State: n.state}
+	if n.running {
+		n.ctx.loan.Store(nil) // a task that has been shown must be seen to end
+	}
 	if n.state >= Restarting {
 		info.Since = n.since
 	}
@@ -78,30 +87,24 @@ func (c *capture) add(n *node, prefix string, depth int) {
 		info.Wait = n.describeWait()
 	}
 	if c.lines && (n.running || n.waits != nil) {
-		if info.Stack = n.stack(); info.Stack == nil && n.body != nil {
+		info.Stack = n.stack()
+		if info.Stack == nil && n.body != nil {
 			if start := startOf(n.body.function()); start != nil {
 				info.Start = &start[0]
 			}
 		}
 	}
-	if n.rare != nil {
-		n.rare.describe(&info)
+	if n.optional != nil {
+		n.optional.describe(&info)
 	}
 	if n.scope != nil {
 		n.scope.describe(&info)
 	}
-	children := c.chosen[n]
 	if b := n.branch; b != nil {
-		info.Children, info.Unlisted, info.Dropped = b.listed, b.listed-len(children), b.dropped
-		info.Tally, info.Below = b.tally, b.below
+		info.Children, info.Unlisted, info.Dropped = b.listed, b.listed-len(c.chosen[n]), b.dropped
+		info.Tally, info.Below = b.tally, n.below()
 	}
-	c.snapshot.Nodes = append(c.snapshot.Nodes, info)
-	if len(children) > 0 {
-		prefix = info.Path + "/"
-		for _, child := range children {
-			c.add(child, prefix, depth+1)
-		}
-	}
+	return info
 }
 
 func (n *node) describeWait() *Wait {
@@ -116,8 +119,10 @@ func (n *node) describeWait() *Wait {
 	return info
 }
 
-func (r *rare) describe(info *Node) {
-	info.Restarts = r.restarts
+func (r *optional) describe(info *Node) {
+	if r.restart != nil {
+		info.Restarts = r.restart.count
+	}
 	if r.failure != nil {
 		failure := r.failure.info
 		info.Failure = &failure
@@ -150,7 +155,10 @@ func (s *side) describe() ChannelSide {
 }
 
 func (s *Scope) describe(info *Node) {
-	info.Scope = &ScopeInfo{Strategy: s.strategy, Deadline: s.deadlineAt, Policy: defaultRestarts}
+	info.Scope = &ScopeInfo{Strategy: s.strategy, Policy: defaultRestarts}
+	if b := s.node.bounds(); b != nil && b.timerAt != Forever {
+		info.Scope.Deadline = b.timerAt
+	}
 	if v := s.supervision; v != nil {
 		info.Restarts = v.total
 		info.Scope.Handler, info.Scope.Policy, info.Scope.Recent = v.handler != nil, v.policy, v.recentRestarts(s.node.tree.now())

@@ -21,7 +21,7 @@ func NewChannel[T any](ctx context.Context, name string, capacity int) *Channel[
 		panic("engine.NewChannel: negative capacity")
 	}
 	ch := &Channel[T]{pipe: &pipe{}}
-	ch.open(mustFrame(ctx, "NewChannel").node.home().node, name, capacity)
+	ch.open(mustContext(ctx, "NewChannel").node.home().node, name, capacity)
 	return ch
 }
 
@@ -32,39 +32,38 @@ func (ch *Channel[T]) Send(ctx context.Context, v T) error {
 	if err != nil {
 		return err
 	}
-	if c.mayBeStopped() {
-		if err := c.err(); err != nil {
-			return t.pass(err)
-		}
+	if err := c.err(); err != nil {
+		return t.pass(err)
 	}
-	ch.usedBy(c.frame, &ch.sending)
-	if ch.closed || ch.home.cause != nil {
-		if err := ch.refusal(c); err != nil {
-			return t.pass(err)
-		}
+	if moved, err := ch.trySend(c, v); moved || err != nil {
+		return t.pass(err)
+	}
+	slot := new(T)
+	*slot = v
+	return ch.park(c, WaitSend, &ch.sending, slot)
+}
+
+func (ch *Channel[T]) trySend(c caller, v T) (moved bool, err error) {
+	ch.usedBy(c.ctx, &ch.sending)
+	if err := ch.refusal(c); err != nil {
+		return false, err
 	}
 	if w := ch.receiving.queue.head; w != nil {
 		*w.slot.(*T) = v
 		ch.sent++
 		ch.received++
-		t.wake(w, answered, nil)
-		return t.pass(nil)
+		ch.tree.wake(w, answered, nil)
+		return true, nil
 	}
-	if ch.buffer.len() < ch.capacity {
-		ch.buffer.push(v)
-		ch.sent++
-		if t.history.tracing {
-			ch.traceFill()
-		}
-		if t.passIsUnlock() {
-			t.mu.Unlock()
-			return nil
-		}
-		return t.pass(nil)
+	if ch.buffer.len() == ch.capacity {
+		return false, nil
 	}
-	slot := new(T)
-	*slot = v
-	return ch.park(c, WaitSend, &ch.sending, slot)
+	ch.buffer.push(v)
+	ch.sent++
+	if ch.tree.history.tracing {
+		ch.traceFill()
+	}
+	return true, nil
 }
 
 // Receive waits for the next value. Once the channel is closed and drained it
@@ -75,25 +74,23 @@ func (ch *Channel[T]) Receive(ctx context.Context) (v T, err error) {
 	if err != nil {
 		return v, err
 	}
-	if c.mayBeStopped() {
-		if err := c.err(); err != nil {
-			return v, t.pass(err)
-		}
+	if err := c.err(); err != nil {
+		return v, t.pass(err)
 	}
-	ch.usedBy(c.frame, &ch.receiving)
-	if v, ok := ch.take(); ok {
-		if t.passIsUnlock() {
-			t.mu.Unlock()
-			return v, nil
-		}
-		return v, t.pass(nil)
-	}
-	if err := ch.refusal(c); err != nil {
+	if v, moved, err := ch.tryReceive(c); moved || err != nil {
 		return v, t.pass(err)
 	}
 	slot := new(T)
 	err = ch.park(c, WaitReceive, &ch.receiving, slot)
 	return *slot, err
+}
+
+func (ch *Channel[T]) tryReceive(c caller) (v T, moved bool, err error) {
+	ch.usedBy(c.ctx, &ch.receiving)
+	if v, moved = ch.take(); moved {
+		return v, true, nil
+	}
+	return v, false, ch.refusal(c)
 }
 
 func (ch *Channel[T]) take() (v T, ok bool) {

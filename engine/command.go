@@ -125,7 +125,7 @@ func (t *Tree) apply(c Command) (after func(), err error) {
 		n.cancel(n.cancellation(ByUser, ""))
 	case VerbFail:
 		cause := n.cancellation(ByInjection, "")
-		n.extra().injected = cause
+		n.more().injected = cause
 		n.refresh()
 		n.interrupt(cause)
 	case VerbStrategy:

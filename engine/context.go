@@ -6,185 +6,167 @@ import (
 	"time"
 )
 
-// A frame is the ctx of one attempt of a body, or of a shield within it. Its
-// context methods take no lock, so they may be called under Tree.mu.
-type frame struct {
-	_ [0]atomic.Int64 // aligns lease for atomic use
+// A nodeContext is the ctx of one attempt of a body, or of a shield within it.
+// Its four context methods never take Tree.mu, so they may be called under it.
+type nodeContext struct {
+	node     *node
+	values   *valueSource
+	deadline *deadline    // the earliest that applies, or nil
+	shielded *nodeContext // for a shield, the ctx that it was made from
+	cause    atomic.Pointer[Cancellation]
 
-	// lease is a task's position plus one while its node may go to a later task.
-	// Until it is zero only frameOf may look at that node; see recycle.go.
-	lease int64
-
-	node   *node
-	values *valueSource
-	cause  atomic.Pointer[Cancellation]
-
-	// std is made only when code outside the engine looks at the frame. Being
-	// a real cancel context, it serves context.Cause and lets derived contexts
-	// follow the frame without a goroutine each.
+	// std is made only when code outside the engine looks at the ctx.
 	std atomic.Pointer[stdContext]
+
+	// keepers is nil unless the ctx is behind a result; see keep.go.
+	keepers atomic.Pointer[keepers]
+
+	// While loan is set, only node.tree may be read through node; see reuse.go.
+	loan atomic.Pointer[loan]
 }
 
-// A valueSource is a ctx that is kept only for its values. Frames and queued tasks
-// share it, since a pointer is half the size of an interface.
-type valueSource struct{ ctx context.Context }
+type contextKey struct{}
 
-type stdContext struct {
-	context.Context
-	cancel context.CancelCauseFunc
+// ended is the cause of a ctx that nobody cancelled: its work is simply over.
+var ended = &Cancellation{Reason: ByOwner}
+
+// Deadline reports none in a simulation, whose time a library cannot wait for.
+func (c *nodeContext) Deadline() (time.Time, bool) {
+	if c.deadline == nil || c.node.tree.sim != nil {
+		return time.Time{}, false
+	}
+	return c.deadline.wall, true
 }
 
-type frameKey struct{}
+func (c *nodeContext) Done() <-chan struct{} { return c.standard().Done() }
 
-// Deadline reports none, even under a scope's deadline. A library that saw one
-// would race the engine with a timeout of its own, and turn the cancellation
-// into a failure.
-func (f *frame) Deadline() (time.Time, bool) { return time.Time{}, false }
-
-func (f *frame) Done() <-chan struct{} { return f.standard().Done() }
-
-func (f *frame) Err() error {
-	cause := f.cause.Load()
-	if cause == nil {
+func (c *nodeContext) Err() error {
+	cause := c.cause.Load()
+	switch {
+	case cause == nil && !c.isKept():
 		return nil
-	}
-	if std := f.std.Load(); std != nil {
-		std.cancel(cause) // Done must be closed by the time Err is set
-	}
-	if cause.timedOut {
+	case cause == nil || c.std.Load() != nil:
+		return c.standard().Err() // Done must be closed by the time Err is set
+	case c.expiredBy(cause):
 		return context.DeadlineExceeded
 	}
 	return context.Canceled
 }
 
-func (f *frame) Value(key any) any {
-	if key == (frameKey{}) {
-		return f
+func (c *nodeContext) Value(key any) any {
+	switch {
+	case key == contextKey{}:
+		return c
+	case c.std.Load() == nil && c.cause.Load() == nil:
+		// Package context looks for its own key only after Done or a non-nil Err.
+		return c.values.Value(key)
 	}
-	return f.standard().Value(key)
+	return c.standard().Value(key)
 }
 
-func (f *frame) String() string { return "engine.Context(" + frameOf(f).node.path() + ")" }
+func (c *nodeContext) String() string { return "engine.Context(" + Path(c) + ")" }
 
-func (f *frame) standard() *stdContext {
-	std := f.std.Load()
-	if std == nil {
-		ctx, cancel := context.WithCancelCause(context.WithoutCancel(f.values.ctx))
-		f.std.CompareAndSwap(nil, &stdContext{ctx, cancel})
-		std = f.std.Load()
-	}
-	if cause := f.cause.Load(); cause != nil {
-		std.cancel(cause)
+// expiredBy reports whether cause is c's own deadline. The timeout of a sibling
+// that c cannot do without is a plain cancel, as it is under errgroup.
+func (c *nodeContext) expiredBy(cause *Cancellation) bool {
+	return cause.timedOut && c.deadline != nil && c.deadline.at <= cause.at
+}
+
+// standard returns c's standard context, brought up to date.
+func (c *nodeContext) standard() *stdContext {
+	std := c.lastStandard()
+	if cause := c.cause.Load(); cause != nil {
+		if std.Err() == nil {
+			std.end(cause, c.expiredBy(cause))
+		}
+	} else if c.isKept() {
+		c.keepers.Load().check(std, c.node.tree)
 	}
 	return std
 }
 
-// interrupt cancels the frame and ends the waits made through it.
-func (f *frame) interrupt(cause *Cancellation) {
-	if !f.cause.CompareAndSwap(nil, cause) {
+// lastStandard is standard without the update.
+func (c *nodeContext) lastStandard() *stdContext {
+	if std := c.std.Load(); std != nil {
+		return std
+	}
+	std := newStdContext(c.values, c.deadline != nil)
+	behindResult := c.keepers.Load() != nil
+	if behindResult {
+		std.member = &membership{}
+	}
+	if !c.std.CompareAndSwap(nil, std) {
+		return c.std.Load()
+	}
+	if behindResult {
+		c.endWhenUnreferenced(std)
+	}
+	return std
+}
+
+// cancel needs no lock. The first cause stands.
+func (c *nodeContext) cancel(cause *Cancellation) {
+	if c.cause.Load() != nil || !c.cause.CompareAndSwap(nil, cause) {
 		return
 	}
-	if std := f.std.Load(); std != nil {
-		std.cancel(cause)
+	if std := c.std.Load(); std != nil {
+		std.end(cause, c.expiredBy(cause))
 	}
-	for w := f.node.waits; w != nil; {
+}
+
+// interrupt cancels c and ends the waits made through it.
+func (c *nodeContext) interrupt(cause *Cancellation) {
+	c.cancel(cause)
+	for w := c.node.waits; w != nil; {
 		older := w.older
-		if w.hears == f {
-			f.node.tree.wake(w, interrupted, cause)
+		if w.hears == c {
+			c.node.tree.wake(w, interrupted, c.cause.Load())
 		}
 		w = older
 	}
 }
 
-func frameOf(ctx context.Context) *frame {
-	f, ok := ctx.(*frame)
-	if !ok {
-		f, _ = ctx.Value(frameKey{}).(*frame)
-	}
-	if f != nil && f.leased() != 0 {
-		return f.secure()
-	}
-	return f
-}
+// A valueSource is a ctx that is kept only for its values, and never ends.
+// Contexts and queued tasks share it, so that a look-up does not climb the tree.
+type valueSource struct{ ctx context.Context }
 
-func mustFrame(ctx context.Context, call string) *frame {
-	f := frameOf(ctx)
-	if f == nil {
-		panic("engine." + call + ": ctx belongs to no tree; call it inside engine.Run or engine.Simulate")
-	}
-	return f
-}
+func (*valueSource) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (*valueSource) Done() <-chan struct{}       { return nil }
+func (*valueSource) Err() error                  { return nil }
+func (v *valueSource) Value(key any) any         { return v.ctx.Value(key) }
 
-// valuesOf returns the values of ctx, skipping frames so that
-// a lookup does not climb the tree.
 func valuesOf(ctx context.Context) *valueSource {
-	if f, ok := ctx.(*frame); ok {
-		return f.values
+	if c, ok := ctx.(*nodeContext); ok {
+		return c.values
 	}
 	return &valueSource{ctx}
 }
 
-// A caller is what a ctx means to one tree.
-type caller struct {
-	frame *frame          // nil for a ctx from outside the tree
-	outer context.Context // set if it, and not frame, says when to give up
+// contextOf returns the engine's ctx that ctx is, or was derived from, or nil.
+func contextOf(ctx context.Context) *nodeContext {
+	c, ok := ctx.(*nodeContext)
+	if !ok {
+		c, _ = ctx.Value(contextKey{}).(*nodeContext)
+	}
+	if c != nil && c.loan.Load() != nil {
+		return c.endLoan()
+	}
+	return c
 }
 
-// ownFrame is the common case of callerOf, short enough to be inlined: it
-// returns ctx if that is a frame of t and ready for use.
-func (t *Tree) ownFrame(ctx context.Context) *frame {
-	if f, ok := ctx.(*frame); ok && f.node.tree == t && f.leased() == 0 {
-		return f
+func mustContext(ctx context.Context, call string) *nodeContext {
+	c := contextOf(ctx)
+	if c == nil {
+		panic("engine." + call + ": ctx belongs to no tree; call it inside engine.Run or engine.Simulate")
 	}
-	return nil
+	return c
 }
 
-func (t *Tree) callerOf(ctx context.Context) caller {
-	f := frameOf(ctx)
-	switch {
-	case f == nil || f.node.tree != t:
-		return caller{outer: ctx}
-	case ctx == context.Context(f), ctx.Done() == f.Done():
-		return caller{frame: f}
+// Path returns the path of the coroutine that ctx belongs to, as in
+// "import/workers/worker-3", or "" outside a tree. It is made for logs.
+func Path(ctx context.Context) string {
+	if c := contextOf(ctx); c != nil {
+		return c.node.lockedPath()
 	}
-	return caller{frame: f, outer: ctx}
-}
-
-// err returns why the caller must stop waiting, if it must.
-func (c caller) err() error {
-	if c.outer != nil {
-		return context.Cause(c.outer)
-	}
-	if cause := c.frame.cause.Load(); cause != nil {
-		return cause
-	}
-	return nil
-}
-
-// mayBeStopped is false in the common case of a nil err, and short enough to be inlined.
-func (c caller) mayBeStopped() bool { return c.outer != nil || c.frame.cause.Load() != nil }
-
-func (c caller) within(n *node) bool { return c.frame != nil && c.frame.node.within(n) }
-
-func (c caller) path() string {
-	if c.frame == nil {
-		return ""
-	}
-	return c.frame.node.path()
-}
-
-// follow calls fire under the lock once ctx is done. On the live clock fire may
-// still be called just after stop.
-func (t *Tree) follow(ctx context.Context, fire func()) (stop func() bool) {
-	if ctx.Done() == nil {
-		return nil
-	}
-	if t.sim != nil {
-		return t.sim.follow(ctx, fire)
-	}
-	return context.AfterFunc(ctx, func() {
-		t.lock()
-		defer t.unlock()
-		fire()
-	})
+	return ""
 }

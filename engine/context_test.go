@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -52,17 +53,17 @@ func TestDerivedContextsSeeTheCancelAndItsCause(t *testing.T) {
 	})
 }
 
-func TestPrivateCancelEndsWaitsAndScopesButNotTheCoroutine(t *testing.T) {
+func TestPrivateCancelEndsWaitsScopesAndSpawns(t *testing.T) {
 	inRoot(t, func(t *testing.T, ctx context.Context) {
 		private, cancel := context.WithCancelCause(ctx)
 		s := engine.NewScope(private, "s")
 		s.Spawn("w", untilCancelled)
-		free := engine.Spawn(private, "free", after(2*sec, nil))
+		spawned := engine.Spawn(private, "spawned", after(2*sec, nil))
 		engine.Spawn(ctx, "canceller", func(ctx context.Context) error { pause(ctx, sec); cancel(errOther); return nil })
 		is(t, errOf(engine.NewChannel[int](ctx, "ch", 0).Receive(private)), errOther)
 		is(t, cancellation(t, s.Wait(ctx, forever), engine.ByContext), errOther)
 		timeIs(t, ctx, sec)
-		ok(t, free.Await(ctx))
+		is(t, cancellation(t, spawned.Await(ctx), engine.ByContext), errOther)
 	})
 }
 
@@ -173,4 +174,40 @@ func TestWaitsWorkOutsideATreeAndSpawnDoesNot(t *testing.T) {
 		defer func() { equal(t, recover() != nil, true) }()
 		engine.Spawn(ctx, "w", mustNotRun(t))
 	})
+}
+
+func TestPathNamesTheCoroutineOfAnyDerivedCtx(t *testing.T) {
+	equal(t, engine.Path(t.Context()), "")
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		engine.NewScope(ctx, "s").Spawn("w", func(ctx context.Context) error {
+			equal(t, engine.Path(context.WithoutCancel(ctx)), "root/s/w")
+			return nil
+		})
+	})
+}
+
+func TestAPlainGoroutineIsCaughtLateInARun(t *testing.T) {
+	for strict, times := range map[bool]int{true: 20, false: 1} {
+		sim := engine.NewSimulation(1, "root", func(ctx context.Context) error {
+			for range times {
+				for range 300 {
+					ok(t, engine.Sleep(ctx, sec))
+				}
+				var group errgroup.Group
+				group.Go(func() error { return engine.Sleep(ctx, sec) })
+				is(t, group.Wait(), engine.ErrPlainGoroutine)
+			}
+			return nil
+		})
+		sim.Strict = strict
+		ok(t, sim.Run(at(forever)))
+		sim.Close()
+	}
+}
+
+func TestALockedThreadInASimulationIsAnError(t *testing.T) {
+	is(t, engine.Simulate(1, "root", func(ctx context.Context) error {
+		runtime.LockOSThread() // and never unlocked, which Go allows
+		return engine.Sleep(ctx, sec)
+	}), engine.ErrLockedThread)
 }

@@ -10,24 +10,40 @@ import (
 type Coroutine struct{ node *node }
 
 // Spawn starts body in the scope that ctx belongs to. The coroutine takes the
-// values of ctx, but lives as long as its scope lets it.
+// values of ctx, and stops on a timeout or cancel that the caller added to it.
+// It does not stop with the caller: it belongs to its scope.
 func Spawn(ctx context.Context, name string, body func(context.Context) error) Coroutine {
-	return mustFrame(ctx, "Spawn").node.home().spawn(valuesOf(ctx), name, body)
+	s := mustContext(ctx, "Spawn").node.home()
+	return s.spawn(newNode(KindCoroutine, orKind(name, KindCoroutine), valuesOf(ctx)), addedTo(ctx), body)
 }
 
-func (s *Scope) spawn(values *valueSource, name string, body func(context.Context) error) Coroutine {
-	t := s.node.tree
-	t.lock()
+func (s *Scope) spawn(n *node, b *bounds, body func(context.Context) error) Coroutine {
+	t := s.lock()
 	defer t.unlock()
-	n := t.newNode(KindCoroutine, s.node, orKind(name, KindCoroutine), values)
 	if err := s.refusal(); err != nil {
-		n.state, n.closed, n.rare = Done, true, &rare{refused: true, err: err}
+		t.place(n, s.node)
+		n.state, n.closed, n.optional = Done, true, &optional{refused: true, err: err}
 		return Coroutine{n}
 	}
-	n.adopt()
-	n.begin(function(body))
+	if b != nil {
+		b.readDeadline(t)
+	}
+	s.admit(n, b, function(body))
 	t.start(n)
 	return Coroutine{n}
+}
+
+// admit makes n a coroutine of the scope. The caller must give it a goroutine.
+func (s *Scope) admit(n *node, b *bounds, body runnable) {
+	t := s.node.tree
+	t.place(n, s.node)
+	n.ctx.deadline = s.node.ctx.deadline
+	n.adopt()
+	n.begin(body)
+	if b != nil {
+		n.more().bounds, n.ctx.deadline = b, earlier(n.ctx.deadline, b.added)
+		n.watchBounds()
+	}
 }
 
 // Started reports whether the scope took the coroutine. If not, its body never
@@ -36,11 +52,11 @@ func (c Coroutine) Started() bool {
 	t := c.node.tree
 	t.lock()
 	defer t.unlock()
-	return c.node.rare == nil || !c.node.rare.refused
+	return c.node.optional == nil || !c.node.optional.refused
 }
 
 // Path names the coroutine in snapshots and commands.
-func (c Coroutine) Path() string { return c.node.path() }
+func (c Coroutine) Path() string { return c.node.lockedPath() }
 
 // Cancel asks the coroutine and all below it to stop, and does not wait.
 // ctx says who asks.

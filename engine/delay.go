@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// loose serves waits whose ctx belongs to no tree, so that code which sleeps or
+// treeOrNew serves waits whose ctx belongs to no tree, so that code which sleeps or
 // shields its cleanup can be called from anywhere.
-func loose(ctx context.Context) *Tree {
+func treeOrNew(ctx context.Context) *Tree {
 	if t := TreeOf(ctx); t != nil {
 		return t
 	}
@@ -16,13 +16,13 @@ func loose(ctx context.Context) *Tree {
 
 // Sleep waits for d on the tree's clock, or until ctx is cancelled.
 func Sleep(ctx context.Context, d time.Duration) error {
-	return loose(ctx).delay(ctx, WaitSleep, d)
+	return treeOrNew(ctx).delay(ctx, WaitSleep, d)
 }
 
 // Compute stands for d of work with no wait point in it: the coroutine shows as
 // running, and does not notice a cancel. It burns no processor time.
 func Compute(ctx context.Context, d time.Duration) {
-	_ = loose(ctx).delay(ctx, WaitCompute, d)
+	_ = treeOrNew(ctx).delay(ctx, WaitCompute, d)
 }
 
 func (t *Tree) delay(ctx context.Context, kind WaitKind, d time.Duration) error {
@@ -39,7 +39,7 @@ func (t *Tree) delay(ctx context.Context, kind WaitKind, d time.Duration) error 
 // it shows as that work, which is how a simulation stands in for a request.
 // If ctx is already cancelled, do is not called.
 func Work(ctx context.Context, label string, do func(context.Context) error) error {
-	t := loose(ctx)
+	t := treeOrNew(ctx)
 	c, err := t.enter(ctx)
 	if err != nil {
 		return err

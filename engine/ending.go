@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 )
 
@@ -12,30 +10,55 @@ import (
 // so it is done before the lock is taken.
 type ending struct {
 	err     error
-	message string
+	message string // empty if err is the engine's own, whose text may be long and is seldom needed
 	stack   string
 	goexit  bool
+	abort   error // http.ErrAbortHandler, if the body panicked with it
 
 	// What err is made of.
 	own          bool // an error that the engine has not seen before
 	origins      []*Failure
 	cancellation *Cancellation
 	canceled     bool // context.Canceled
-	timedOut     bool // context.DeadlineExceeded
+	timedOut     bool // context.DeadlineExceeded, or a library's own timeout error
+	late         bool // that timeout came once the body's deadline had passed
+	final        bool // it is marked by NoRestart
 }
 
 func examine(err error) *ending {
-	e := &ending{err: err, message: err.Error()}
+	e := &ending{err: err}
+	if !madeByEngine(err) {
+		e.message = err.Error()
+	}
 	e.add(err)
 	return e
 }
 
+func madeByEngine(err error) bool {
+	switch err := err.(type) { //nolint:errorlint // only the error itself
+	case *Failure, *Cancellation:
+		return true
+	case *Composite:
+		return err.origins != nil
+	}
+	return false
+}
+
 func (e *ending) add(err error) {
+	if all, ok := err.(*Composite); ok && all.origins != nil { //nolint:errorlint // as below
+		e.origins = append(e.origins, all.origins...)
+		return
+	}
 	switch err := err.(type) { //nolint:errorlint // it walks the whole tree of errors itself
 	case *Failure:
 		e.origins = append(e.origins, err)
 	case *Cancellation:
 		e.cancellation = err
+	case *TimeoutError: // a bound or a shield's limit, which no deadline explains
+		e.own = true
+	case noRestart:
+		e.final = true
+		e.add(err.error)
 	case interface{ Unwrap() []error }:
 		parts := err.Unwrap()
 		e.own = e.own || len(parts) == 0
@@ -48,7 +71,7 @@ func (e *ending) add(err error) {
 			e.add(inner)
 		case errors.Is(err, context.Canceled):
 			e.canceled = true
-		case errors.Is(err, context.DeadlineExceeded):
+		case isTimeout(err):
 			e.timedOut = true
 		default:
 			e.own = true
@@ -56,24 +79,14 @@ func (e *ending) add(err error) {
 	}
 }
 
-// crashed is the ending of a body that panicked with value, or that called
-// runtime.Goexit if value is nil.
-func crashed(value any) *ending {
-	var err error
-	switch value := value.(type) {
-	case nil:
-		err = errors.New("runtime.Goexit was called")
-	case error:
-		err = fmt.Errorf("panic: %w", value)
-	default:
-		err = fmt.Errorf("panic: %v", value)
-	}
-	return &ending{err: err, message: err.Error(), stack: string(debug.Stack()), goexit: value == nil, own: true}
+func isTimeout(err error) bool {
+	var timeout interface{ Timeout() bool }
+	return errors.Is(err, context.DeadlineExceeded) || errors.As(err, &timeout) && timeout.Timeout()
 }
 
 // onlyEchoes reports whether the error says no more than that cause was seen.
 func (e *ending) onlyEchoes(cause *Cancellation) bool {
-	return cause != nil && !e.own && len(e.origins) == 0 && (!e.timedOut || cause.timedOut)
+	return cause != nil && !e.own && len(e.origins) == 0 && (!e.timedOut || e.late || cause.timedOut)
 }
 
 // foreignTo reports whether the error holds a failure that t has no record of,
@@ -83,6 +96,13 @@ func (e *ending) foreignTo(t *Tree) bool {
 		return true
 	}
 	return slices.ContainsFunc(e.origins, func(f *Failure) bool { return f.tree != t })
+}
+
+func (e *ending) text() string {
+	if e.message == "" {
+		return e.err.Error()
+	}
+	return e.message
 }
 
 // OnlyCancelled reports whether err says no more than that somebody asked for a
@@ -101,55 +121,67 @@ type fault struct {
 	err      error
 	origins  []*Failure // at least one
 	passedOn bool       // it began further down, or elsewhere
-	received bool
+	final    bool       // no strategy may restart it
+
+	received  bool
+	countedIn *uncollected // set once its opener holds no more than its number
 }
 
 // judge says how n's attempt ended: with a fault, by a cancellation, or with
-// neither, which is success. end is nil for a nil error, and for n's own cause.
-func (n *node) judge(err error, end *ending) (*fault, *Cancellation) {
-	if n.rare != nil && n.rare.injected != nil {
-		injected := &ending{err: ErrInjected, message: ErrInjected.Error()}
-		if end != nil && !end.onlyEchoes(n.rare.injected) {
-			injected.err = errors.Join(ErrInjected, err)
-			injected.message += "; then " + end.message
-			injected.stack = end.stack
-		}
-		n.rare.injected = nil
-		return n.newFault(injected), nil
+// neither, which is success. end is nil for a nil error.
+func (n *node) judge(end *ending) (*fault, *Cancellation) {
+	if n.optional != nil && n.optional.injected != nil {
+		return n.injectedFault(end), nil
 	}
 	switch {
-	case err == nil:
+	case end == nil:
 		return nil, nil
-	case end == nil || end.onlyEchoes(n.cause):
+	case end.onlyEchoes(n.cause):
 		return nil, n.cause
-	case end.onlyEchoes(end.cancellation) && end.cancellation.origin.within(n):
+	case end.onlyEchoes(end.cancellation) && end.cancellation.beganWithin(n):
 		return nil, end.cancellation
 	case end.own || end.timedOut || end.foreignTo(n.tree):
 	case len(end.origins) > 0:
-		return &fault{err: err, origins: end.origins, passedOn: true}, nil
+		final := end.final || slices.ContainsFunc(end.origins, func(f *Failure) bool { return f.final })
+		return &fault{err: end.err, origins: end.origins, passedOn: true, final: final}, nil
 	case end.cancellation != nil && end.cancellation.failure != nil:
-		return &fault{err: err, origins: []*Failure{end.cancellation.failure}, passedOn: true}, nil
+		return &fault{err: end.err, origins: []*Failure{end.cancellation.failure}, passedOn: true, final: end.final}, nil
 	}
 	return n.newFault(end), nil
 }
 
+func (n *node) injectedFault(end *ending) *fault {
+	injected := &ending{err: ErrInjected, final: end != nil && end.final}
+	if end != nil && !end.onlyEchoes(n.optional.injected) {
+		injected.err = errors.Join(ErrInjected, end.err)
+		injected.message = ErrInjected.Error() + "; then " + end.text()
+		injected.stack = end.stack
+	}
+	n.optional.injected = nil
+	return n.newFault(injected)
+}
+
 func (n *node) newFault(end *ending) *fault {
-	f := &Failure{Path: n.path(), Err: end.err, Stack: end.stack, tree: n.tree, scope: n.home().node.id}
-	f.info = FailureInfo{Path: f.Path, Message: end.message, Stack: end.stack, At: n.tree.now()}
+	f := &Failure{Path: n.path(), Err: end.err, Stack: end.stack, tree: n.tree, scope: n.home().node.id, final: end.final}
+	f.info = FailureInfo{Path: f.Path, Message: end.text(), Stack: end.stack, At: n.tree.now()}
 	n.tree.history.record(f)
-	return &fault{err: f, origins: []*Failure{f}}
+	return &fault{err: f, origins: []*Failure{f}, final: end.final}
 }
 
 // combine makes one fault of several, in order.
 func combine(faults []*fault) *fault {
-	all := &fault{passedOn: true}
-	var errs []error
-	for _, f := range faults {
-		errs = append(errs, f.err)
-		all.origins = append(all.origins, f.origins...)
+	all := compose(faults)
+	if len(faults) == 1 {
+		return &fault{err: faults[0].err, origins: all.origins, passedOn: true}
 	}
-	if all.err = errs[0]; len(errs) > 1 {
-		all.err = &Composite{Errors: errs}
+	return &fault{err: all, origins: all.origins, passedOn: true}
+}
+
+func compose(faults []*fault) *Composite {
+	all := &Composite{}
+	for _, f := range faults {
+		all.Errors = append(all.Errors, f.err)
+		all.origins = append(all.origins, f.origins...)
 	}
 	return all
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 )
@@ -26,6 +27,10 @@ var (
 
 	// ErrPlainGoroutine refuses a wait that a simulation cannot schedule.
 	ErrPlainGoroutine = errors.New("in a simulation only coroutines can wait: start this goroutine with engine.Spawn")
+
+	// ErrLockedThread refuses a simulated wait between runtime.LockOSThread and
+	// its unlock. Go cannot switch such a goroutine out, and would end the process.
+	ErrLockedThread = errors.New("in a simulation a coroutine cannot wait while it is locked to its thread: call runtime.UnlockOSThread first")
 )
 
 // A Failure is an error together with the place where it began. It is made
@@ -39,13 +44,66 @@ type Failure struct {
 	tree   *Tree
 	scope  uint64 // the ID of the scope that it met first
 	heldBy uint64 // the ID of the last scope that it made fail
+	final  bool   // it is marked by NoRestart
 }
 
 func (f *Failure) Error() string { return f.Path + ": " + f.info.Message }
 func (f *Failure) Unwrap() error { return f.Err }
 
+// Timeout reports whether the original error is a timeout.
+func (f *Failure) Timeout() bool { return isTimeout(f.Err) }
+
+// Format adds the stack, if there is one, under the verb %+v.
+func (f *Failure) Format(s fmt.State, verb rune) { formatWithStacks(s, verb, f) }
+
+func formatWithStacks(s fmt.State, verb rune, err error) {
+	if verb != 'v' || !s.Flag('+') {
+		fmt.Fprintf(s, fmt.FormatString(s, verb), err.Error())
+		return
+	}
+	fmt.Fprint(s, err.Error())
+	writeStacks(s, err)
+}
+
+func writeStacks(w io.Writer, err error) {
+	if f, ok := err.(*Failure); ok && f.Stack != "" { //nolint:errorlint // it walks the tree of errors itself
+		fmt.Fprintf(w, "\n\nthe stack of %s:\n%s", f.Path, strings.TrimSpace(f.Stack))
+	}
+	switch err := err.(type) { //nolint:errorlint // as above
+	case interface{ Unwrap() error }:
+		writeStacks(w, err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			writeStacks(w, part)
+		}
+	}
+}
+
+// NoRestart marks err as a failure that [Restart] must not try again: the scope
+// fails together instead. A panic with such an error counts too. NoRestart(nil) is nil.
+func NoRestart(err error) error {
+	if err == nil {
+		return nil
+	}
+	return noRestart{err}
+}
+
+type noRestart struct{ error }
+
+func (e noRestart) Unwrap() error { return e.error }
+
 // A Composite is several failures. The first is the cause, if there is one.
-type Composite struct{ Errors []error }
+type Composite struct {
+	Errors []error
+
+	origins []*Failure // set by the engine, so that it need not walk Errors at each level
+}
+
+// Format adds the stacks of any panics under the verb %+v.
+func (c *Composite) Format(s fmt.State, verb rune) { formatWithStacks(s, verb, c) }
+
+// Timeout reports whether the first error is a timeout.
+func (c *Composite) Timeout() bool { return len(c.Errors) > 0 && isTimeout(c.Errors[0]) }
 
 func (c *Composite) Error() string {
 	const shown = 5
@@ -68,6 +126,12 @@ type TimeoutError struct {
 
 	shield bool
 }
+
+// Timeout is true. With Temporary it makes the error a net.Error, as [context.DeadlineExceeded] is.
+func (e *TimeoutError) Timeout() bool { return true }
+
+// Temporary is true.
+func (e *TimeoutError) Temporary() bool { return true }
 
 func (e *TimeoutError) Error() string {
 	if e.shield {

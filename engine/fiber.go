@@ -2,10 +2,7 @@ package engine
 
 import (
 	"iter"
-	"reflect"
 	"runtime"
-	"slices"
-	"unsafe"
 )
 
 // A fiber is a goroutine that runs only while the simulation's driver waits for
@@ -24,10 +21,6 @@ type fiber struct {
 	doomed  bool       // it is to exit at its wait point
 	stopped bool       // it is to return, and the driver keeps the lock
 	exiting bool       // it is in runtime.Goexit
-
-	// Stack addresses at which this fiber has been seen to wait.
-	known     [8]uintptr
-	nextKnown int
 }
 
 // maxIdleFibers is how many ended fibers are kept for reuse.
@@ -58,7 +51,8 @@ func (f *fiber) serve(yield func(struct{}) bool) {
 		}
 	}()
 	for !f.stopped {
-		if f.node.run(); !f.stopped {
+		f.node.run()
+		if !f.stopped {
 			f.sim.lock()
 			f.node = nil
 			yield(struct{}{})
@@ -195,44 +189,4 @@ func (s *Simulation) readyToRun(n *node) *fiber {
 		}
 	}
 	return nil
-}
-
-// onFiber reports whether the calling goroutine is the running fiber, and not a
-// plain goroutine that was handed its ctx. Go has no cheap goroutine identity,
-// and a walk of the stack costs several steps' time. But no two goroutines
-// share a stack address, so one walk vouches for every later wait at that depth. (A
-// plain goroutine that inherits a stack which the fiber has outgrown could slip by.)
-func (s *Simulation) onFiber() bool {
-	f := s.current
-	if f == nil {
-		return false
-	}
-	var marker byte
-	here := uintptr(unsafe.Pointer(&marker))
-	if slices.Contains(f.known[:], here) {
-		return true
-	}
-	if !calledFrom(reflect.ValueOf((*fiber).serve).Pointer()) {
-		return false
-	}
-	f.known[f.nextKnown%len(f.known)] = here
-	f.nextKnown++
-	return true
-}
-
-// calledFrom reports whether the function at entry is near the stack's bottom.
-func calledFrom(entry uintptr) bool {
-	var short [32]uintptr
-	pcs := short[:]
-	count := runtime.Callers(4, pcs)
-	for count == len(pcs) {
-		pcs = make([]uintptr, 4*len(pcs))
-		count = runtime.Callers(4, pcs)
-	}
-	for _, pc := range slices.Backward(pcs[max(0, count-6):count]) {
-		if runtime.FuncForPC(pc-1).Entry() == entry {
-			return true
-		}
-	}
-	return false
 }

@@ -11,12 +11,16 @@ import (
 type Future[T any] struct {
 	node  *node
 	value T
+
+	// Set by Async.
+	spawner *node
+	ctx     *nodeContext // the result's, which must last for as long as the future does
 }
 
 // NewFuture returns a future and the only function that can settle it. The
 // first call of settle counts, and later ones report false.
 func NewFuture[T any](ctx context.Context, name string) (future *Future[T], settle func(T, error) bool) {
-	maker := mustFrame(ctx, "NewFuture").node
+	maker := mustContext(ctx, "NewFuture").node
 	t := maker.tree
 	future = &Future[T]{node: maker.newCell(orKind(name, kindCell))}
 	return future, func(value T, err error) bool {
@@ -26,13 +30,17 @@ func NewFuture[T any](ctx context.Context, name string) (future *Future[T], sett
 	}
 }
 
-// Async is [Spawn] for a function with a result.
+// Async is [Spawn] for a function with a result. The ctx that body gets outlasts
+// it, so that a response body can still be read: until the caller has awaited the
+// future and ended, the scope is disposed of or its opener has ended.
 func Async[T any](ctx context.Context, name string, body func(context.Context) (T, error)) *Future[T] {
-	future := &Future[T]{}
-	future.node = Spawn(ctx, name, func(ctx context.Context) (err error) {
+	spawner := mustContext(ctx, "Async").node
+	future := &Future[T]{node: newResultNode(orKind(name, KindCoroutine), valuesOf(ctx)), spawner: spawner}
+	spawner.home().spawn(future.node, addedTo(ctx), func(ctx context.Context) (err error) {
+		future.ctx = contextOf(ctx)
 		future.value, err = body(ctx)
 		return err
-	}).node
+	})
 	return future
 }
 
@@ -45,12 +53,15 @@ func (f *Future[T]) AwaitWithin(ctx context.Context, bound time.Duration) (value
 	if err := f.node.await(ctx, bound); err != nil {
 		return value, err
 	}
+	if c := contextOf(ctx); c != nil && c.node == f.spawner && c.node.scope == nil {
+		f.node.keepWith(f.ctx, c.node)
+	}
 	return f.value, nil
 }
 
 // newCell makes the node behind a future that n is to settle.
 func (n *node) newCell(name string) *node {
-	return &node{tree: n.tree, kind: kindCell, parent: n, name: name}
+	return &node{tree: n.tree, kind: kindCell, parent: n, depth: n.depth + 1, name: name}
 }
 
 func (f *Future[T]) settle(value T, err error) bool {
@@ -76,7 +87,7 @@ func (n *node) await(ctx context.Context, bound time.Duration) error {
 	case n.settled():
 		n.collect()
 		return t.pass(n.err())
-	case c.frame != nil && c.frame.node == n:
+	case c.ctx != nil && c.ctx.node == n:
 		return t.pass(ErrWaitOnSelf)
 	case on.on.kind == KindGroup && n.name == modeAll && c.within(on.on):
 		return t.pass(ErrWaitOnSelf)
@@ -108,17 +119,4 @@ func (n *node) timedOut(c caller, bound time.Duration) error {
 	})
 	t.log(Event{Kind: EventTimeout, Path: c.path(), Scope: err.Path, Delay: bound, Count: err.Count})
 	return err
-}
-
-// walk visits n and all below it, parents first, until visit returns false.
-func (n *node) walk(visit func(*node) bool) bool {
-	if !visit(n) {
-		return false
-	}
-	for c := n.firstChild(); c != nil; c = c.next {
-		if !c.walk(visit) {
-			return false
-		}
-	}
-	return true
 }

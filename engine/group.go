@@ -21,7 +21,7 @@ type contest[T any] struct {
 // [NewScope] does for a scope.
 func NewGroup[T any](ctx context.Context, name string, options ...GroupOption) *Group[T] {
 	g := &Group[T]{}
-	g.open(ctx, "NewGroup", name, options)
+	g.open(ctx, &g.tasks, "NewGroup", name, options)
 	return g
 }
 
@@ -39,14 +39,15 @@ func (g *Group[T]) Any() *Future[T] { return ask(g, &g.first.future, modeAny) }
 
 func ask[T, V any](g *Group[T], future **Future[V], mode string) *Future[V] {
 	n := g.scope.node
-	n.tree.lock()
+	g.scope.lock()
 	defer n.tree.unlock()
 	if *future == nil {
 		*future = &Future[V]{node: n.newCell(mode)}
 		g.mode, g.changed = mode, g.settleFutures
 		if mode == modeAll {
-			if g.allOrNothing = true; g.setback != nil {
-				g.stopFor(g.setback)
+			g.allOrNothing = true
+			if g.firstError != nil {
+				g.stopFor(g.firstError)
 			}
 		}
 		g.settleFutures()
@@ -62,12 +63,12 @@ func (g *Group[T]) settleFutures() {
 		return
 	}
 	g.stopTaking()
-	complete := g.setback == nil && g.results.len() == g.spawned && !g.scope.failed
+	complete := g.firstError == nil && g.results.len() == g.spawned && !g.scope.failed
 	if complete && (g.spawned > 0 || g.scope.stopped() == nil) {
 		g.all.settle(g.gather(), nil)
 		return
 	}
-	lose(g, g.all)
+	settleWithError(g, g.all)
 }
 
 func (g *Group[T]) decide(c *contest[T], failureWins bool) {
@@ -75,13 +76,13 @@ func (g *Group[T]) decide(c *contest[T], failureWins bool) {
 		return
 	}
 	for ; c.seen < g.results.len(); c.seen++ {
-		r, setback := g.results.at(c.seen), g.setbackAt(c.seen)
+		r, failed := g.results.at(c.seen), g.errorAt(c.seen)
 		switch {
-		case setback == nil:
+		case failed == nil:
 			c.future.settle(r.value, nil)
-		case failureWins && setback.fault != nil:
-			c.future.node.extra().carries = []*fault{setback.fault}
-			c.future.settle(r.value, setback.fault.err)
+		case failureWins && failed.fault != nil:
+			c.future.node.more().carries = []*fault{failed.fault}
+			c.future.settle(r.value, failed.fault.err)
 		default:
 			continue
 		}
@@ -97,14 +98,14 @@ func (g *Group[T]) decide(c *contest[T], failureWins bool) {
 	}
 	if g.running == 0 {
 		g.stopTaking()
-		lose(g, c.future)
+		settleWithError(g, c.future)
 	}
 }
 
-func lose[T, V any](g *Group[T], future *Future[V]) {
+func settleWithError[T, V any](g *Group[T], future *Future[V]) {
 	var none V
-	faults, err := g.defeat(g.scope.faults)
-	future.node.extra().carries = faults
+	faults, err := g.whyNoValue(g.scope.faults)
+	future.node.more().carries = faults
 	if len(faults) > 0 && !g.scope.node.closed {
 		g.scope.stopFor(faults[0])
 	}

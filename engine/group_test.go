@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"testing"
 	"time"
@@ -260,5 +261,18 @@ func TestGroupDeadlineCancelsItsTasks(t *testing.T) {
 		g := engine.NewGroup[int](ctx, "g", engine.Deadline(sec))
 		ok(t, g.Spawn(ctx, task(0, untilCancelled)))
 		cancelledBy(t, errOf(g.Any().Await(ctx)), engine.ByDeadline)
+	})
+}
+
+func TestLookupSaysWhenAKeyIsMissing(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		set := engine.NewTaskSet[int](ctx, "set")
+		ok(t, errors.Join(set.Spawn(ctx, task(1, succeed)), set.Spawn(ctx, task(2, after(sec, nil))), set.SpawnKey(ctx, "zero", task(0, after(sec, nil)))))
+		ok(t, errOf(set.Next(ctx)))
+		all := must(set.All(ctx))
+		for key, want := range map[string]bool{"0": false, "1": true, "2": false, "zero": true, "none": false} {
+			_, found := all.Lookup(key)
+			equal(t, found, want)
+		}
 	})
 }

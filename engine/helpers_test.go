@@ -16,7 +16,10 @@ import (
 	"canopy/engine"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	engine.SetPanicHook(func(*engine.Failure) {}) // many tests panic on purpose
+	goleak.VerifyTestMain(m)
+}
 
 type body = func(context.Context) error
 

@@ -33,6 +33,7 @@ const (
 	EffectBudgetSpent               // it fails together, having no restart left
 	EffectKept                      // it is a group, and keeps the failure as a result
 	EffectEndsRun                   // it was the scope's own body that failed
+	EffectFinal                     // it fails together, because the error came from NoRestart
 )
 
 // An Event is a turn in the story of a run. Events are always recorded.

@@ -1,30 +1,34 @@
 package engine
 
-import "time"
+import (
+	"sync/atomic"
+	"time"
+)
 
 // A node is a scope, group, coroutine or channel, or the unlisted cell behind
-// a future. Tree.mu guards every field that changes, unless it is atomic.
+// a future. Tree.mu guards every field that changes.
 //
-// Its size is much of what a coroutine costs: a field that few need belongs in rare.
+// Its size is much of what a coroutine costs: a field that few need belongs in optional.
 type node struct {
-	first frame  // the ctx of the first attempt
-	ctx   *frame // the ctx of this attempt
-
 	tree       *Tree
 	parent     *node
 	prev, next *node // siblings, oldest first
+	nextEnded  *node // the sibling that ended after it
 	id         uint64
 	name       string
-	number     int // a repeated name's count, or an unnamed task's key
+	number     int   // a repeated name's count, or an unnamed task's key
+	depth      int32 // 0 for the root
 
 	// pending counts what keeps the node open: its body, its open children,
 	// and a handler or reader that has yet to finish with it.
 	pending int32
+	opens   atomic.Bool // it has opened a scope
 	kind    Kind
 	state   State
 	running bool // its body has not returned
 	closed  bool // it and all below it have ended
 
+	ctx   *nodeContext  // of this attempt; nil once a result's node has closed
 	since time.Duration // when state last changed
 	body  runnable      // nil once it will not run again
 	cause *Cancellation // the first cancel to reach it
@@ -32,49 +36,71 @@ type node struct {
 	waits *waiter // its own waits, newest first; plain goroutines can add more
 	spare *waiter // for its next wait, if it is free by then
 
-	branch *branch // nil until it has a child
-	scope  *Scope  // set for a scope or group
-	rare   *rare
+	branch   *branch // nil until it has a child
+	scope    *Scope  // set for a scope or group
+	optional *optional
 }
 
-// rare holds what most nodes never need.
-type rare struct {
+// optional holds what most nodes never need.
+type optional struct {
 	err     error     // the outcome, unless that is nil or the node's cause
 	waiters waitQueue // who waits for the node
 
-	channel  *pipe
-	injected *Cancellation // the failure that this attempt must end with
-	failure  *Failure      // the latest that began at or passed through the node
-	carries  []*fault      // received by whoever gets the node's error
-	handles  *incident     // set for a handler's coroutine
-	uses     []use
+	bounds       *bounds
+	channel      *pipe
+	injected     *Cancellation // the failure that this attempt must end with
+	failure      *Failure      // the latest that began at or passed through the node
+	carries      []*fault      // received by whoever gets the node's error
+	uncollected  *uncollected
+	handles      *incident    // set for a handler's coroutine
+	awaiter      *nodeContext // the caller of Async, once it has awaited the result
+	untilEnd     *nodeContext // see contextUntilEnd
+	uses         []use
+	wallTimeouts []wallTimeout
+	restart      *restartState
 
-	restarts     int
-	lastRestart  time.Duration
-	restartDelay time.Duration
-	restarting   bool
-
-	refused bool // its scope did not take it
-	traced  bool // a viewer wants the stacks of its waits
+	refused    bool  // its scope did not take it
+	stacksLeft uint8 // how many more waits note their stack for a viewer
 }
 
-func (n *node) extra() *rare {
-	if n.rare == nil {
-		n.rare = &rare{}
+func (n *node) more() *optional {
+	if n.optional == nil {
+		n.optional = &optional{}
 	}
-	return n.rare
+	return n.optional
 }
 
-func (t *Tree) nextID() uint64 {
-	t.lastID++
-	return t.lastID
+// newNode returns a node that is in no tree yet, so it needs no lock. The node
+// and its ctx share one allocation.
+func newNode(kind Kind, name string, values *valueSource) *node {
+	both := &struct {
+		node
+		ctx nodeContext
+	}{node: node{kind: kind, name: name}}
+	both.node.ctx, both.ctx.node, both.ctx.values = &both.ctx, &both.node, values
+	return &both.node
 }
 
-func (t *Tree) newNode(kind Kind, parent *node, name string, values *valueSource) *node {
-	n := &node{tree: t, id: t.nextID(), kind: kind, parent: parent, name: name}
-	n.first.node, n.first.values = n, values
-	n.ctx = &n.first
+// newResultNode is newNode for a coroutine with a result, whose ctx the garbage
+// collector must be able to free while the tree still lists the node.
+func newResultNode(name string, values *valueSource) *node {
+	n := &node{name: name}
+	n.ctx = &nodeContext{node: n, values: values}
+	n.ctx.keepers.Store(notYetKept)
 	return n
+}
+
+// place gives n its ID and its parent, which is nil for the root.
+func (t *Tree) place(n, parent *node) {
+	t.lastID++
+	n.id = t.lastID
+	if n.tree != nil { // it is being reused, and earlier contexts may be reading tree
+		return
+	}
+	n.tree, n.parent = t, parent
+	if parent != nil {
+		n.depth = parent.depth + 1
+	}
 }
 
 // home returns the scope that a spawn through n's ctx joins.
@@ -87,12 +113,10 @@ func (n *node) home() *Scope {
 
 // within reports whether n is ancestor or lies below it.
 func (n *node) within(ancestor *node) bool {
-	for ; n != nil; n = n.parent {
-		if n == ancestor {
-			return true
-		}
+	for n != nil && n.depth > ancestor.depth {
+		n = n.parent
 	}
-	return false
+	return n == ancestor
 }
 
 // release drops one of the things that keep n open.
@@ -119,6 +143,8 @@ func (n *node) endIfIdle() {
 
 func (n *node) close() {
 	n.closed = true
+	n.unwatchBounds()
+	n.endContext()
 	if n.scope != nil {
 		n.scope.handUp()
 	}
@@ -140,7 +166,7 @@ func (n *node) settled() bool { return n.state.Ended() }
 // settle fixes n's outcome and gives it to those who wait for it.
 func (n *node) settle(state State, err error) {
 	if err != nil && state != Cancelled {
-		n.extra().err = err
+		n.more().err = err
 	}
 	n.setState(state)
 	n.answerWaiters(err)
@@ -151,29 +177,37 @@ func (n *node) err() error {
 	switch {
 	case n.state == Cancelled:
 		return n.cause
-	case n.rare != nil:
-		return n.rare.err
+	case n.optional != nil:
+		return n.optional.err
 	}
 	return nil
 }
 
-func (n *node) waiters() *waitQueue { return &n.extra().waiters }
+// waiters returns who waits for n. Most scopes have one, and most coroutines none.
+func (n *node) waiters() *waitQueue {
+	if n.scope != nil {
+		return &n.scope.waiters
+	}
+	return &n.more().waiters
+}
 
 func (n *node) answerWaiters(err error) {
-	for n.rare != nil && n.rare.waiters.head != nil {
-		w := n.rare.waiters.head
-		if w.collects {
+	if n.scope == nil && n.optional == nil {
+		return
+	}
+	for q := n.waiters(); q.head != nil; {
+		if q.head.collects {
 			n.collect()
 		}
-		n.tree.wake(w, answered, err)
+		n.tree.wake(q.head, answered, err)
 	}
 }
 
 // collect notes that somebody has been given n's error.
 func (n *node) collect() {
-	if n.rare != nil {
-		for _, f := range n.rare.carries {
-			f.received = true
+	if n.optional != nil {
+		for _, f := range n.optional.carries {
+			f.receive()
 		}
 	}
 }
@@ -185,9 +219,9 @@ func (n *node) refresh() {
 	}
 	state := Running
 	switch {
-	case n.cause != nil, n.rare != nil && n.rare.injected != nil:
+	case n.cause != nil, n.optional != nil && n.optional.injected != nil:
 		state = Cancelling
-	case n.rare != nil && n.rare.restarting:
+	case n.optional != nil && n.optional.restart != nil && n.optional.restart.waiting:
 		state = Restarting
 	case n.kind == KindCoroutine && n.waits != nil:
 		state = n.waits.shown().kind.state()
@@ -215,9 +249,7 @@ func (n *node) setState(state State) {
 	tally[was]--
 	tally[state]++
 	if state.Ended() {
-		for up := n.parent; up != nil; up = up.parent {
-			up.branch.below.end(state)
-		}
+		n.parent.count(endedAs(state))
 	}
 	if t.history.tracing {
 		t.history.trace(Change{At: n.since, Node: n.id, From: was, To: state})

@@ -15,8 +15,14 @@ type GroupOption interface{ applyToGroup(*Scope, *limits) }
 
 func (s *Scope) configure(options []Option) {
 	for _, option := range options {
+		if handler, _ := option.(OnFailure); handler != nil {
+			s.strategy = Isolate // a strategy among the options replaces it below
+		}
+	}
+	for _, option := range options {
 		option.applyToScope(s)
 	}
+	s.begin()
 }
 
 // Deadline cancels a scope this long after it was opened. It limits the work,
@@ -24,22 +30,19 @@ func (s *Scope) configure(options []Option) {
 type Deadline time.Duration
 
 func (d Deadline) applyToScope(s *Scope) {
-	n, t := s.node, s.node.tree
-	if n.closed {
-		return
+	at := s.node.tree.after(time.Duration(d))
+	if b := s.node.bounds(); b != nil {
+		at = min(at, b.timerAt)
 	}
-	t.timers.remove(&s.deadline)
-	s.deadline.fire = func() { n.cancel(n.cancellation(ByDeadline, "")) }
-	s.deadlineAt = t.after(time.Duration(d))
-	t.setTimer(&s.deadline, s.deadlineAt)
+	s.node.limitTo(at)
 }
 
 func (d Deadline) applyToGroup(s *Scope, _ *limits) { d.applyToScope(s) }
 
-// OnFailure is called for each failure that [Isolate] sets aside. Calls take
-// turns, each as a coroutine of the scope, and failed still counts as part of
-// the scope meanwhile, so the handler may spawn a replacement. If it returns an
-// error, both errors fail the scope.
+// OnFailure is called for each failure that [Isolate] sets aside, and makes that
+// the strategy unless another is given. Calls take turns, each as a coroutine of
+// the scope, and failed still counts as part of the scope meanwhile, so the handler
+// may spawn a replacement. If it returns an error, both errors fail the scope.
 type OnFailure func(ctx context.Context, scope *Scope, failed Coroutine, err error) error
 
 func (h OnFailure) applyToScope(s *Scope) { s.supervise().handler = h }

@@ -22,8 +22,8 @@ type wait struct {
 // A waiter is a wait in progress. It is reused once its goroutine has woken.
 type waiter struct {
 	wait
-	owner        *node  // nil for a caller outside the tree
-	hears        *frame // the frame whose cancellation ends it
+	owner        *node        // nil for a caller outside the tree
+	hears        *nodeContext // the ctx whose cancellation ends it
 	since        time.Duration
 	prev, next   *waiter // in queue, then in Tree.woken
 	older, newer *waiter // among the owner's waits
@@ -33,7 +33,8 @@ type waiter struct {
 	fiber  *fiber    // simulated
 	err    error
 
-	// It is free when these agree. Its goroutine says so without the lock.
+	// The waiter can be reused once finished equals begun. Its goroutine sets
+	// finished without the lock.
 	begun    uint32
 	ending   waitEnding
 	probed   bool
@@ -49,9 +50,12 @@ type waitExtras struct {
 	timer    timer
 	unfollow func() bool
 	stack    *[]uintptr
+
+	whole *waiter // set for an arm of a Select
+	arm   int
 }
 
-func (w *waiter) extra() *waitExtras {
+func (w *waiter) more() *waitExtras {
 	if w.extras == nil {
 		w.extras = &waitExtras{timer: timer{waiter: w}}
 	}
@@ -76,18 +80,16 @@ const (
 // enter begins a wait point. Unless it returns an error it holds the lock,
 // which park or pass must release.
 func (t *Tree) enter(ctx context.Context) (c caller, err error) {
-	if c.frame = t.ownFrame(ctx); c.frame == nil {
-		c = t.callerOf(ctx)
+	c = t.callerOf(ctx)
+	t.lock()
+	if t.sim == nil || t.root.closed {
+		return c, nil
 	}
-	if !t.mu.TryLock() { // lock is too large to be inlined
-		t.contend(backOff)
-	}
-	t.instant = 0
-	if t.sim != nil && !t.root.closed && !t.sim.onFiber() {
+	if err := t.sim.checkGoroutine(); err != nil {
 		t.unlock()
-		return c, ErrPlainGoroutine
+		return c, err
 	}
-	return c, nil
+	return t.sim.guardCaller(c), nil
 }
 
 // pass ends a wait point that need not block. A simulation still takes it as a
@@ -100,10 +102,6 @@ func (t *Tree) pass(err error) error {
 	}
 	return err
 }
-
-// passIsUnlock reports whether pass has nothing to do but release mu. A channel
-// then does that itself, because the call would be much of a hand-off's time.
-func (t *Tree) passIsUnlock() bool { return t.sim == nil && !t.dirty }
 
 // park is the only place where a coroutine blocks. It releases the lock. Who
 // ends the wait does all the bookkeeping, so waking takes no lock.
@@ -135,8 +133,8 @@ func (t *Tree) park(c caller, on *wait) (waitEnding, error) {
 func (t *Tree) beginWait(c caller, on *wait) *waiter {
 	var w *waiter
 	var owner *node
-	if c.frame != nil {
-		owner = c.frame.node
+	if c.ctx != nil {
+		owner = c.ctx.node
 		w = owner.spare
 	}
 	if w == nil || w.finished.Load() != w.begun {
@@ -151,27 +149,39 @@ func (t *Tree) beginWait(c caller, on *wait) *waiter {
 	if w.queue != nil {
 		w.queue.push(w)
 	}
+	if w.kind == WaitSelect {
+		w.slot.(*selectArms).enqueue(w)
+	}
 	if w.until != Forever {
-		t.setTimer(&w.extra().timer, w.until)
+		t.setTimer(&w.more().timer, w.until)
 	}
 	switch {
 	case w.deaf:
-	case c.outer == nil:
-		w.hears = c.frame
-	default:
+	case c.outer != nil:
 		t.followForWait(w, c.outer)
+	case owner.closed: // its ctx is kept behind a result
+		t.followForWait(w, c.ctx)
+	default:
+		w.hears = c.ctx
 	}
 	if owner != nil {
-		if w.older = owner.waits; w.older != nil {
-			w.older.newer = w
-		}
-		owner.waits, w.shielded = w, c.frame != owner.ctx
-		owner.refresh()
-		if owner.rare != nil && owner.rare.traced && w.since < t.linesUntil {
-			w.extra().stack, w.probed = callers(), true
-		}
+		owner.addWait(w)
+		w.shielded = c.ctx.shielded != nil
 	}
 	return w
+}
+
+func (n *node) addWait(w *waiter) {
+	w.older = n.waits
+	if w.older != nil {
+		w.older.newer = w
+	}
+	n.waits = w
+	n.refresh()
+	if n.optional != nil && n.optional.stacksLeft > 0 {
+		n.optional.stacksLeft--
+		w.more().stack, w.probed = callers(), true
+	}
 }
 
 func (t *Tree) followForWait(w *waiter, ctx context.Context) {
@@ -181,8 +191,12 @@ func (t *Tree) followForWait(w *waiter, ctx context.Context) {
 			t.wake(w, interrupted, context.Cause(ctx))
 		}
 	})
+	if t.sim != nil {
+		from, _ := ctx.Value(contextKey{}).(*nodeContext) // contextOf might take the lock
+		stop = t.sim.guard(t.sim.wallLimit(ctx, from), stop, func() { t.wake(w, interrupted, ErrWallClock) })
+	}
 	if stop != nil {
-		w.extra().unfollow = func() bool { over = true; return stop() }
+		w.more().unfollow = func() bool { over = true; return stop() }
 	}
 }
 
@@ -190,6 +204,9 @@ func (t *Tree) followForWait(w *waiter, ctx context.Context) {
 func (t *Tree) endWait(w *waiter) {
 	if w.queue != nil {
 		w.queue.remove(w)
+	}
+	if w.kind == WaitSelect {
+		w.slot.(*selectArms).dequeue()
 	}
 	if x := w.extras; x != nil {
 		t.timers.remove(&x.timer)
@@ -219,6 +236,10 @@ func (t *Tree) endWait(w *waiter) {
 
 // wake is the commit point of a wait: it happens once, under the lock.
 func (t *Tree) wake(w *waiter, ending waitEnding, err error) {
+	if x := w.extras; x != nil && x.whole != nil {
+		w = x.whole
+		w.slot.(*selectArms).chosen = x.arm
+	}
 	t.endWait(w)
 	w.ending, w.err = ending, err
 	switch {
@@ -237,7 +258,7 @@ const wakeBatch = 64
 
 // signalBatch lets the first few of a list of woken waiters run, and leaves the
 // rest to w's goroutine. Woken all at once, a large tree would have left the
-// processor's caches again before it ran.
+// processor's caches again before it ran, and take a fifth longer to cancel.
 func (w *waiter) signalBatch() {
 	last := w
 	for count := 1; count < wakeBatch && last.next != nil; count++ {

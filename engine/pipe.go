@@ -36,8 +36,10 @@ func (p *pipe) open(home *node, name string, capacity int) {
 	t.lock()
 	defer t.unlock()
 	p.tree, p.home, p.capacity = t, home, capacity
-	p.node = t.newNode(KindChannel, home, orKind(name, KindChannel), nil)
-	p.node.extra().channel = p
+	home.scope.wake()
+	p.node = &node{kind: KindChannel, name: orKind(name, KindChannel)}
+	t.place(p.node, home)
+	p.node.more().channel = p
 	p.node.closed = true // a channel keeps nothing open
 	p.list()
 }
@@ -48,6 +50,9 @@ func (p *pipe) open(home *node, name string, capacity int) {
 func (p *pipe) list() {
 	p.node.list()
 	b := p.home.branch
+	if b.channels == nil {
+		b.channels = &fifo[*pipe]{}
+	}
 	for looks := 2; looks > 0 && b.channels.len() >= maxChannelsListed; looks-- {
 		if oldest := b.channels.pop(); oldest.idle() {
 			b.unlist(oldest.node)
@@ -61,11 +66,16 @@ func (p *pipe) list() {
 
 func (p *pipe) idle() bool { return p.sending.queue.head == nil && p.receiving.queue.head == nil }
 
-func (p *pipe) park(c caller, kind WaitKind, s *side, slot any) error {
+// listAgain must precede a wait on the channel.
+func (p *pipe) listAgain() {
 	if !p.node.listed() {
 		p.home.branch.dropped--
 		p.list()
 	}
+}
+
+func (p *pipe) park(c caller, kind WaitKind, s *side, slot any) error {
+	p.listAgain()
 	_, err := p.tree.park(c, &wait{kind: kind, on: p.node, queue: &s.queue, until: Forever, slot: slot})
 	return err
 }
@@ -73,6 +83,7 @@ func (p *pipe) park(c caller, kind WaitKind, s *side, slot any) error {
 // refusal says why the caller can neither send nor wait, if it cannot. To an
 // outsider, a close made while unwinding is not a clean end.
 func (p *pipe) refusal(c caller) error {
+	p.home.scope.wake()
 	switch {
 	case p.home.cause != nil && !p.closedInTime && !c.within(p.home):
 		return p.home.cause
@@ -89,6 +100,7 @@ func (p *pipe) close() {
 	if p.closed {
 		return
 	}
+	p.home.scope.wake()
 	p.closed, p.closedInTime = true, p.home.cause == nil
 	t.wakeAll(&p.sending.queue, ErrClosed)
 	t.wakeAll(&p.receiving.queue, ErrClosed)
@@ -97,32 +109,36 @@ func (p *pipe) close() {
 // turnAwayOutsiders ends the waits that the scope's cancellation does not reach.
 func (p *pipe) turnAwayOutsiders(cause *Cancellation) {
 	for _, s := range [...]*side{&p.sending, &p.receiving} {
-		for w := s.queue.head; w != nil; {
-			next := w.next
+		var outsiders []*waiter
+		for w := s.queue.head; w != nil; w = w.next {
 			if !w.owner.within(p.home) {
+				outsiders = append(outsiders, w)
+			}
+		}
+		for _, w := range outsiders {
+			if w.queue != nil { // it is not an arm of a Select that another arm has ended
 				p.tree.wake(w, answered, cause)
 			}
-			w = next
 		}
 	}
 }
 
 // usedBy notes who uses which side, so that a diagnosis can tell when one side
 // has nobody left.
-func (p *pipe) usedBy(f *frame, s *side) {
+func (p *pipe) usedBy(f *nodeContext, s *side) {
 	if f == nil || f.node != s.last {
 		p.addUser(f, s)
 	}
 }
 
-func (p *pipe) addUser(f *frame, s *side) {
+func (p *pipe) addUser(f *nodeContext, s *side) {
 	if f == nil {
 		s.used, s.alive = true, s.alive|1<<30 // the engine never sees an outsider leave
 		return
 	}
 	n := f.node
 	s.last = n
-	r := n.extra()
+	r := n.more()
 	for _, u := range r.uses {
 		if u.side == s {
 			return
@@ -137,10 +153,10 @@ func (p *pipe) addUser(f *frame, s *side) {
 }
 
 func (n *node) stopUsingChannels() {
-	for _, u := range n.rare.uses {
+	for _, u := range n.optional.uses {
 		u.side.alive--
 	}
-	n.rare.uses = nil
+	n.optional.uses = nil
 }
 
 func (p *pipe) traceFill() {

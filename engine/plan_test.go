@@ -29,7 +29,7 @@ type step struct {
 
 var (
 	leafOps   = []string{"sleep", "sleep", "sleep", "compute", "send", "receive", "fail", "crash", "swallow"}
-	nestedOps = []string{"scope", "scope", "scope", "group", "group", "set", "spawn", "shield", "defer", "run", "derive"}
+	nestedOps = []string{"scope", "scope", "scope", "group", "group", "set", "spawn", "shield", "defer", "run", "derive", "timeout", "detach", "async", "pool", "crowd"}
 )
 
 func durations(least, most time.Duration) *rapid.Generator[time.Duration] {
@@ -61,10 +61,12 @@ type trial struct {
 	channel        *engine.Channel[int]
 	sent, received atomic.Int64
 	inBody         atomic.Int64
+	incomplete     atomic.Bool // a pool succeeded without one of its tasks
 
 	mu        sync.Mutex
-	raised    []error // errors that left a body
-	delivered []error // errors that a wait, a result or a handler gave to the plan
+	raised    []error           // errors that left a body
+	contexts  []context.Context // of each body, and one derived from it
+	delivered []error           // errors that a wait, a result or a handler gave to the plan
 }
 
 func (tr *trial) book(list *[]error, err error) error {
@@ -92,12 +94,23 @@ func (tr *trial) body(p plan) body {
 	return func(ctx context.Context) error {
 		tr.inBody.Add(1)
 		defer tr.inBody.Add(-1)
+		if len(p) > 1 { // the others leave their ctx alone
+			tr.watch(ctx)
+		}
 		err := tr.run(ctx, p)
 		if own, is := errors.AsType[*planError](err); is {
 			_ = tr.book(&tr.raised, own)
 		}
 		return err
 	}
+}
+
+func (tr *trial) watch(ctx context.Context) {
+	derived, cancel := context.WithCancel(ctx)
+	_ = cancel // the audit wants the engine to end it
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	tr.contexts = append(tr.contexts, ctx, derived)
 }
 
 func (tr *trial) run(ctx context.Context, p plan) (err error) {
@@ -139,6 +152,18 @@ func (tr *trial) step(ctx context.Context, s step) error {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		return inline(ctx)
+	case "timeout":
+		ctx, cancel := engine.WithTimeout(ctx, s.Time)
+		if s.Deadline {
+			defer cancel()
+		}
+		return inline(ctx)
+	case "detach":
+		return inline(context.WithoutCancel(ctx))
+	case "async":
+		return tr.got(s, errOf(engine.Async(ctx, "async", task(1, tr.body(s.Bodies[0]))).AwaitWithin(ctx, 2*s.Time)))
+	case "pool", "crowd":
+		return tr.pool(ctx, s)
 	case "run":
 		return tr.got(s, engine.Run(ctx, "run", tr.body(s.Bodies[0]), s.Strategy, fewRestarts))
 	case "scope":
@@ -154,7 +179,12 @@ func (tr *trial) handOff(ctx context.Context, s step) error {
 	return tr.got(s, engine.Run(ctx, s.Op, func(ctx context.Context) (err error) {
 		for err == nil {
 			if s.Op == "send" {
-				if err = tr.channel.Send(ctx, 1); err == nil {
+				if s.Variant%2 == 0 {
+					err = tr.channel.Send(ctx, 1)
+				} else {
+					_, err = engine.Select(ctx, forever, tr.channel.Sending(1), tr.channel.Sending(2))
+				}
+				if err == nil {
 					tr.sent.Add(1)
 					err = engine.Sleep(ctx, sec/2)
 				}
@@ -195,6 +225,30 @@ func (tr *trial) scope(ctx context.Context, s step) error {
 		return engine.Sleep(ctx, s.Time)
 	}
 	return nil
+}
+
+// pool opens a pool, and for "crowd" so many more scopes that the pool is put away.
+func (tr *trial) pool(ctx context.Context, s step) error {
+	options := []engine.GroupOption{engine.Limit(s.Strategy), engine.QueueLimit(s.Variant % 2)}
+	if s.Deadline {
+		options = append(options, engine.Deadline(s.Time))
+	}
+	pool := engine.NewPool(ctx, "pool", options...)
+	if s.Op == "crowd" {
+		for range 40 {
+			engine.NewScope(ctx, "idle")
+		}
+		_ = engine.Sleep(ctx, sec)
+	}
+	ran, all := new(atomic.Int32), len(s.Bodies)
+	for _, p := range s.Bodies {
+		_ = pool.SpawnContext(ctx, "task", func(ctx context.Context) error { ran.Add(1); return tr.body(p)(ctx) })
+	}
+	err := pool.Wait(ctx, forever)
+	if err == nil && int(ran.Load()) < all {
+		tr.incomplete.Store(true)
+	}
+	return tr.got(s, err)
 }
 
 type pool interface {

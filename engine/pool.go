@@ -2,7 +2,8 @@ package engine
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"sync/atomic"
 	"time"
 )
 
@@ -10,7 +11,7 @@ import (
 // one fails or is cancelled, the rest are cancelled and Wait says why. It keeps
 // nothing of a task that has ended.
 type Pool struct {
-	tasks tasks[struct{}]
+	tasks poolTasks
 	ctx   context.Context // the opener's
 }
 
@@ -18,44 +19,114 @@ type Pool struct {
 // does for a scope.
 func NewPool(ctx context.Context, name string, options ...GroupOption) *Pool {
 	pool := &Pool{ctx: ctx}
-	p := &pool.tasks
-	p.mode, p.forgets, p.allOrNothing = modePool, true, true
-	p.keys, p.starts = map[int]string{}, map[int]any{}
-	p.changed = func() {
-		for p.results.len() > 0 {
-			position := p.results.pop().position
-			delete(p.keys, position)
-			delete(p.starts, position)
-			delete(p.setbacks, position)
-		}
-	}
-	p.open(ctx, "NewPool", name, options)
+	pool.tasks.open(ctx, &pool.tasks, "NewPool", name, options)
 	return pool
 }
 
-// Spawn adds a task, and waits only under a [QueueLimit]. It reports false if
-// the pool has stopped or ended, and then body never runs.
+// Spawn adds a task. Under a [QueueLimit] it waits until there is room or the pool
+// stops. It reports false if the pool has stopped or ended, and then body never runs.
 func (pool *Pool) Spawn(name string, body func(context.Context) error) bool {
-	p := &pool.tasks
-	err := p.whenRoom(pool.ctx, func() error {
-		if err := p.refusal(); err != nil {
-			return err
-		}
-		p.keys[p.spawned], p.starts[p.spawned] = orKind(name, KindCoroutine), body
-		return p.add("", queuedTask[struct{}]{valuesOf(pool.ctx), func(ctx context.Context) (none struct{}, err error) {
-			return none, body(ctx)
-		}})
-	})
-	if err != nil && !errors.Is(err, ErrClosed) {
-		p.Cancel(pool.ctx) // a task is missing, so the pool must not succeed
-	}
-	return err == nil
+	return pool.tasks.add(pool.ctx, false, poolTask{name, body}) == nil
 }
 
-// Wait is [Scope.Wait]. It returns nil only if every task so far has succeeded.
-func (pool *Pool) Wait(ctx context.Context, bound time.Duration) error {
-	return pool.tasks.scope.Wait(ctx, bound)
+// SpawnContext is Spawn for a feeder that can be cancelled apart from the pool.
+// ctx bounds only the wait for room: the task belongs to the pool. If it returns
+// an error, body never runs; the other tasks go on, and Wait will not return nil.
+func (pool *Pool) SpawnContext(ctx context.Context, name string, body func(context.Context) error) error {
+	return pool.tasks.add(ctx, true, poolTask{name, body})
 }
+
+// Wait is [Scope.Wait]. It returns nil only if every task so far has run and succeeded.
+func (pool *Pool) Wait(ctx context.Context, bound time.Duration) error {
+	if err := pool.tasks.scope.Wait(ctx, bound); err != nil {
+		return err
+	}
+	if refused := pool.tasks.refused.Load(); refused != nil {
+		return *refused
+	}
+	return nil
+}
+
+// Cancel drops the queued tasks and asks the running ones to stop. ctx says who asks.
+func (pool *Pool) Cancel(ctx context.Context) { pool.tasks.scope.Cancel(ctx) }
 
 // Dispose cancels whatever still runs and waits for it, as [Scope.Dispose] does.
-func (pool *Pool) Dispose(ctx context.Context) { pool.tasks.Dispose(ctx) }
+func (pool *Pool) Dispose(ctx context.Context) { pool.tasks.scope.Dispose(ctx) }
+
+type poolTask struct {
+	name string
+	body func(context.Context) error
+}
+
+type poolTasks struct {
+	taskQueue[poolTask]
+	refused atomic.Pointer[error] // about the first task that it did not take
+}
+
+func (p *poolTasks) add(ctx context.Context, heedsCtx bool, task poolTask) error {
+	task.name = orKind(task.name, KindCoroutine)
+	var n *node
+	if p.limits.running == 0 { // the task is sure to need one, so it is made outside the lock
+		n = newNode(KindCoroutine, task.name, p.scope.node.ctx.values)
+	}
+	err := p.lockWithRoom(ctx, heedsCtx)
+	if err == nil && p.takeSlot(task) {
+		if n == nil {
+			n = newNode(KindCoroutine, task.name, p.scope.node.ctx.values)
+		}
+		p.scope.admit(n, nil, &poolRunner{p, task.body})
+		n.tree.start(n)
+	}
+	p.unlockWithRoom()
+	if err != nil && p.refused.Load() == nil {
+		refused := fmt.Errorf("%s did not take the task %s: %w", p.scope.Path(), task.name, err)
+		p.refused.CompareAndSwap(nil, &refused)
+	}
+	return err
+}
+
+func (p *poolTasks) cancelled() { p.dropQueue() }
+
+func (p *poolTasks) idle(ends bool) bool {
+	if ends {
+		p.stopTaking()
+	}
+	return p.scope.sealed
+}
+
+func (p *poolTasks) awaited() bool { return p.room.head != nil }
+
+func (p *poolTasks) describe() *GroupInfo {
+	info := p.describeQueue()
+	info.Set, info.Mode = true, modePool
+	return info
+}
+
+func (p *poolTasks) freeze() *GroupInfo { return p.describe() }
+
+type poolRunner struct {
+	pool *poolTasks
+	body func(context.Context) error
+}
+
+func (r *poolRunner) run(ctx context.Context) error { return r.body(ctx) }
+
+func (r *poolRunner) function() any { return r.body }
+
+func (r *poolRunner) ended(n *node, f *fault, cause *Cancellation) *node {
+	p := r.pool
+	if f != nil {
+		p.scope.faults = append(p.scope.faults, f)
+	}
+	if f != nil || cause != nil {
+		p.stopFor(&taskError{f, cause})
+	}
+	if p.queue.len() == 0 {
+		p.running--
+		return nil
+	}
+	task := p.queue.pop()
+	p.offerRoom()
+	r.body = task.body
+	return p.scope.nextTask(n, task.name, 0, p.scope.node.ctx.values, nil, r)
+}

@@ -138,3 +138,43 @@ func ExamplePool() {
 	// copies wiki
 	// backup/hosts/wiki: disk full
 }
+
+func TestSpawnContextBoundsOnlyTheWaitForRoom(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		pool := engine.NewPool(ctx, "pool", engine.Limit(1), engine.QueueLimit(1))
+		feeder := engine.Spawn(ctx, "feeder", func(ctx context.Context) (err error) {
+			for err == nil {
+				err = pool.SpawnContext(ctx, "job", after(2*sec, nil))
+			}
+			is(t, pool.SpawnContext(ctx, "late", mustNotRun(t)), context.Canceled)
+			return err
+		})
+		pause(ctx, sec)
+		equal(t, nodeAt(ctx, "root/feeder").Wait.Kind, engine.WaitRoom)
+		feeder.Cancel(ctx)
+		cancelledBy(t, feeder.Await(ctx), engine.ByCode)
+		timeIs(t, ctx, sec)
+		is(t, pool.Wait(ctx, forever), context.Canceled) // a task is missing
+		stateIs(t, ctx, engine.Done, "root/pool/job", "root/pool/job~2")
+	})
+}
+
+func TestAPoolThatRefusedATaskNeverSucceeds(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		pool := engine.NewPool(ctx, "pool")
+		pool.Dispose(ctx)
+		ok(t, pool.Wait(ctx, forever))
+		equal(t, pool.Spawn("late", mustNotRun(t)), false)
+		is(t, pool.Wait(ctx, forever), engine.ErrClosed)
+	})
+}
+
+func TestCancellingAPoolStopsItsTasksAndItsFeeder(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		pool := engine.NewPool(ctx, "pool", engine.Limit(1), engine.QueueLimit(1))
+		engine.Spawn(ctx, "stopper", func(ctx context.Context) error { pause(ctx, sec); pool.Cancel(ctx); return nil })
+		for pool.Spawn("job", untilCancelled) {
+		}
+		cancelledBy(t, pool.Wait(ctx, forever), engine.ByCode)
+	})
+}

@@ -150,6 +150,15 @@ func (tr *trial) audit(s *engine.Snapshot, result error) error {
 	if sent, received := int(tr.sent.Load()), int(tr.received.Load()); sent != received+tr.channel.Len() {
 		return fmt.Errorf("sent %d, received %d, buffered %d", sent, received, tr.channel.Len())
 	}
+	if tr.incomplete.Load() {
+		return errors.New("a pool succeeded without one of its tasks")
+	}
+	for pair := range slices.Chunk(tr.contexts, 2) {
+		derived, own := pair[1].Err(), pair[0].Err()
+		if own == nil || !errors.Is(derived, own) {
+			return fmt.Errorf("after the run, the ctx of %s says %v, and one derived from it %v", engine.Path(pair[0]), own, derived)
+		}
+	}
 	if !slices.IsSortedFunc(s.Events, func(a, b engine.Event) int { return int(a.At - b.At) }) {
 		return errors.New("the clock went back")
 	}

@@ -18,7 +18,7 @@ type Counter struct {
 // NewCounter returns the counter of that name in ctx's tree, and makes it if
 // there is none. Outside a tree it still counts.
 func NewCounter(ctx context.Context, name string) *Counter {
-	t := loose(ctx)
+	t := treeOrNew(ctx)
 	t.lock()
 	defer t.unlock()
 	i := slices.IndexFunc(t.counters, func(c *Counter) bool { return c.name == name })
@@ -43,15 +43,15 @@ func (c *Counter) Value() int { return int(c.value.Load()) }
 
 // Note adds a sentence to the story of the run.
 func Note(ctx context.Context, format string, args ...any) {
-	f := frameOf(ctx)
+	f := contextOf(ctx)
 	if f == nil {
 		return
 	}
-	event := Event{Kind: EventNote, Path: f.node.path(), Text: fmt.Sprintf(format, args...)}
+	text := fmt.Sprintf(format, args...)
 	t := f.node.tree
 	t.lock()
 	defer t.unlock()
-	t.log(event)
+	t.log(Event{Kind: EventNote, Path: f.node.path(), Text: text})
 }
 
 type action struct {
@@ -63,7 +63,7 @@ type action struct {
 // does, as in "take GeoDirectory down". do must not wait. Registering a name
 // again replaces it.
 func Action(ctx context.Context, name, label string, do func()) {
-	t := loose(ctx)
+	t := treeOrNew(ctx)
 	t.lock()
 	defer t.unlock()
 	a := action{ActionInfo{name, label}, do}

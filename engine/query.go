@@ -128,7 +128,7 @@ func (n *node) children(limit int) []*node {
 // gives a few of each stem: live ones, failed ones and other ended ones.
 func (n *node) sample() []*node {
 	b := n.branch
-	if b.listed <= crowd && b.dropped == 0 && b.ended.len() <= endedListed[n.kind] {
+	if b.listed <= crowd && b.dropped == 0 && int(b.endedCount) <= endedListed[n.kind] {
 		return n.children(crowd)
 	}
 	type class struct {

@@ -1,13 +1,12 @@
 package engine
 
-import "time"
+import (
+	"sort"
+	"time"
+)
 
 func (s *supervision) recentRestarts(now time.Duration) int {
-	recent := s.restarts.len()
-	for i := 0; recent > 0 && now-*s.restarts.at(i) >= s.policy.Window; i++ {
-		recent--
-	}
-	return recent
+	return s.restarts.len() - sort.Search(s.restarts.len(), func(i int) bool { return now-*s.restarts.at(i) < s.policy.Window })
 }
 
 // spendRestart reports whether the budget has room for one more.
@@ -20,17 +19,28 @@ func (s *supervision) spendRestart(now time.Duration) bool {
 	return true
 }
 
+// restartState is what a coroutine remembers of its restarts.
+type restartState struct {
+	count   int
+	at      time.Duration // of the latest, which may be still to come
+	delay   time.Duration
+	waiting bool
+}
+
 func (n *node) planRestart(policy RestartPolicy) time.Duration {
-	r, now := n.extra(), n.tree.now()
-	if r.restarts == 0 || now-r.lastRestart >= policy.Window {
-		r.restartDelay = policy.Delay
-	} else {
-		r.restartDelay += min(r.restartDelay, policy.MaxDelay-r.restartDelay)
+	if n.more().restart == nil {
+		n.optional.restart = &restartState{}
 	}
-	r.restarts++
-	r.lastRestart, r.restarting = now+r.restartDelay, true
+	r, now := n.optional.restart, n.tree.now()
+	if r.count == 0 || now-r.at >= policy.Window {
+		r.delay = policy.Delay
+	} else {
+		r.delay += min(r.delay, policy.MaxDelay-r.delay)
+	}
+	r.count++
+	r.at, r.waiting = now+r.delay, true
 	n.refresh()
-	return r.restartDelay
+	return r.delay
 }
 
 // awaitRestart lets what the failed attempt opened unwind, gives the coroutine
@@ -43,18 +53,20 @@ func (n *node) awaitRestart() error {
 			c = c.next
 			continue
 		}
-		t.awaitUnwinding(caller{frame: n.ctx}, c)
+		t.awaitUnwinding(caller{ctx: n.ctx}, c)
 		t.lock()
 		c = n.firstChild()
 	}
-	n.ctx = &frame{node: n, values: n.first.values}
+	failed := n.ctx
+	n.ctx = &nodeContext{node: n, values: failed.values, deadline: failed.deadline}
+	n.ctx.keepers.Store(failed.keepers.Load())
 	n.ctx.cause.Store(n.cause)
-	c := caller{frame: n.ctx}
-	_, _ = t.park(c, &wait{kind: WaitRestart, until: n.rare.lastRestart})
+	c := caller{ctx: n.ctx}
+	_, _ = t.park(c, &wait{kind: WaitRestart, until: n.optional.restart.at})
 
 	t.lock()
 	defer t.unlock()
-	n.rare.restarting = false
+	n.optional.restart.waiting = false
 	if err := c.err(); err != nil {
 		return err
 	}

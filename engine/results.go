@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -13,24 +14,34 @@ type Results[T any] struct {
 	positions []int // nil if they are 0, 1, 2…
 	keys      map[int]string
 	taken     map[string]int
+	contexts  []*nodeContext // held, so that they last as the values do
 }
 
 // Values returns the values in the order their tasks were spawned.
 func (r Results[T]) Values() []T { return r.values }
 
 // Get returns the value under key, or the zero value if no task had that key.
-func (r Results[T]) Get(key string) (value T) {
+func (r Results[T]) Get(key string) T {
+	value, _ := r.Lookup(key)
+	return value
+}
+
+// Lookup is Get, and also reports whether a task had that key.
+func (r Results[T]) Lookup(key string) (value T, found bool) {
 	i, ok := r.taken[key]
 	if !ok {
-		i = positionOf(key, int(^uint(0)>>1), r.keys)
+		i = positionOf(key, math.MaxInt, r.keys)
 	}
 	if r.positions != nil {
-		i = slices.Index(r.positions, i)
+		i, ok = slices.BinarySearch(r.positions, i)
+		if !ok {
+			return value, false
+		}
 	}
 	if i < 0 || i >= len(r.values) {
-		return value
+		return value, false
 	}
-	return r.values[i]
+	return r.values[i], true
 }
 
 // ByKey yields each key and value, in the order of Values.
@@ -64,24 +75,23 @@ func (p *tasks[T]) gather() Results[T] {
 			place, _ = slices.BinarySearch(all.positions, place)
 		}
 		all.values[place] = r.value
+		if r.ctx != nil {
+			all.contexts = append(all.contexts, r.ctx)
+		}
 	}
 	return all
 }
 
-// defeat returns the error of a group that has no value to give, and the faults
+// whyNoValue returns the error of a group that has no value to give, and the faults
 // that the error carries.
-func (p *tasks[T]) defeat(faults []*fault) ([]*fault, error) {
+func (p *tasks[T]) whyNoValue(faults []*fault) ([]*fault, error) {
 	switch {
 	case len(faults) > 0:
-		all := &Composite{}
-		for _, f := range faults {
-			all.Errors = append(all.Errors, f.err)
-		}
-		return slices.Clone(faults), all
+		return slices.Clone(faults), compose(faults)
 	case p.scope.node.cause != nil:
 		return nil, p.scope.node.cause
-	case p.setback != nil && p.setback.cause != nil:
-		return nil, p.setback.cause
+	case p.firstError != nil && p.firstError.cause != nil:
+		return nil, p.firstError.cause
 	}
 	return nil, ErrNoTasks
 }
@@ -98,6 +108,7 @@ func (p *tasks[T]) read(ctx context.Context, mode string, look func() (done bool
 		if err := c.err(); err != nil {
 			return t.pass(err)
 		}
+		p.scope.wake()
 		if c.within(n) && (mode == modeAll || mode == modeEach) {
 			return t.pass(ErrWaitOnSelf)
 		}
@@ -118,8 +129,7 @@ func (p *tasks[T]) read(ctx context.Context, mode string, look func() (done bool
 // may still receive them, until it calls done.
 func (p *tasks[T]) reading() (done func()) {
 	s := p.scope
-	opener, t := s.node.parent, s.node.tree
-	t.lock()
+	opener, t := s.node.parent, s.lock()
 	defer t.unlock()
 	if opener.closed {
 		return func() {}
@@ -129,7 +139,8 @@ func (p *tasks[T]) reading() (done func()) {
 	return func() {
 		t.lock()
 		defer t.unlock()
-		if s.readers--; s.node.closed {
+		s.readers--
+		if s.node.closed {
 			s.handUp()
 		}
 		opener.release()
@@ -145,17 +156,18 @@ type Result[T any] struct {
 
 // hand returns the i-th result held. A set forgets it.
 func (p *tasks[T]) hand(i int) Result[T] {
-	r, setback := *p.results.at(i), p.setbackAt(i)
+	r, failed := *p.results.at(i), p.errorAt(i)
 	key := keyAt(r.position, p.keys)
 	if p.forgets {
 		p.results.remove(i)
 		p.handed++
+		p.untaken--
 		delete(p.keys, r.position)
 		delete(p.taken, key)
-		delete(p.setbacks, r.position)
+		delete(p.taskErrors, r.position)
 		p.offerRoom()
 	}
-	return Result[T]{key, r.value, setback.receive()}
+	return Result[T]{key, r.value, failed.receive()}
 }
 
 // Each calls handle with every result in order of completion, as they come. A
@@ -169,7 +181,8 @@ func (p *tasks[T]) Each(ctx context.Context, handle func(context.Context, Result
 	var next Result[T]
 	cursor, found := 0, false
 	look := func() (bool, error) {
-		if found = cursor < p.results.len(); found {
+		found = cursor < p.results.len()
+		if found {
 			next = p.hand(cursor)
 			if !p.forgets {
 				cursor++
@@ -196,8 +209,7 @@ func (p *tasks[T]) Each(ctx context.Context, handle func(context.Context, Result
 
 // Close says that no more tasks will come. Those already added run on.
 func (p *tasks[T]) Close() {
-	t := p.scope.node.tree
-	t.lock()
+	t := p.scope.lock()
 	defer t.unlock()
 	p.stopTaking()
 	p.notify()
@@ -215,5 +227,8 @@ func (p *tasks[T]) SuppressErrors() {
 	t := p.scope.node.tree
 	t.lock()
 	defer t.unlock()
+	for _, f := range p.scope.unreceived() {
+		f.receive()
+	}
 	p.scope.suppressed = true
 }

@@ -8,81 +8,120 @@ import (
 // A Scope holds coroutines: it waits for them, cancels them together, and
 // decides by its [Strategy] what the failure of one means to the others.
 type Scope struct {
-	node       *node
-	under      *frame // the opener's ctx, which is a shield's if it was opened in one
-	hasBody    bool   // it comes from Run
-	sealed     bool   // it ends as soon as it is empty
-	failed     bool
-	suppressed bool
-	withOpener bool // it is among the opener's uncollected
-	strategy   Strategy
-	faults     []*fault // what Wait returns; in a group, also its tasks' failures
-	bodyErr    *Failure // the body's own failure, which Run returns bare
+	node    *node
+	under   *nodeContext // the opener's ctx, which is a shield's if it was opened in one
+	waiters waitQueue
 
-	deadline   timer
-	deadlineAt time.Duration
-	outer      context.Context // set if it was opened with a ctx that can end by itself
-	unfollow   func() bool
+	hasBody    bool // it comes from Run
+	sealed     bool // it ends as soon as it is empty
+	failed     bool
+	suppressed bool // its failures are acknowledged
+	withOpener bool // it is among the opener's uncollected
+	away       bool // see idle.go
+	strategy   Strategy
+	readers    int32 // iterations under way, which may yet receive a failure
+
+	faults  []*fault // what Wait returns; in a group, also its tasks' failures
+	bodyErr *Failure // the body's own failure, which Run returns bare
+	abort   error    // what Run must panic with; see abortRun
 
 	supervision *supervision // nil until an option or a restart needs it
+	keepers     *keepers     // those of its results, once one has needed them
 
-	tasks      taskPool // set for a group
-	spare      spares
+	tasks      taskHolder // set for a group or pool
 	endedGroup *GroupInfo // takes its place, so that the tree does not hold on to results
-	readers    int        // iterations under way, which may yet receive a failure
 }
 
 // NewScope opens a scope under the coroutine that ctx belongs to, its opener.
-// The scope is cancelled if the opener fails or is cancelled, or if ctx ends.
+// The scope is cancelled when ctx is, as when the opener fails or is cancelled.
 // If the opener just returns, the scope runs on until it is empty.
 func NewScope(ctx context.Context, name string, options ...Option) *Scope {
-	t := mustFrame(ctx, "NewScope").node.tree
-	c := t.callerOf(ctx)
+	t := mustContext(ctx, "NewScope").node.tree
+	s, c := newScope(ctx, KindScope, name), t.callerOf(ctx)
 	t.lock()
 	defer t.unlock()
-	s := t.openScope(c, ctx, KindScope, name)
+	s.open(t, c)
 	s.configure(options)
 	return s
 }
 
-func (t *Tree) openScope(c caller, ctx context.Context, kind Kind, name string) *Scope {
-	var opener *node
-	if c.frame != nil {
-		opener = c.frame.node
-	}
-	n := t.newNode(kind, opener, orKind(name, kind), valuesOf(ctx))
-	s := &Scope{node: n, under: c.frame}
-	n.scope = s
-	if opener != nil {
-		if opener.closed {
-			n.state, n.closed = Done, true
-			return s
-		}
-		n.adopt()
-		if cause := c.frame.cause.Load(); cause != nil {
-			n.spread(cause)
-		} else if !opener.running {
-			t.review(n)
-		}
-	}
-	if s.outer = c.outer; s.outer != nil && !s.heedOuter() {
-		s.unfollow = t.follow(s.outer, func() { s.heedOuter() })
-	}
-	return s
+// newScope returns a scope that is in no tree yet. Its parts share one allocation.
+func newScope(ctx context.Context, kind Kind, name string) *Scope {
+	all := &struct {
+		scope Scope
+		node  node
+		ctx   nodeContext
+	}{}
+	n := &all.node
+	n.kind, n.name, n.scope, n.ctx = kind, orKind(name, kind), &all.scope, &all.ctx
+	all.scope.node, all.ctx.node, all.ctx.values = n, n, valuesOf(ctx)
+	return &all.scope
 }
 
-// heedOuter cancels the scope if the ctx that it follows has ended, and reports
-// whether it has. Call it where that must not wait for the news to arrive.
-func (s *Scope) heedOuter() bool {
-	ended := s.outer != nil && s.outer.Err() != nil
-	if ended && s.node.cause == nil {
-		s.node.cancel(s.node.cancellationFrom(s.outer))
+// open puts s into the tree, under its opener. Options and then begin must follow.
+func (s *Scope) open(t *Tree, c caller) {
+	n := s.node
+	var opener *node
+	if c.ctx != nil {
+		opener, s.under = c.ctx.node, c.ctx.current()
+		n.ctx.deadline = c.ctx.deadline
 	}
-	return ended
+	t.place(n, opener)
+	if opener != nil && opener.closed {
+		n.state, n.closed, n.more().err = Done, true, ErrClosed
+		return
+	}
+	if c.outer != nil {
+		n.ctx.deadline = nil
+		if opener != nil || c.outer.Done() != nil {
+			b := newBounds(c.outer, c.ctx)
+			n.more().bounds, n.ctx.deadline = b, b.readDeadline(t)
+		}
+	}
+	if opener == nil {
+		return
+	}
+	opener.opens.Store(true)
+	n.adopt()
+	if c.ctx.shielded != nil && c.ctx.deadline != nil && n.ctx.deadline == c.ctx.deadline {
+		n.limitTo(c.ctx.deadline.at) // its contexts report the limit, so that must outlast the shield
+	}
+	if cause := c.ctx.cause.Load(); cause == ended && !s.detached() { // a shield that has returned
+		n.spread(cause)
+	}
+	s.heedOpener()
+	if !opener.running {
+		t.review(n)
+	}
+}
+
+// begin ends the opening of a scope, once its options have been applied.
+func (s *Scope) begin() {
+	n := s.node
+	if b := n.bounds(); b != nil {
+		n.ctx.deadline = earlier(n.ctx.deadline, n.tree.deadlineAt(b.timerAt))
+		n.watchBounds()
+	}
+	if !s.hasBody && !n.closed && n.parent.running {
+		n.parent.putIdleScopesAway()
+	}
+}
+
+// heedOpener cancels s if the ctx that it stands under has been cancelled.
+func (s *Scope) heedOpener() {
+	if cause := s.under.cause.Load(); cause != nil && !s.detached() {
+		s.node.spread(cause)
+	}
+}
+
+// detached reports whether s was opened with a ctx that has not heard its
+// opener's cancel, as one from context.WithoutCancel never does.
+func (s *Scope) detached() bool {
+	b := s.node.bounds()
+	return b != nil && b.outer != nil && b.outer.Err() == nil
 }
 
 func (s *Scope) runBody(body func(context.Context) error) {
-	s.hasBody, s.sealed = true, true
 	if s.node.cause == nil {
 		s.node.begin(function(body))
 		s.node.tree.start(s.node)
@@ -92,12 +131,22 @@ func (s *Scope) runBody(body func(context.Context) error) {
 // Spawn starts body in the scope. See [Coroutine.Started] for a scope that is
 // cancelled or has ended.
 func (s *Scope) Spawn(name string, body func(context.Context) error) Coroutine {
-	return s.spawn(s.node.first.values, name, body)
+	return s.spawn(newNode(KindCoroutine, orKind(name, KindCoroutine), s.node.ctx.values), nil, body)
+}
+
+// lock takes the tree's lock for a use of the scope.
+func (s *Scope) lock() *Tree {
+	t := s.node.tree
+	t.lock()
+	s.wake()
+	return t
 }
 
 // refusal says why the scope takes no more coroutines, if it does not.
 func (s *Scope) refusal() error {
-	switch n := s.node; {
+	n := s.node
+	n.heedOuter()
+	switch {
 	case n.cause != nil:
 		return n.cause
 	case n.closed:
@@ -116,9 +165,11 @@ func (s *Scope) Wait(ctx context.Context, bound time.Duration) error {
 	on := wait{kind: WaitScope, on: n, collects: true, until: -1}
 	for {
 		c, err := t.enter(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		s.wake()
+		switch {
 		case n.closed:
 			n.collect()
 			return t.pass(n.err())
@@ -131,7 +182,8 @@ func (s *Scope) Wait(ctx context.Context, bound time.Duration) error {
 			on.queue, on.until = n.waiters(), t.after(bound)
 		}
 		if err := c.err(); err != nil {
-			if on.deaf = s.unwindsWith(c, err); !on.deaf {
+			on.deaf = s.unwindsWith(c, err)
+			if !on.deaf {
 				return t.pass(err)
 			}
 		}
@@ -146,11 +198,11 @@ func (s *Scope) Wait(ctx context.Context, bound time.Duration) error {
 
 // unwindsWith reports whether what interrupted the caller stops the scope too.
 func (s *Scope) unwindsWith(c caller, err error) bool {
-	if s.heedOuter() {
+	if s.node.heedOuter() {
 		return true
 	}
 	cause, ok := err.(*Cancellation) //nolint:errorlint // a ctx's cause is not wrapped
-	return ok && s.node.cause != nil && (cause == s.node.cause || c.frame != nil && s.node.within(c.frame.node))
+	return ok && s.node.cause != nil && (cause == s.node.cause || c.ctx != nil && s.node.within(c.ctx.node))
 }
 
 // Cancel asks everything in the scope to stop, and does not wait. ctx says who asks.
@@ -166,10 +218,12 @@ func (s *Scope) Dispose(ctx context.Context) {
 	if err != nil {
 		t.lock()
 	}
+	s.wake()
 	s.seal()
 	if n.pending > 0 {
 		n.cancel(n.cancellation(ByOwner, c.path()))
 	}
+	n.ctx.interrupt(ended) // which ends the contexts behind its results
 	if err != nil || n.pending == 0 || c.within(n) {
 		t.unlock()
 		return
@@ -187,4 +241,4 @@ func (s *Scope) seal() {
 }
 
 // Path names the scope in snapshots and commands.
-func (s *Scope) Path() string { return s.node.path() }
+func (s *Scope) Path() string { return s.node.lockedPath() }

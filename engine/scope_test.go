@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"canopy/engine"
 )
@@ -312,5 +315,22 @@ func TestNestedRunIsABranchOfTheSameTree(t *testing.T) {
 		pause(ctx, sec)
 		caller.Cancel(ctx)
 		cancelledBy(t, caller.Await(ctx), engine.ByCode)
+	})
+}
+
+func TestANameThatLooksLikeARepeatCollidesWithNone(t *testing.T) {
+	seeded(t, func(t *rapid.T) {
+		names := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a", "a~1", "a~2", "a~3", "a~02", "a~2~2", "~2"}), 1, 30).Draw(t, "names")
+		_ = engine.Simulate(1, "root", func(ctx context.Context) error {
+			seen := map[string]bool{}
+			for i, name := range names {
+				path := engine.Spawn(ctx, name, succeed).Path()
+				if seen[path] || !strings.HasPrefix(path, "root/"+name) || i == 0 && path != "root/"+name {
+					t.Errorf("%q got the path %s", name, path)
+				}
+				seen[path] = true
+			}
+			return nil
+		})
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,6 +22,13 @@ type Simulation struct {
 	// takes up to twice as long.
 	Patience time.Duration
 
+	// Strict checks at every wait that a coroutine made it, and that it is not locked
+	// to its thread. That costs about twenty steps' time, so by default a run checks its
+	// first waits, those that follow a new goroutine, and a sample of the rest.
+	Strict bool
+
+	sharedNow atomic.Int64 // now, for those who do not hold the lock
+
 	driver  chan struct{} // set once a step has stalled; closed if its driver returns
 	closing bool
 
@@ -36,6 +44,7 @@ type Simulation struct {
 	idle      []*fiber
 	fibers    map[*fiber]struct{}
 	followers []*follower
+	checks    goroutineChecks
 	cues      []Cue
 	landings  []Landing
 }
@@ -63,8 +72,8 @@ func Simulate(seed uint64, name string, body func(context.Context) error, option
 // NewSimulation sets a run up without taking a step. The caller must Close it.
 func NewSimulation(seed uint64, name string, body func(context.Context) error, options ...Option) *Simulation {
 	s := &Simulation{Patience: defaultPatience, order: *rand.NewPCG(seed, 0x63616e6f7079), fibers: map[*fiber]struct{}{}}
-	s.sim, s.done = s, make(chan struct{})
-	s.plant(context.Background(), name, body, options)
+	s.sim = s
+	s.plant(context.Background(), newRun(context.Background(), name), body, options)
 	return s
 }
 
@@ -87,7 +96,7 @@ func (s *Simulation) step(until time.Duration) bool {
 		case cue >= 0 && cueAt <= max(until, s.now) && (s.cues[cue].When.ByStep || len(s.ready) == 0 && cueAt < timerAt):
 			due := s.cues[cue]
 			s.cues = slices.Delete(s.cues, cue, cue+1)
-			s.now = cueAt
+			s.moveClock(cueAt)
 			_ = s.land(due)
 		case len(s.ready) > 0:
 			s.steps++
@@ -97,19 +106,25 @@ func (s *Simulation) step(until time.Duration) bool {
 			s.takeBaton(f)
 		case timerAt != Forever && timerAt <= max(until, s.now):
 			s.steps++
-			s.now = timerAt
+			s.moveClock(timerAt)
 			s.fireTimers(timerAt)
 		default:
 			if until != Forever && (timerAt != Forever || cue >= 0) {
-				s.now = max(s.now, until)
+				s.moveClock(max(s.now, until))
 			}
 			return false
 		}
-		if s.endStep(); s.steps >= s.runsUntil {
+		s.endStep()
+		if s.steps >= s.runsUntil {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *Simulation) moveClock(to time.Duration) {
+	s.now = to
+	s.sharedNow.Store(int64(to))
 }
 
 // draw returns the place in ready of the fiber that runs next.
@@ -244,7 +259,7 @@ func (s *Simulation) endStep() {
 }
 
 func (s *Simulation) fireFollowers() (fired bool) {
-	for _, f := range s.followers {
+	for _, f := range s.followers { // fire may add more, for the next round
 		if fire := f.fire; fire != nil && f.ctx.Err() != nil {
 			f.fire, fired = nil, true
 			fire()

@@ -94,6 +94,8 @@ func (w Wait) Phrase() string {
 		return "awaiting " + w.Label + " of " + on
 	case WaitRoom:
 		return "waiting for room in " + on
+	case WaitSelect:
+		return "selecting on " + w.Label
 	case WaitResult:
 		return "waiting for a result of " + on
 	}

@@ -10,6 +10,10 @@ import (
 // maxLocations is how many of a waiting coroutine's own frames a snapshot gives.
 const maxLocations = 6
 
+// stacksPerSnapshot is how many waits of a coroutine note their stack after a viewer
+// has asked for it. One that waits more often than that shows no line for a while.
+const stacksPerSnapshot = 16
+
 func callers() *[]uintptr {
 	pcs := make([]uintptr, 20)
 	pcs = pcs[:runtime.Callers(2, pcs)]
@@ -21,7 +25,7 @@ func callers() *[]uintptr {
 func (n *node) stack() []Location {
 	t, w := n.tree, n.waits
 	if t.sim == nil {
-		n.extra().traced = true
+		n.more().stacksLeft = stacksPerSnapshot
 	}
 	if w == nil || w.kind == WaitWork && t.sim != nil {
 		// Between two waits, a simulated coroutine stands at the one it has left.
@@ -33,7 +37,7 @@ func (n *node) stack() []Location {
 	if !w.probed && w.kind == WaitWork { // it is not parked, and cannot be asked
 		return startOf(w.slot)
 	}
-	x := w.extra()
+	x := w.more()
 	if !w.probed {
 		if t.sim == nil {
 			w.probed, w.probing = true, true

@@ -43,18 +43,6 @@ type Tally [Failed + 1]int
 // A Count sums up the coroutines below a node, dropped ones included.
 type Count struct{ Alive, Done, Cancelled, Failed int }
 
-func (c *Count) end(state State) {
-	c.Alive--
-	switch state {
-	case Done:
-		c.Done++
-	case Cancelled:
-		c.Cancelled++
-	default:
-		c.Failed++
-	}
-}
-
 // A WaitKind is the sort of call that a coroutine waits in.
 type WaitKind uint8
 
@@ -71,6 +59,7 @@ const (
 	WaitFuture             // Label is the future, and On its maker or group
 	WaitRoom               // On is a group whose queue is full
 	WaitResult             // On is a group
+	WaitSelect             // Label names the channels
 )
 
 func (k WaitKind) state() State {

@@ -50,6 +50,14 @@ func (s *Scope) supervise() *supervision {
 	return s.supervision
 }
 
+// Strategy returns the strategy in force, which SetStrategy or a command may have switched.
+func (s *Scope) Strategy() Strategy {
+	t := s.node.tree
+	t.lock()
+	defer t.unlock()
+	return s.strategy
+}
+
 // SetStrategy decides what happens to the failures from now on.
 func (s *Scope) SetStrategy(strategy Strategy) {
 	t := s.node.tree
@@ -77,7 +85,7 @@ func (n *node) fail(f *fault) (restarts bool) {
 		s.failWith(f)
 		return false
 	}
-	n.extra().failure = f.origins[0]
+	n.more().failure = f.origins[0]
 	restarts = n.parent.scope.meet(f, n)
 	if n.ctx.cause.Load() == nil {
 		n.interrupt(n.cancellationBy(f))
@@ -96,9 +104,9 @@ func (s *Scope) meet(f *fault, from *node) (restarts bool) {
 	case from.task() != nil:
 		s.announce(f, from, EffectKept, 0)
 		return false
-	case from.rare != nil && from.rare.handles != nil:
+	case from.optional != nil && from.optional.handles != nil:
 		s.announce(f, from, effect, 0)
-		s.failWith(from.rare.handles.fault, f)
+		s.failWith(from.optional.handles.fault, f)
 		return false
 	case s.failed:
 		effect = EffectAttached
@@ -107,7 +115,10 @@ func (s *Scope) meet(f *fault, from *node) (restarts bool) {
 		s.announce(f, from, EffectIsolated, 0)
 		s.isolate(f, from)
 		return false
-	case s.strategy == Restart && from.kind == KindCoroutine && from.cause == nil:
+	case s.strategy != Restart || from.kind != KindCoroutine || from.cause != nil:
+	case f.final:
+		effect = EffectFinal
+	default:
 		if s.supervise().spendRestart(s.node.tree.now()) {
 			s.announce(f, from, EffectRestarts, from.planRestart(s.supervision.policy))
 			return true
@@ -149,7 +160,7 @@ func (s *Scope) failWith(faults ...*fault) {
 func (s *Scope) stopFor(f *fault) {
 	if !s.failed {
 		s.failed = true
-		s.node.extra().failure = f.origins[0]
+		s.node.more().failure = f.origins[0]
 		s.node.cancel(s.node.cancellationBy(f))
 	}
 }
@@ -178,10 +189,9 @@ func (s *Scope) isolate(f *fault, from *node) {
 // ctx: it may be the only one to hear of the failure.
 func (s *Scope) handleNext() {
 	t, next := s.node.tree, *s.supervision.incidents.at(0)
-	n := t.newNode(KindCoroutine, s.node, "handler", s.node.first.values)
-	n.extra().handles = next
-	n.adopt()
-	n.begin(function(func(ctx context.Context) error {
+	n := newNode(KindCoroutine, "handler", s.node.ctx.values)
+	n.more().handles = next
+	s.admit(n, nil, function(func(ctx context.Context) error {
 		return s.supervision.handler(ctx, s, Coroutine{next.from}, next.fault.err)
 	}))
 	if s.node.cause != nil {

@@ -5,200 +5,78 @@ import (
 	"slices"
 )
 
-// How a group is being awaited.
-const (
-	modeAll  = "all"
-	modeRace = "race"
-	modeAny  = "any"
-	modeEach = "each"
-	modeNext = "next"
-	modePool = "pool"
-)
-
-// A taskPool is a group or task set as its scope sees it.
-type taskPool interface {
-	// cancelled is called when the scope is.
-	cancelled()
-	// idle is called when the scope is empty, and reports whether it ends.
-	idle(ends bool) bool
-	describe() *GroupInfo
-	// freeze is called when the scope has ended, and gives a record that stays true.
-	freeze() *GroupInfo
-}
-
-// A taskRunner is the goroutine in one of a group's slots.
-type taskRunner interface {
-	runnable
-	// ended takes the result of its task, and returns the one to run next.
-	ended(f *fault, cause *Cancellation) *node
-}
-
-// tasks is what Group and TaskSet share: the queue, the slots and the results.
+// tasks is what Group and TaskSet share: a queue of tasks, and their results.
 type tasks[T any] struct {
-	scope   *Scope
-	limits  limits
+	taskQueue[queuedTask[T]]
 	forgets bool   // it is a task set
 	changed func() // lets a group settle its futures
 
 	mode, winner string
 	allOrNothing bool
-	spawned      int
-	started      int
-	running      int
-	handed       int  // results that a set has given away
 	numbered     bool // some task has its position for a key
-	queue        backlog[queuedTask[T]]
+	started      int
+	handed       int                // results that a set has given away
 	results      backlog[result[T]] // in order of completion
-	setbacks     map[int]*setback   // of the results held, by position
-	setback      *setback           // the first task that gave no value
+	firstError   *taskError         // of the first task that gave no value
+	readers      waitQueue
+	frozen       *GroupInfo // once it has ended
 
-	frozen *GroupInfo // once it has ended
+	taskErrors map[int]*taskError // of the results held, by position
 
-	keys    map[int]string // of the tasks that were given one, by position
-	taken   map[string]int
-	starts  map[int]any // in a pool, the user's own function behind each task
-	room    waitQueue
-	readers waitQueue
+	keys  map[int]string // of the tasks that were given one, by position
+	taken map[string]int
 }
 
 type queuedTask[T any] struct {
 	values *valueSource
+	bounds *bounds
 	body   func(context.Context) (T, error)
 }
 
-// A result leaves its setback to a map, so that the garbage collector need not
-// look at results whose values hold no pointer.
 type result[T any] struct {
 	position int
 	value    T
-}
-
-// A setback is a task's failure, or else its cancellation.
-type setback struct {
-	fault *fault
-	cause *Cancellation
-}
-
-// receive returns the error, and notes that somebody got it.
-func (s *setback) receive() error {
-	switch {
-	case s == nil:
-		return nil
-	case s.fault == nil:
-		return s.cause
-	}
-	s.fault.received = true
-	return s.fault.err
-}
-
-func (p *tasks[T]) open(ctx context.Context, call, name string, options []GroupOption) {
-	t := mustFrame(ctx, call).node.tree
-	c := t.callerOf(ctx)
-	t.lock()
-	defer t.unlock()
-	p.scope = t.openScope(c, ctx, KindGroup, name)
-	p.scope.tasks = p
-	for _, option := range options {
-		option.applyToGroup(p.scope, &p.limits)
-	}
+	ctx      *nodeContext // set if the task looked at it, so that it lasts as long as the result is held
 }
 
 // Spawn adds a task whose key is its position: "0", "1", "2" and so on. It waits
-// only under a [QueueLimit]. If it returns an error, body never runs. Mixed with
-// SpawnKey, give that no key which is a number.
+// only under a [QueueLimit]. If it returns an error, body never runs. As with
+// [Spawn], a timeout or cancel that the caller added to ctx stops the task.
+//
+// Mixed with SpawnKey, give that no key which is a number.
 func (p *tasks[T]) Spawn(ctx context.Context, body func(context.Context) (T, error)) error {
 	return p.SpawnKey(ctx, "", body)
 }
 
 // SpawnKey adds a task under a key, which is also its name in the tree.
 func (p *tasks[T]) SpawnKey(ctx context.Context, key string, body func(context.Context) (T, error)) error {
-	return p.whenRoom(ctx, func() error { return p.add(key, queuedTask[T]{valuesOf(ctx), body}) })
-}
-
-// whenRoom calls add under the lock, once the queue has room.
-func (p *tasks[T]) whenRoom(ctx context.Context, add func() error) error {
-	t := p.scope.node.tree
-	c := caller{frame: t.ownFrame(ctx)}
-	if c.frame == nil {
-		c = t.callerOf(ctx)
+	task := queuedTask[T]{valuesOf(ctx), addedTo(ctx), body}
+	err := p.lockWithRoom(ctx, true)
+	defer p.unlockWithRoom()
+	if err == nil && (key != "" || len(p.taken) > 0) {
+		err = p.claim(key)
 	}
-	t.lockOrWait(taskBackOff)
-	for p.full() && p.refusal() == nil {
-		t.unlock()
-		if err := p.awaitRoom(ctx); err != nil {
-			return err
-		}
-		t.lock()
-	}
-	err := c.err()
-	if err == nil {
-		err = add()
-	}
-	p.offerRoom()
-	t.unlock()
-	return err
-}
-
-func (p *tasks[T]) awaitRoom(ctx context.Context) error {
-	t := p.scope.node.tree
-	c, err := t.enter(ctx)
 	if err != nil {
 		return err
 	}
-	if !p.full() || p.refusal() != nil {
-		return t.pass(nil)
+	t := p.scope.node.tree
+	if task.bounds != nil {
+		task.bounds.readDeadline(t)
 	}
-	_, err = t.park(c, &wait{kind: WaitRoom, on: p.scope.node, queue: &p.room, until: Forever})
-	return err
-}
-
-func (p *tasks[T]) full() bool {
-	if p.limits.queued == 0 {
-		return false
-	}
-	held := p.queue.len()
-	if p.forgets {
-		held += p.results.len()
-	}
-	return held >= p.limits.queued
-}
-
-func (p *tasks[T]) offerRoom() {
-	if p.room.head != nil && !p.full() {
-		p.scope.node.tree.wake(p.room.head, answered, nil)
-	}
-}
-
-func (p *tasks[T]) refusal() error {
-	if p.scope.sealed && p.scope.stopped() == nil {
-		return ErrClosed
-	}
-	return p.scope.refusal()
-}
-
-func (p *tasks[T]) add(key string, task queuedTask[T]) error {
-	if err := p.refusal(); err != nil {
-		return err
-	}
-	if key != "" || len(p.taken) > 0 {
-		if err := p.claim(key); err != nil {
-			return err
-		}
-	}
-	p.spawned++
 	p.numbered = p.numbered || key == ""
-	if p.limits.running > 0 && p.running >= p.limits.running {
-		p.queue.push(task)
-		return nil
+	if p.takeSlot(task) {
+		r := &runner[T]{tasks: p}
+		name, number := r.take(task)
+		n := newResultNode(name, task.values)
+		n.number = number
+		p.scope.admit(n, task.bounds, r)
+		t.start(n)
 	}
-	r := &runner[T]{pool: p}
-	p.running++
-	p.scope.node.tree.start(r.take(task))
 	return nil
 }
 
 type runner[T any] struct {
-	pool     *tasks[T]
+	tasks    *tasks[T]
 	body     func(context.Context) (T, error)
 	position int
 	value    T
@@ -209,47 +87,44 @@ func (r *runner[T]) run(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *runner[T]) function() any {
-	if own, ok := r.pool.starts[r.position]; ok {
-		return own
-	}
-	return r.body
-}
+func (r *runner[T]) function() any { return r.body }
 
-func (r *runner[T]) take(task queuedTask[T]) *node {
-	p := r.pool
+// take returns the task's key: a name, or else a number.
+func (r *runner[T]) take(task queuedTask[T]) (name string, number int) {
+	p := r.tasks
 	r.body, r.position = task.body, p.started
 	p.started++
-	group := p.scope.node
-	var n *node
-	if key := p.keys[r.position]; key != "" {
-		n = group.tree.newNode(KindCoroutine, group, key, task.values)
-	} else {
-		n = p.scope.newNumberedTask(r.position, task.values)
+	if name, named := p.keys[r.position]; named {
+		return name, 0
 	}
-	n.adopt()
-	n.begin(r)
-	return n
+	return "", r.position
 }
 
-func (r *runner[T]) ended(f *fault, cause *Cancellation) (next *node) {
-	p := r.pool
+func (r *runner[T]) ended(n *node, f *fault, cause *Cancellation) (next *node) {
+	p := r.tasks
 	var zero T
 	res := result[T]{position: r.position, value: r.value}
 	r.value = zero
 	if f != nil || cause != nil {
 		res.value = zero
-		p.suffer(r.position, &setback{f, cause})
+		p.recordError(r.position, &taskError{f, cause})
+	} else if n.ctx.std.Load() != nil {
+		res.ctx = n.ctx
 	}
 	p.results.push(res)
-	if p.queue.len() == 0 {
-		p.running--
+	if p.forgets {
+		p.untaken++
 	}
 	queued := p.queue.len() > 0
+	if !queued {
+		p.running--
+	}
 	p.notify()
 	switch {
 	case p.queue.len() > 0:
-		next = r.take(p.queue.pop())
+		task := p.queue.pop()
+		name, number := r.take(task)
+		next = p.scope.nextTask(n, name, number, task.values, task.bounds, r)
 		p.offerRoom()
 	case queued: // a race has just been decided, and the queue dropped
 		p.running--
@@ -258,38 +133,28 @@ func (r *runner[T]) ended(f *fault, cause *Cancellation) (next *node) {
 	return next
 }
 
-func (p *tasks[T]) suffer(position int, s *setback) {
-	if p.setbacks == nil {
-		p.setbacks = map[int]*setback{}
+func (p *tasks[T]) recordError(position int, e *taskError) {
+	if p.taskErrors == nil {
+		p.taskErrors = map[int]*taskError{}
 	}
-	p.setbacks[position] = s
-	if p.setback == nil {
-		p.setback = s
+	p.taskErrors[position] = e
+	if p.firstError == nil {
+		p.firstError = e
 	}
-	if s.fault != nil {
+	if e.fault != nil {
 		scope := p.scope
 		if p.forgets && len(scope.faults) == cap(scope.faults) {
 			scope.faults = slices.DeleteFunc(scope.faults, func(f *fault) bool { return f.received || scope.suppressed })
 		}
-		scope.faults = append(scope.faults, s.fault)
+		scope.faults = append(scope.faults, e.fault)
 	}
 	if p.allOrNothing {
-		p.stopFor(s)
+		p.stopFor(e)
 	}
 }
 
-// setbackAt returns the setback of the i-th result held, or nil for a success.
-func (p *tasks[T]) setbackAt(i int) *setback { return p.setbacks[p.results.at(i).position] }
-
-func (p *tasks[T]) stopFor(s *setback) {
-	switch {
-	case p.scope.node.closed:
-	case s.fault != nil:
-		p.scope.stopFor(s.fault)
-	default:
-		p.scope.node.spread(s.cause)
-	}
-}
+// errorAt returns the error of the i-th result held, or nil for a success.
+func (p *tasks[T]) errorAt(i int) *taskError { return p.taskErrors[p.results.at(i).position] }
 
 func (p *tasks[T]) notify() {
 	if p.changed != nil {
@@ -299,10 +164,8 @@ func (p *tasks[T]) notify() {
 }
 
 func (p *tasks[T]) cancelled() {
-	p.queue = backlog[queuedTask[T]]{}
-	t := p.scope.node.tree
-	t.wakeAll(&p.room, nil)
-	t.wakeAll(&p.readers, nil)
+	p.dropQueue()
+	p.scope.node.tree.wakeAll(&p.readers, nil)
 }
 
 func (p *tasks[T]) idle(ends bool) bool {
@@ -313,19 +176,12 @@ func (p *tasks[T]) idle(ends bool) bool {
 	return p.scope.sealed
 }
 
-func (p *tasks[T]) stopTaking() {
-	if !p.scope.sealed {
-		p.scope.seal()
-	}
-	p.scope.node.tree.wakeAll(&p.room, nil)
-}
+func (p *tasks[T]) awaited() bool { return p.room.head != nil || p.readers.head != nil }
 
 func (p *tasks[T]) describe() *GroupInfo {
-	return &GroupInfo{
-		Set: p.forgets, Mode: p.mode, Winner: p.winner, Closed: p.scope.sealed,
-		Limit: p.limits.running, Running: p.running, Queued: p.queue.len(),
-		Spawned: p.spawned, Held: p.results.len(),
-	}
+	info := p.describeQueue()
+	info.Set, info.Mode, info.Winner, info.Held = p.forgets, p.mode, p.winner, p.results.len()
+	return info
 }
 
 func (p *tasks[T]) freeze() *GroupInfo {

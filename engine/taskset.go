@@ -11,7 +11,7 @@ type TaskSet[T any] struct{ tasks[T] }
 func NewTaskSet[T any](ctx context.Context, name string, options ...GroupOption) *TaskSet[T] {
 	s := &TaskSet[T]{}
 	s.forgets = true
-	s.open(ctx, "NewTaskSet", name, options)
+	s.open(ctx, &s.tasks, "NewTaskSet", name, options)
 	return s
 }
 
@@ -27,7 +27,7 @@ func (s *TaskSet[T]) Next(ctx context.Context) (next Result[T], err error) {
 		case s.running > 0:
 			return false, nil
 		}
-		return true, s.takeSetbacks()
+		return true, s.takeErrors()
 	})
 	return next, err
 }
@@ -38,7 +38,7 @@ func (s *TaskSet[T]) Any(ctx context.Context) (next Result[T], err error) {
 	defer s.reading()()
 	err = s.read(ctx, modeAny, func() (bool, error) {
 		for i := range s.results.len() {
-			if s.setbackAt(i) == nil {
+			if s.errorAt(i) == nil {
 				next = s.hand(i)
 				return true, nil
 			}
@@ -46,7 +46,7 @@ func (s *TaskSet[T]) Any(ctx context.Context) (next Result[T], err error) {
 		if s.running > 0 {
 			return false, nil
 		}
-		return true, s.takeSetbacks()
+		return true, s.takeErrors()
 	})
 	return next, err
 }
@@ -61,16 +61,16 @@ func (s *TaskSet[T]) All(ctx context.Context) (all Results[T], err error) {
 			seen, handed = 0, s.handed
 		}
 		for ; seen < s.results.len() && !spoiled; seen++ {
-			if setback := s.setbackAt(seen); setback != nil {
+			if failed := s.errorAt(seen); failed != nil {
 				spoiled = true
-				s.stopFor(setback)
+				s.stopFor(failed)
 			}
 		}
 		switch {
 		case s.running > 0:
 			return false, nil
 		case spoiled || s.scope.stopped() != nil:
-			return true, s.takeSetbacks()
+			return true, s.takeErrors()
 		}
 		all = s.gather()
 		for s.results.len() > 0 {
@@ -81,18 +81,19 @@ func (s *TaskSet[T]) All(ctx context.Context) (all Results[T], err error) {
 	return all, err
 }
 
-// takeSetbacks empties the set, and returns why it has no value to give.
-func (s *TaskSet[T]) takeSetbacks() error {
+// takeErrors empties the set, and returns why it has no value to give.
+func (s *TaskSet[T]) takeErrors() error {
 	var faults []*fault
-	s.setback = nil
+	s.firstError = nil
 	for s.results.len() > 0 {
-		if setback := s.setbackAt(0); setback != nil {
-			if s.setback = setback; setback.fault != nil {
-				faults = append(faults, setback.fault)
+		if failed := s.errorAt(0); failed != nil {
+			s.firstError = failed
+			if failed.fault != nil {
+				faults = append(faults, failed.fault)
 			}
 		}
 		s.hand(0)
 	}
-	_, err := s.defeat(faults)
+	_, err := s.whyNoValue(faults)
 	return err
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -15,7 +14,7 @@ type Tree struct {
 	root  *node
 	done  chan struct{}
 
-	returned atomic.Pointer[returnedBody] // newest first; see handIn
+	lateCleanups *lateCleanups // nil outside a synctest bubble
 
 	// mu guards the whole tree, its channels included. One lock gives a
 	// hand-off and a cancel a single commit point, and a snapshot one instant.
@@ -31,34 +30,57 @@ type Tree struct {
 	woken     waitQueue
 	unstarted []*node
 
-	lastID     uint64
-	timers     timers
-	history    history
-	counters   []*Counter
-	actions    []action
-	farewells  []func()
-	linesUntil time.Duration // live waits note their stack until then
-	unshielded *Cancellation
-	kept       *node // the last Query.Keep that was looked up
+	lastID   uint64
+	timers   timers
+	history  history
+	counters []*Counter
+	actions  []action
+	atEnd    []func()
+	kept     *node // the last Query.Keep that was looked up
 }
 
 // Run runs body as the root of a tree, and returns when body and everything it
 // started have ended. The result is nil, the failure that stopped the tree, or
 // a [*Cancellation]. Cancelling ctx cancels the tree.
 //
-// Inside a tree, on either clock, Run makes a branch of that tree instead.
+// Inside a tree, on either clock, Run makes a branch of that tree instead. A ctx
+// whose coroutine has ended is inside no tree.
 func Run(ctx context.Context, name string, body func(context.Context) error, options ...Option) error {
-	if f := frameOf(ctx); f != nil {
-		return f.node.tree.runBranch(ctx, name, body, options)
+	s := newRun(ctx, name)
+	if own := contextOf(ctx); own != nil {
+		if ran, err := own.node.tree.runBranch(ctx, s, body, options); ran {
+			return s.endOfRun(err)
+		}
 	}
-	t := &Tree{began: time.Now(), done: make(chan struct{})}
-	t.plant(ctx, name, body, options)
-	<-t.done
+	t := &Tree{}
+	t.plant(ctx, s, body, options)
+	select {
+	case <-t.done:
+	case <-ctx.Done(): // the root has no other follower
+		t.lock()
+		t.root.heedOuter()
+		t.unlock()
+		<-t.done
+	}
 	t.lock()
-	err, farewells := t.root.err(), t.farewells
+	err, atEnd := t.root.err(), t.atEnd
 	t.unlock()
-	for _, farewell := range farewells {
-		farewell()
+	for _, f := range atEnd {
+		f()
+	}
+	return s.endOfRun(err)
+}
+
+func newRun(ctx context.Context, name string) *Scope {
+	s := newScope(ctx, KindScope, name)
+	s.hasBody, s.sealed = true, true
+	return s
+}
+
+// endOfRun needs no lock, since only s's own coroutines set abort.
+func (s *Scope) endOfRun(err error) error {
+	if s.abort != nil {
+		panic(s.abort)
 	}
 	return err
 }
@@ -68,12 +90,12 @@ func Run(ctx context.Context, name string, body func(context.Context) error, opt
 func (t *Tree) AtEnd(f func()) {
 	t.lock()
 	defer t.unlock()
-	t.farewells = append(t.farewells, f)
+	t.atEnd = append(t.atEnd, f)
 }
 
 // TreeOf returns the tree that ctx belongs to, or nil if there is none.
 func TreeOf(ctx context.Context) *Tree {
-	if f := frameOf(ctx); f != nil {
+	if f := contextOf(ctx); f != nil {
 		return f.node.tree
 	}
 	return nil
@@ -84,34 +106,41 @@ func (t *Tree) Done() <-chan struct{} { return t.done }
 
 // Elapsed returns the time since the root began, on the clock of ctx's tree.
 func Elapsed(ctx context.Context) time.Duration {
-	t := mustFrame(ctx, "Elapsed").node.tree
+	t := mustContext(ctx, "Elapsed").node.tree
 	t.lock()
 	defer t.unlock()
 	return t.now()
 }
 
-func (t *Tree) plant(ctx context.Context, name string, body func(context.Context) error, options []Option) {
+func (t *Tree) plant(ctx context.Context, root *Scope, body func(context.Context) error, options []Option) {
+	t.began, t.done, t.root = time.Now(), make(chan struct{}), root.node
+	t.lateCleanups = lateCleanupsFor(t.began)
 	t.lock()
 	defer t.unlock()
-	s := t.openScope(caller{outer: ctx}, ctx, KindScope, name)
-	t.root = s.node
-	s.configure(options)
-	s.runBody(body)
+	root.open(t, caller{outer: ctx})
+	root.configure(options)
+	root.runBody(body)
 }
 
-func (t *Tree) runBranch(ctx context.Context, name string, body func(context.Context) error, options []Option) error {
+// runBranch does nothing if ctx's coroutine has ended, unless that would take a
+// simulated coroutine out of its simulation.
+func (t *Tree) runBranch(ctx context.Context, s *Scope, body func(context.Context) error, options []Option) (ran bool, err error) {
 	c, err := t.enter(ctx)
 	if err != nil {
-		return err
+		return true, err
 	}
-	s := t.openScope(c, ctx, KindScope, name)
-	if s.node.closed {
-		return t.pass(ErrClosed)
+	if c.ctx.node.closed {
+		if t.sim == nil || t.root.closed {
+			t.unlock()
+			return false, nil
+		}
+		c = caller{ctx: t.sim.running.ctx, outer: ctx}
 	}
+	s.open(t, c)
 	s.configure(options)
 	s.runBody(body)
-	_, err = t.park(c, &wait{kind: WaitScope, on: s.node, queue: s.node.waiters(), until: Forever, deaf: true, collects: true})
-	return err
+	_, err = t.park(c, &wait{kind: WaitScope, on: s.node, queue: &s.waiters, until: Forever, deaf: true, collects: true})
+	return true, err
 }
 
 // now gives all that happens under one hold of the lock the same time. Reading
@@ -124,6 +153,14 @@ func (t *Tree) now() time.Duration {
 		t.instant = time.Since(t.began)
 	}
 	return t.instant
+}
+
+// elapsed is now for a caller that does not hold the lock.
+func (t *Tree) elapsed() time.Duration {
+	if t.sim != nil {
+		return time.Duration(t.sim.sharedNow.Load())
+	}
+	return time.Since(t.began)
 }
 
 // review has n looked at before the lock is released: it may be able to end.
@@ -142,39 +179,9 @@ func (t *Tree) start(n *node) {
 	t.dirty = true
 }
 
-// How long to stand back, in turns of an empty loop.
-const (
-	backOff = 4000 // a microsecond or two
-
-	// Adding or ending a task touches many cache lines, so it pays to change cores less often.
-	taskBackOff = 8 * backOff
-)
-
-// lock stands back for a moment if mu is taken. Its holder then gets through a
-// run of calls with the tree in its own cache, where a mutex alone would have
-// two cores take turns at every call.
-func (t *Tree) lock() { t.lockOrWait(backOff) }
-
-// lockOrWait is lock with a choice of how long to stand back.
-func (t *Tree) lockOrWait(turns int) {
-	if !t.mu.TryLock() {
-		t.contend(turns)
-	}
-	t.instant = 0
-}
-
-func (t *Tree) contend(turns int) {
-	for range turns { //nolint:revive // it only passes time
-	}
+func (t *Tree) lock() {
 	t.mu.Lock()
-}
-
-func (t *Tree) tryLock() bool {
-	locked := t.mu.TryLock()
-	if locked {
-		t.instant = 0
-	}
-	return locked
+	t.instant = 0
 }
 
 func (t *Tree) unlock() {

@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/term"
 
+	"canopy/engine"
 	"canopy/ui/text"
 	"canopy/ui/theme"
 )
@@ -58,6 +59,7 @@ func show(ctx context.Context, s screen, ascii bool) error {
 	if term.IsTerminal(os.Stdin.Fd()) {
 		input = tea.WithInput(keyboard{os.Stdin, stop})
 	}
+	defer holdPanics()()
 	ctx, crash := context.WithCancelCause(ctx)
 	defer crash(nil)
 	_, err := tea.NewProgram(guarded{s, crash}, input, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(50)).Run()
@@ -68,6 +70,31 @@ func show(ctx context.Context, s screen, ascii bool) error {
 		return nil
 	}
 	return err
+}
+
+// maxHeldPanics bounds what holdPanics keeps. The dashboard has shown them all.
+const maxHeldPanics = 10
+
+// holdPanics keeps the panics of live coroutines off the dashboard's screen, and
+// prints them on release. A hook that the program has set stays in charge.
+func holdPanics() (release func()) {
+	held := make(chan *engine.Failure, maxHeldPanics)
+	own := engine.SetPanicHook(func(f *engine.Failure) {
+		select {
+		case held <- f:
+		default:
+		}
+	})
+	if own != nil {
+		engine.SetPanicHook(own)
+	}
+	return func() {
+		engine.SetPanicHook(own)
+		for len(held) > 0 {
+			f := <-held
+			fmt.Fprintf(os.Stderr, "%s\n\n%s", text.Harmless(f.Error()), f.Stack)
+		}
+	}
 }
 
 var errPanic = errors.New("panic")

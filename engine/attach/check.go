@@ -98,7 +98,7 @@ func validDetails(n *engine.Node) bool {
 	w, s, g, c := n.Wait, n.Scope, n.Group, n.Channel
 	return validCause(n.Cause) && (n.Failure == nil || validFailure(n.Failure)) &&
 		!slices.ContainsFunc(n.Stack, func(at engine.Location) bool { return at.Line < 1 || !counts(at.Line) }) &&
-		(w == nil || w.Kind <= engine.WaitResult && times(w.Since)) &&
+		(w == nil || w.Kind <= engine.WaitSelect && times(w.Since)) &&
 		(s == nil || s.Strategy <= engine.Restart && s.Policy.Budget >= 0 && counts(s.Recent, s.Uncollected)) &&
 		(g == nil || g.Limit >= 0 && counts(g.Running, g.Queued, g.Spawned, g.Held)) &&
 		(c == nil || c.Length <= c.Capacity && counts(c.Length, c.Sent, c.Received, c.Senders.Waiting, c.Receivers.Waiting))
@@ -106,7 +106,7 @@ func validDetails(n *engine.Node) bool {
 
 func validEvent(e *engine.Event) bool {
 	c := e.Command
-	return e.Kind <= engine.EventNote && e.Effect <= engine.EffectEndsRun &&
+	return e.Kind <= engine.EventNote && e.Effect <= engine.EffectFinal &&
 		times(e.At) && counts(e.Seq, e.Step, e.Failure, e.Count) && validCause(e.Cause) &&
 		(c != nil) == (e.Kind == engine.EventCommand) &&
 		(c == nil || c.Verb <= engine.VerbAction && c.Strategy <= engine.Restart) &&

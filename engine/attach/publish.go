@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"canopy/engine"
@@ -23,6 +22,7 @@ const AllowControl Option = 1
 
 const (
 	farewell    = 250 * time.Millisecond // for viewers to take the final state
+	seatWait    = 500 * time.Millisecond // for List, which comes before every Dial, to give its seat back
 	acceptEvery = 250 * time.Millisecond // for when the program is too busy for Accept to get a turn
 )
 
@@ -34,7 +34,7 @@ type publication struct {
 	hello    hello
 	finished chan struct{}
 
-	viewers    atomic.Int32
+	seats      chan struct{} // holds a value for each viewer
 	goroutines sync.WaitGroup
 }
 
@@ -52,7 +52,7 @@ func Publish(ctx context.Context, options ...Option) error {
 	if now.Simulated {
 		return nil
 	}
-	p := &publication{tree: tree, finished: make(chan struct{}), hello: hello{
+	p := &publication{tree: tree, finished: make(chan struct{}), seats: make(chan struct{}, maxViewers), hello: hello{
 		Version: version, Name: clip(now.Nodes[0].Name, maxName), Started: time.Now().Add(-now.Now),
 		Control: slices.Contains(options, AllowControl),
 	}}
@@ -116,17 +116,17 @@ func (p *publication) run(listener net.Listener) {
 }
 
 func (p *publication) admit(ended context.Context, conn net.Conn) {
-	if p.viewers.Add(1) <= maxViewers {
-		p.goroutines.Go(func() {
-			defer p.viewers.Add(-1)
+	p.goroutines.Go(func() {
+		select {
+		case p.seats <- struct{}{}:
+			defer func() { <-p.seats }()
 			p.serve(ended, prompt(conn))
-		})
-		return
-	}
-	p.viewers.Add(-1)
-	full := p.hello
-	full.Full = true
-	_ = conn.SetWriteDeadline(time.Now().Add(farewell))
-	_ = send(conn, full)
-	conn.Close()
+		case <-time.After(seatWait):
+			full := p.hello
+			full.Full = true
+			_ = conn.SetWriteDeadline(time.Now().Add(farewell))
+			_ = send(conn, full)
+			conn.Close()
+		}
+	})
 }

@@ -121,10 +121,9 @@ func TestCommandThatMeetsTheEndKeepsTheFinalState(t *testing.T) {
 func TestViewersAreLimited(t *testing.T) {
 	ownDirectory(t)
 	start(t, "shop", nil)
-	p := must(sweep(must(directory())))[0]
 	var last *Client
 	for range maxViewers {
-		last = must(Dial(p))
+		last = must(Dial(only(t))) // as canopy attach does: the listing must not cost the last viewer its seat
 		defer last.Close()
 	}
 	if full := only(t); full.Name != "shop" || full.Err == nil || !strings.Contains(full.Err.Error(), "8 viewers") {

@@ -62,11 +62,7 @@ func (t *tree) needs(n *engine.Node) (places []int) {
 	case w.Kind == engine.WaitCoroutine:
 		return []int{on}
 	case w.Kind == engine.WaitScope, w.Kind == engine.WaitUnwind, stuck && t.Nodes[on].Kind == engine.KindGroup:
-		for i, member := range t.under(w.OnID) {
-			if member.Wait != nil {
-				places = append(places, on+1+i)
-			}
-		}
+		return t.waitersBelow(on)
 	case !stuck:
 	case w.Kind == engine.WaitFuture && t.Nodes[on].Kind == engine.KindCoroutine && w.OnID != n.ID:
 		return []int{on}
@@ -76,6 +72,22 @@ func (t *tree) needs(n *engine.Node) (places []int) {
 			if t.Nodes[i].ID != n.ID && slices.Contains(t.Nodes[i].Uses, other) {
 				places = append(places, i)
 			}
+		}
+	}
+	return places
+}
+
+// waitersBelow leaves out a scope whose opener waits for it, as the search reaches
+// that through the opener. Otherwise a deep tree would take quadratic time.
+func (t *tree) waitersBelow(scope int) (places []int) {
+	for i := scope + 1; i < t.ends[scope]; i++ {
+		n := &t.Nodes[i]
+		if n.Wait != nil {
+			places = append(places, i)
+		}
+		w := t.Nodes[t.places[n.Parent]].Wait
+		if w != nil && w.OnID == n.ID && w.Kind == engine.WaitScope && w.Until == engine.Forever && !w.Others && t.places[n.Parent] != scope {
+			i = t.ends[i] - 1
 		}
 	}
 	return places

@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"canopy/engine"
@@ -45,6 +47,7 @@ func Diagnose(s *engine.Snapshot) []Diagnosis {
 type tree struct {
 	*engine.Snapshot
 	places map[uint64]int
+	ends   []int                    // by place: the place after the last node below
 	waited map[waitOn]time.Duration // the longest wait at each side of a channel
 }
 
@@ -54,13 +57,19 @@ type waitOn struct {
 }
 
 func index(s *engine.Snapshot) *tree {
-	t := &tree{s, make(map[uint64]int, len(s.Nodes)), map[waitOn]time.Duration{}}
+	t := &tree{s, make(map[uint64]int, len(s.Nodes)), make([]int, len(s.Nodes)), map[waitOn]time.Duration{}}
 	for i := range s.Nodes {
 		n := &s.Nodes[i]
 		t.places[n.ID] = i
 		if w := n.Wait; w != nil && (w.Kind == engine.WaitSend || w.Kind == engine.WaitReceive) {
 			on := waitOn{w.OnID, w.Kind}
 			t.waited[on] = max(t.waited[on], s.Now-w.Since)
+		}
+	}
+	for i, n := range slices.Backward(s.Nodes) {
+		t.ends[i] = max(t.ends[i], i+1)
+		if parent, ok := t.places[n.Parent]; ok {
+			t.ends[parent] = max(t.ends[parent], t.ends[i])
 		}
 	}
 	return t
@@ -72,11 +81,7 @@ func (t *tree) under(id uint64) []engine.Node {
 	if !ok {
 		return nil
 	}
-	end := i + 1
-	for end < len(t.Nodes) && t.Nodes[end].Depth > t.Nodes[i].Depth {
-		end++
-	}
-	return t.Nodes[i+1 : end]
+	return t.Nodes[i+1 : t.ends[i]]
 }
 
 func (t *tree) lasted(d, limit time.Duration) bool {
@@ -116,16 +121,33 @@ func (t *tree) strandedReceiver(n *engine.Node) string {
 	return waiters(c.Receivers) + " on " + n.Name + ", but no sender is left to close it."
 }
 
+// ignoredCancel blames only the lowest body that still runs: a coroutine, or that
+// of a Run. A cancelled scope with nothing left below it is open for its body alone.
 func (t *tree) ignoredCancel(n *engine.Node) string {
-	if n.Kind != engine.KindCoroutine || n.State != engine.Cancelling || n.Below.Alive > 0 ||
-		n.Wait != nil && n.Wait.Shielded || t.Now-n.Since < cancelPatience {
+	if n.State != engine.Cancelling || n.Below.Alive > 0 || t.Now-n.Since < cancelPatience || n.Kind == engine.KindGroup {
 		return ""
+	}
+	if w := n.Wait; w != nil && (w.Shielded || t.waitsBelow(n)) || t.holdsOpenScope(n) {
+		return ""
+	}
+	if n.Kind == engine.KindScope {
+		return "The function of " + n.Name + " has ignored its cancel for " + Span(t.Now-n.Since) + ", so its Run cannot return."
 	}
 	scope := "its scope"
 	if i, ok := t.places[n.Parent]; ok {
 		scope = t.Nodes[i].Name
 	}
 	return n.Name + " has ignored its cancel for " + Span(t.Now-n.Since) + " and holds " + scope + " open."
+}
+
+// waitsBelow reports whether n waits for a scope of its own, listed or not.
+func (t *tree) waitsBelow(n *engine.Node) bool {
+	w := n.Wait
+	return (w.Kind == engine.WaitScope || w.Kind == engine.WaitUnwind) && len(w.On) > len(n.Path) && strings.HasPrefix(w.On, n.Path)
+}
+
+func (t *tree) holdsOpenScope(n *engine.Node) bool {
+	return slices.ContainsFunc(t.under(n.ID), func(below engine.Node) bool { return below.State == engine.Cancelling })
 }
 
 func (t *tree) uncollected(n *engine.Node) string {

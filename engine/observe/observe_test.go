@@ -136,12 +136,15 @@ func TestDiagnoses(t *testing.T) {
 		root body
 		want string
 	}{
-		"no receiver":       {pipe(sendTwo, takeOne), "producer waits to send on queue, but no receiver is left."},
-		"no sender":         {pipe(sendOne, takeAll), "consumer waits on queue, but no sender is left to close it."},
-		"senders may come":  {pipe(sendOne, takeAll, serving), ""},
-		"matched":           {pipe(sendOne, takeOne), ""},
-		"shielded cleanup":  {cancelled(func(ctx context.Context) error { return engine.Shield(ctx, time.Minute, idle) }), ""},
-		"ignored cancel":    {cancelled(func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil }), "worker has ignored its cancel for 9.0s and holds jobs open."},
+		"no receiver":      {pipe(sendTwo, takeOne), "producer waits to send on queue, but no receiver is left."},
+		"no sender":        {pipe(sendOne, takeAll), "consumer waits on queue, but no sender is left to close it."},
+		"senders may come": {pipe(sendOne, takeAll, serving), ""},
+		"matched":          {pipe(sendOne, takeOne), ""},
+		"shielded cleanup": {cancelled(func(ctx context.Context) error { return engine.Shield(ctx, time.Minute, idle) }), ""},
+		"ignored cancel":   {cancelled(func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil }), "worker has ignored its cancel for 9.0s and holds jobs open."},
+		"a Run that ignores its cancel": {cancelled(func(ctx context.Context) error {
+			return engine.Run(ctx, "request", func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil })
+		}), "The function of request has ignored its cancel for 9.0s, so its Run cannot return."},
 		"collected failure": {team, ""},
 		"uncollected failure": {func(ctx context.Context) error {
 			engine.NewScope(ctx, "jobs").Spawn("worker", failing)

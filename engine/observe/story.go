@@ -134,6 +134,8 @@ func tellFailure(e, after *engine.Event) Sentence {
 		s.More = "It restarts in " + Span(e.Delay) + "."
 	case engine.EffectBudgetSpent:
 		s.More = "No restart is left."
+	case engine.EffectFinal:
+		s.More = "This failure must not be restarted."
 	case engine.EffectKept:
 		if s.More = scope + " keeps the error."; stops(e, after) {
 			s.More = rest

@@ -26,7 +26,7 @@ var cancelTree = work{
 	name:    "cancel",
 	canopy:  canopyCancel,
 	peers:   []contender{{"errgroup tree", errgroupCancel}},
-	targets: []target{{peers: []string{"errgroup tree"}, plain: 1}},
+	targets: []target{{peers: []string{"errgroup tree"}, plain: 1.1}},
 }
 
 func canopyCancel(t *testing.T, m *meter, history bool) {

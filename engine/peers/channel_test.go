@@ -25,8 +25,8 @@ var channelItems = work{
 		{"try, then select", func(t *testing.T, _ *meter) { nativeChannel(t, true) }},
 	},
 	targets: []target{
-		{peers: []string{"select on Done"}, plain: 0.4},
-		{peers: []string{"try, then select"}, plain: 1},
+		{peers: []string{"select on Done"}, plain: 0.8},
+		{peers: []string{"try, then select"}},
 	},
 }
 

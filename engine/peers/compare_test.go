@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 15, "how many times each contender runs")
+	rounds = flag.Int("rounds", 1, "how many times each contender runs; the ratios need about 15")
 	cpu    = flag.Bool("cpu-time", false, "compare processor time, which is steadier on a busy machine")
 	only   = flag.String("only", "", "run just this contender, to profile it")
 )
@@ -68,7 +68,7 @@ const (
 func TestAgainstPeers(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "work\tpeer\ttime\tcanopy\tratio\ttarget\twith history\tratio\ttarget")
-	for _, w := range []work{tinyTasks, channelItems, spawnAndJoin, virtualImport, cancelTree} {
+	for _, w := range append(ordinaryWorks, tinyTasks, channelItems, spawnAndJoin, virtualImport, cancelTree) {
 		t.Run(w.name, func(t *testing.T) {
 			runs := w.measure(t)
 			if *only != "" {
@@ -169,16 +169,17 @@ func watched(t *testing.T, history bool, body func(context.Context) error) {
 		if history {
 			tree.RecordHistory()
 		}
-		go view(tree)
+		go view(tree, history)
 		return body(ctx)
 	}))
 }
 
-func view(tree *engine.Tree) {
+// view sends the query that the dashboard sends.
+func view(tree *engine.Tree, timeline bool) {
 	frames := time.NewTicker(time.Second / 30)
 	defer frames.Stop()
 	for {
-		tree.Snapshot(engine.Query{Budget: 160, Recent: 120})
+		tree.Snapshot(engine.Query{Budget: 160, Recent: 120, Keep: "root", Lines: true, Changes: timeline})
 		select {
 		case <-frames.C:
 		case <-tree.Done():

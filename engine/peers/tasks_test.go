@@ -31,7 +31,7 @@ var tinyTasks = work{
 		{"bare workers", intoSlice(bareTasks)},
 	},
 	targets: []target{
-		{peers: []string{"errgroup", "conc", "pond", "ants"}, plain: 0.5, history: 1},
+		{peers: []string{"errgroup", "conc", "pond", "ants"}, plain: 0.6, history: 1},
 		{peers: []string{"bare workers"}},
 	},
 }

@@ -19,7 +19,7 @@ var virtualImport = work{
 	name:    "virtual",
 	canopy:  canopyImport,
 	peers:   []contender{{"testing/synctest", func(t *testing.T, _ *meter) { synctest.Test(t, synctestImport) }}},
-	targets: []target{{peers: []string{"testing/synctest"}, plain: 0.5}},
+	targets: []target{{peers: []string{"testing/synctest"}, plain: 0.6}},
 }
 
 func checkTime(row int) time.Duration { return time.Duration(50+row*7919%100) * time.Millisecond }

@@ -20,6 +20,7 @@ type search struct {
 func (s *search) start(seed uint64) *engine.Simulation {
 	sim := engine.NewSimulation(seed, s.name, s.body, s.Options...)
 	sim.Patience = cmp.Or(s.Patience, sim.Patience)
+	sim.Strict = true
 	return sim
 }
 

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"testing"
 
@@ -66,4 +67,28 @@ func TestCancellingATaskLeavesTheCtxOfEarlierOnesAlone(t *testing.T) {
 			ok(t, engine.Sleep(ctx, 0))
 		}
 	})
+}
+
+func TestAStreamOfPoolTasksIsCountedExactlyAndEachKeepsItsPath(t *testing.T) {
+	const count = 5000
+	ok(t, live(func(ctx context.Context) error {
+		pool := engine.NewPool(ctx, "pool", engine.Limit(4))
+		escaped := make([]context.Context, count)
+		for i := range escaped {
+			pool.Spawn("job-"+strconv.Itoa(i), func(ctx context.Context) error {
+				escaped[i] = ctx
+				if i%100 == 0 {
+					return errors.Join(checkTallies(snapshot(ctx)), engine.Run(ctx, "below", succeed))
+				}
+				return ctx.Err()
+			})
+		}
+		ok(t, pool.Wait(ctx, forever))
+		for i, ctx := range escaped {
+			equal(t, engine.Path(ctx), "root/pool/job-"+strconv.Itoa(i))
+			is(t, engine.Sleep(ctx, sec), context.Canceled)
+		}
+		equal(t, nodeAt(ctx, "root").Below, engine.Count{Done: count})
+		return nil
+	}))
 }

@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A lease ends the standard contexts of kept results when one of their keepers
+// ends. It listens to the keepers only while it has members, and a ctx that nobody
+// looks at is never one, so a plain task pays nothing for being kept.
+//
+// It must not lead to any node: see endWhenUnreferenced.
+type lease struct {
+	mu      sync.Mutex
+	members []*stdContext
+	stops   []func() bool
+}
+
+// A membership is a stdContext's place in a lease.
+type membership struct {
+	lease   atomic.Pointer[lease]
+	place   int                   // in lease.members, under lease.mu
+	checked atomic.Pointer[lease] // the lease whose keepers had not ended when it joined
+}
+
+// check makes std a member of k's lease, and ends it if that is due. News from an
+// outer ctx or a timer takes a moment to arrive, and a simulation cannot wait for it.
+func (k *keepers) check(std *stdContext, t *Tree) {
+	if std.Err() != nil {
+		return
+	}
+	if std.member.checked.Load() != k.lease {
+		k.lease.join(std, k, t)
+		for _, keeper := range k.contexts {
+			endAs(std, keeper)
+		}
+		std.member.checked.Store(k.lease)
+	}
+	for _, outer := range k.outers {
+		endAs(std, outer)
+	}
+	if k.until != Forever && k.until <= t.elapsed() {
+		std.end(context.DeadlineExceeded, true)
+	}
+}
+
+func (l *lease) join(std *stdContext, k *keepers, t *Tree) {
+	if old := std.member.lease.Load(); old != nil && old != l {
+		old.leave(std)
+	}
+	l.mu.Lock()
+	if std.member.lease.CompareAndSwap(nil, l) {
+		std.member.place = len(l.members)
+		l.members = append(l.members, std)
+		if len(l.members) == 1 {
+			l.listen(k, t)
+		}
+	}
+	l.mu.Unlock()
+	if std.Err() != nil { // it ended before it had joined
+		l.leave(std)
+	}
+}
+
+func (l *lease) listen(k *keepers, t *Tree) {
+	for _, keeper := range k.contexts {
+		l.stops = append(l.stops, keeper.lastStandard().hold(l))
+	}
+	for _, outer := range k.outers {
+		l.stops = append(l.stops, context.AfterFunc(outer, func() { endAs(l, outer) }))
+	}
+	if k.until != Forever && t.sim == nil {
+		l.stops = append(l.stops, time.AfterFunc(k.until-t.elapsed(), func() { l.end(context.DeadlineExceeded, true) }).Stop)
+	}
+}
+
+func (l *lease) leave(std *stdContext) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if std.member.lease.Load() != l {
+		return
+	}
+	last := len(l.members) - 1
+	l.members[std.member.place], l.members[last].member.place = l.members[last], std.member.place
+	l.members[last], l.members = nil, l.members[:last]
+	std.member.lease.Store(nil)
+	if last == 0 {
+		for _, stop := range l.stops {
+			stop()
+		}
+		l.members, l.stops = nil, nil
+	}
+}
+
+func (l *lease) end(cause error, expired bool) {
+	l.mu.Lock()
+	members := slices.Clone(l.members)
+	l.mu.Unlock()
+	for _, std := range slices.Backward(members) {
+		std.end(cause, expired)
+	}
+}
+
+// endWhenUnreferenced has the garbage collector end std, so that a goroutine
+// which waits on Done is freed. Nothing that std or its lease leads to may lead
+// back to c, or c would stay for as long as its keepers do.
+func (c *nodeContext) endWhenUnreferenced(std *stdContext) {
+	late := c.node.tree.lateCleanups
+	if late == nil {
+		runtime.AddCleanup(c, endUnreferenced, std)
+		return
+	}
+	for _, std := range late.take() {
+		endUnreferenced(std)
+	}
+	runtime.AddCleanup(c, late.add, std)
+}
+
+func endUnreferenced(std *stdContext) { std.end(ended, false) }
+
+// lateCleanups serves a tree in a testing/synctest bubble. Cleanups run outside
+// the bubble and may not touch its channels, so they leave their work to the tree's next result.
+type lateCleanups struct {
+	mu  sync.Mutex
+	due []*stdContext
+}
+
+// lateCleanupsFor returns nil unless now was read in a bubble, whose clock alone
+// has no monotonic reading.
+func lateCleanupsFor(now time.Time) *lateCleanups {
+	if now != now.Round(0) { //nolint:staticcheck // Equal would ignore the reading
+		return nil
+	}
+	return &lateCleanups{}
+}
+
+func (l *lateCleanups) add(std *stdContext) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.due = append(l.due, std)
+}
+
+func (l *lateCleanups) take() (due []*stdContext) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	due, l.due = l.due, nil
+	return due
+}

@@ -1,0 +1,365 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"canopy/engine"
+)
+
+func ownContext(ctx context.Context) (context.Context, error) { return ctx, nil }
+
+// watchedContext looks at its ctx, as a library would.
+func watchedContext(ctx context.Context) (context.Context, error) {
+	ctx.Done()
+	return ctx, nil
+}
+
+func collectGarbage() {
+	for range 5 {
+		runtime.GC()
+		runtime.Gosched()
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestACtxEndsOnlyWhenAllBelowItHasEnded(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		kept := make(chan context.Context, 1)
+		engine.Spawn(ctx, "opener", func(ctx context.Context) error {
+			kept <- ctx
+			engine.NewScope(ctx, "s").Spawn("w", after(2*sec, nil))
+			return nil
+		})
+		pause(ctx, sec)
+		opener := <-kept
+		ok(t, opener.Err())
+		is(t, untilCancelled(opener), context.Canceled)
+		timeIs(t, ctx, 2*sec)
+	})
+}
+
+// resultsOf gives a result's ctx in each of the three ways, with its Dispose.
+var resultsOf = map[string]func(context.Context, func(context.Context) (context.Context, error)) (context.Context, func(context.Context)){
+	"async": func(ctx context.Context, body func(context.Context) (context.Context, error)) (kept context.Context, _ func(context.Context)) {
+		s := engine.NewScope(ctx, "s")
+		var future *engine.Future[context.Context]
+		_ = s.Spawn("passes it on", func(ctx context.Context) error { future = engine.Async(ctx, "a", body); return nil }).Await(ctx)
+		return must(future.Await(ctx)), s.Dispose
+	},
+	"group": func(ctx context.Context, body func(context.Context) (context.Context, error)) (context.Context, func(context.Context)) {
+		g := engine.NewGroup[context.Context](ctx, "g")
+		_ = g.Spawn(ctx, body)
+		return must(g.All().Await(ctx)).Get("0"), g.Dispose
+	},
+	"set": func(ctx context.Context, body func(context.Context) (context.Context, error)) (context.Context, func(context.Context)) {
+		s := engine.NewTaskSet[context.Context](ctx, "s")
+		_, _ = s.Spawn(ctx, body), s.Spawn(ctx, task(ctx, untilCancelled))
+		defer s.Cancel(ctx) // which stops only the other
+		return must(s.Any(ctx)).Value, s.Dispose
+	},
+}
+
+func TestTheCtxOfAResultLastsUntilDisposeOrItsOpenersEnd(t *testing.T) {
+	for name, resultOf := range resultsOf {
+		t.Run(name, func(t *testing.T) {
+			inRoot(t, func(t *testing.T, ctx context.Context) {
+				for _, body := range []func(context.Context) (context.Context, error){ownContext, watchedContext} {
+					var left, unseen context.Context
+					ok(t, engine.Run(ctx, "opener", func(ctx context.Context) error {
+						disposed, dispose := resultOf(ctx, body)
+						left, _ = resultOf(ctx, body)
+						unseen, _ = resultOf(ctx, body)
+						ok(t, engine.Sleep(disposed, sec))
+						derived, cancel := context.WithCancel(disposed)
+						defer cancel()
+						dispose(ctx)
+						equal(t, derived.Err(), context.Canceled)
+						is(t, engine.Sleep(disposed, sec), context.Canceled)
+						return left.Err()
+					}))
+					equal(t, [2]error{left.Err(), unseen.Err()}, [2]error{context.Canceled, context.Canceled})
+				}
+			})
+		})
+	}
+}
+
+func TestTheCtxOfAsyncEndsWithTheCallerThatAwaitedIt(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		var kept context.Context
+		ok(t, engine.Spawn(ctx, "handler", func(ctx context.Context) error {
+			kept = must(engine.Async(ctx, "a", watchedContext).Await(ctx))
+			return engine.Sleep(kept, sec)
+		}).Await(ctx))
+		equal(t, kept.Err(), context.Canceled)
+	})
+}
+
+func TestTheCtxOfAResultKeepsItsDeadlineAndItsCallersCancel(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		g := engine.NewGroup[context.Context](ctx, "g", engine.Deadline(3*sec))
+		own, cancel := context.WithCancel(ctx)
+		ok(t, errors.Join(g.Spawn(ctx, watchedContext), g.Spawn(own, ownContext)))
+		kept := must(g.All().Await(ctx)).Values()
+		pause(ctx, sec)
+		cancel()
+		equal(t, [2]error{kept[0].Err(), kept[1].Err()}, [2]error{nil, context.Canceled})
+		pause(ctx, 2*sec)
+		equal(t, untilDone(kept[0]), context.DeadlineExceeded)
+	})
+}
+
+func TestTheCtxOfAResultEndsWhenNothingRefersToIt(t *testing.T) {
+	for name, resultOf := range resultsOf {
+		t.Run(name, func(t *testing.T) {
+			ok(t, live(func(ctx context.Context) error {
+				held, _ := resultOf(ctx, watchedContext)
+				dropped, _ := resultOf(ctx, watchedContext)
+				for done := dropped.Done(); done != nil; runtime.GC() {
+					select {
+					case <-done:
+						done = nil
+					default:
+					}
+				}
+				return held.Err()
+			}))
+		})
+	}
+}
+
+func TestDeadlineIsTheEarliestAndAShieldHasItsOwn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		expect := func(want time.Duration) body {
+			return func(ctx context.Context) error {
+				got, has := ctx.Deadline()
+				if has != (want != forever) || has && got.Sub(began) != want {
+					t.Errorf("%s has the deadline %v, %t; want %v", engine.Path(ctx), got.Sub(began), has, want)
+				}
+				return nil
+			}
+		}
+		ok(t, live(func(ctx context.Context) error {
+			short, cancel := context.WithTimeout(ctx, 2*sec)
+			defer cancel()
+			return errors.Join(
+				engine.Run(ctx, "later", expect(5*sec), engine.Deadline(time.Hour)),
+				engine.Run(ctx, "earlier", expect(sec), engine.Deadline(sec)),
+				engine.Spawn(short, "added", expect(2*sec)).Await(ctx),
+				engine.Shield(short, forever, expect(forever)),
+				engine.Shield(short, 9*sec, func(ctx context.Context) error {
+					return errors.Join(
+						engine.Run(ctx, "shielded", expect(9*sec)),
+						engine.Run(ctx, "within", expect(7*sec), engine.Deadline(7*sec)),
+						engine.Spawn(ctx, "joins the scope", expect(5*sec)).Await(ctx))
+				}))
+		}, engine.Deadline(5*sec)))
+	})
+	ok(t, engine.Simulate(1, "root", func(ctx context.Context) error {
+		_, has := ctx.Deadline()
+		equal(t, has, false)
+		return nil
+	}, engine.Deadline(sec)))
+}
+
+func TestALibrarysTimeoutIsTheCancellationOnlyOnceTheDeadlineHasPassed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for range 50 {
+			cancelledBy(t, live(readUntilDeadline, engine.Deadline(sec)), engine.ByDeadline)
+			isA[*engine.TimeoutError](t, live(func(ctx context.Context) error { return engine.Shield(ctx, sec, readUntilDeadline) }))
+			outer, cancel := context.WithTimeoutCause(t.Context(), sec, errOther)
+			is(t, cancellation(t, engine.Run(outer, "root", readUntilDeadline), engine.ByContext), errOther, context.DeadlineExceeded)
+			cancel()
+		}
+		isA[*engine.Failure](t, live(func(ctx context.Context) error {
+			engine.Spawn(ctx, "early", after(sec/2, os.ErrDeadlineExceeded))
+			return nil
+		}, engine.Deadline(sec)))
+	})
+}
+
+func TestAScopesDeadlineReachesDerivedContextsAsDeadlineExceeded(t *testing.T) {
+	bothClocks(t, func(t *testing.T, run clock) {
+		err := run(func(ctx context.Context) error {
+			derived, cancel := context.WithCancel(context.WithValue(ctx, userKey{}, 1))
+			defer cancel()
+			cause := untilCancelled(derived)
+			equal(t, [2]error{ctx.Err(), derived.Err()}, [2]error{context.DeadlineExceeded, context.DeadlineExceeded})
+			equal(t, derived.Value(userKey{}), any(1))
+			return cause
+		}, engine.Deadline(sec))
+		isNetTimeout(t, cancellation(t, err, engine.ByDeadline))
+		isNetTimeout(t, run(func(ctx context.Context) error { return engine.Shield(ctx, sec, untilCancelled) }))
+	})
+}
+
+// spawners start a body with a ctx in each way that takes one, and return a wait for it.
+var spawners = map[string]func(root, ctx context.Context, b body) func() error{
+	"spawn": func(root, ctx context.Context, b body) func() error {
+		c := engine.Spawn(ctx, "w", b)
+		return func() error { return c.Await(root) }
+	},
+	"async": func(root, ctx context.Context, b body) func() error {
+		f := engine.Async(ctx, "w", task(0, b))
+		return func() error { return errOf(f.Await(root)) }
+	},
+	"queued task": func(root, ctx context.Context, b body) func() error {
+		g := engine.NewGroup[int](root, "g", engine.Limit(1))
+		err := errors.Join(g.Spawn(root, task(0, after(sec/2, nil))), g.Spawn(ctx, task(0, b)))
+		return func() error { return errors.Join(err, errOf(g.All().Await(root))) }
+	},
+}
+
+func TestWhatTheCallerAddedStopsASpawnAndTheCallersOwnEndDoesNot(t *testing.T) {
+	type start = func(context.Context)
+	timed := func(ctx context.Context, spawn start) {
+		ctx, _ = engine.WithTimeout(ctx, 3*sec)
+		spawn(ctx)
+	}
+	cancellable := func(ctx context.Context, spawn start) {
+		ctx, cancel := context.WithCancel(ctx)
+		spawn(ctx)
+		_ = cancel // never called: only the spawner ends this ctx
+	}
+	cases := map[string]struct {
+		spawner func(ctx context.Context, spawn start) error
+		want    error
+		at      time.Duration
+	}{
+		"a timeout":                         {func(ctx context.Context, spawn start) error { timed(ctx, spawn); return engine.Sleep(ctx, time.Hour) }, context.DeadlineExceeded, 3 * sec},
+		"a timeout after the spawner's end": {func(ctx context.Context, spawn start) error { timed(ctx, spawn); return nil }, context.DeadlineExceeded, 3 * sec},
+		"a deferred cancel": {func(ctx context.Context, spawn start) error {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			spawn(ctx)
+			return engine.Sleep(ctx, sec)
+		}, context.Canceled, sec},
+		"the spawner's end": {func(ctx context.Context, spawn start) error { cancellable(ctx, spawn); return nil }, nil, 9 * sec},
+		"the spawner's cancel": {func(ctx context.Context, spawn start) error {
+			cancellable(ctx, spawn)
+			return errors.Join(command(ctx, "cancel "+engine.Path(ctx)), untilCancelled(ctx))
+		}, nil, 9 * sec},
+		"a shield's end": {func(ctx context.Context, spawn start) error {
+			return engine.Shield(ctx, sec, func(ctx context.Context) error { cancellable(ctx, spawn); return nil })
+		}, nil, 9 * sec},
+	}
+	for way, spawn := range spawners {
+		for name, c := range cases {
+			t.Run(way+"/"+name, func(t *testing.T) {
+				inRoot(t, func(t *testing.T, root context.Context) {
+					wait, spawned := engine.NewFuture[func() error](root, "wait")
+					engine.Spawn(root, "spawner", func(ctx context.Context) error {
+						return c.spawner(ctx, func(ctx context.Context) {
+							spawned(spawn(root, ctx, func(ctx context.Context) error {
+								_ = engine.Sleep(ctx, 9*sec-engine.Elapsed(ctx))
+								equal(t, ctx.Err(), c.want)
+								return ctx.Err()
+							}), nil)
+						})
+					})
+					is(t, must(wait.Await(root))(), c.want)
+					timeIs(t, root, c.at)
+				})
+			})
+		}
+	}
+}
+
+func TestAScopeOutlastsItsShieldButNotTheShieldsLimit(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		var s *engine.Scope
+		ok(t, engine.Shield(ctx, 2*sec, func(ctx context.Context) error {
+			derived, cancel := context.WithCancel(ctx)
+			t.Cleanup(cancel)
+			s = engine.NewScope(derived, "s")
+			s.Spawn("w", untilCancelled)
+			return nil
+		}))
+		cancelledBy(t, s.Wait(ctx, forever), engine.ByDeadline)
+		timeIs(t, ctx, 2*sec)
+	})
+}
+
+func TestAnEndedCtxStartsANewTreeAndRefusesAllElse(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		var over context.Context
+		ok(t, engine.Run(ctx, "request", func(ctx context.Context) error { over = ctx; return nil }))
+		ok(t, engine.Run(context.WithoutCancel(over), "audit", after(sec, nil)))
+		timeIs(t, ctx, sec)
+		is(t, engine.Run(over, "audit", mustNotRun(t)), context.Canceled)
+
+		pool := engine.NewPool(context.WithoutCancel(over), "late")
+		equal(t, pool.Spawn("w", mustNotRun(t)), false)
+		is(t, pool.Wait(ctx, forever), engine.ErrClosed)
+		is(t, engine.NewScope(context.WithoutCancel(over), "late").Wait(ctx, forever), engine.ErrClosed)
+	})
+}
+
+func TestWithTimeoutWorksOnBothClocks(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		timed, cancel := engine.WithTimeout(context.WithValue(ctx, userKey{}, 1), 3*sec)
+		defer cancel()
+		derived, stop := context.WithCancel(timed)
+		defer stop()
+		is(t, engine.Sleep(derived, 9*sec), context.DeadlineExceeded)
+		equal(t, [3]any{timed.Err(), derived.Err(), derived.Value(userKey{})}, [3]any{context.DeadlineExceeded, context.DeadlineExceeded, 1})
+		timeIs(t, ctx, 3*sec)
+
+		parent, fail := context.WithCancelCause(ctx)
+		timed, cancel = engine.WithTimeout(parent, time.Hour)
+		defer cancel()
+		fail(errOther)
+		equal(t, context.Cause(timed), errOther)
+
+		timed, cancel = engine.WithTimeout(ctx, sec)
+		defer cancel()
+		is(t, engine.Run(timed, "branch", untilCancelled), context.DeadlineExceeded)
+	})
+}
+
+func TestAWallClockTimeoutInASimulationIsAClearErrorOnceItIsReached(t *testing.T) {
+	thrice := func(ctx context.Context) error {
+		return errors.Join(engine.Sleep(ctx, 3*time.Minute/2), engine.Sleep(ctx, time.Minute), engine.Sleep(ctx, time.Minute))
+	}
+	uses := map[string]body{
+		"one wait":      after(9*time.Minute, nil),
+		"several waits": thrice,
+		"a branch":      func(ctx context.Context) error { return engine.Run(ctx, "r", thrice) },
+		"a spawn": func(ctx context.Context) error {
+			return engine.Spawn(ctx, "w", thrice).Await(context.WithoutCancel(ctx))
+		},
+	}
+	for name, use := range uses {
+		t.Run(name, func(t *testing.T) {
+			under := func(limit time.Duration) error {
+				return engine.Simulate(1, "root", func(ctx context.Context) (err error) {
+					for i := 0; i < 3 && err == nil; i++ {
+						timed, cancel := context.WithTimeout(ctx, limit)
+						err = use(timed)
+						cancel()
+					}
+					return err
+				})
+			}
+			check := func(t *testing.T) {
+				is(t, under(3*time.Minute), engine.ErrWallClock)
+				ok(t, under(10*time.Minute))
+			}
+			check(t)
+			synctest.Test(t, check) // where the wall clock stands still
+		})
+	}
+}
