@@ -87,7 +87,7 @@ func (b *bounds) readDeadline(t *Tree) *deadline {
 // limitTo gives a new scope a deadline of its own.
 func (n *node) limitTo(at time.Duration) {
 	if n.bounds() == nil {
-		n.more().bounds = newBounds(nil, nil)
+		n.more().bounds = &bounds{}
 	}
 	n.optional.bounds.timerAt = at
 }

@@ -208,7 +208,7 @@ var contractCases = []struct {
 			close(freed)
 		}))
 		defer server.Close()
-		ok(t, run(context.Background(), func(ctx context.Context) error { return errOf(get(ctx, server)) })) //nolint:bodyclose // on purpose
+		ok(t, run(context.Background(), func(ctx context.Context) error { return errOf(get(ctx, server)) }))
 		<-freed
 	}},
 	{"os/exec kills a process that was left running", false, func(t *testing.T, run together) {
@@ -277,7 +277,7 @@ func TestTheBodyOfAResultCanBeReadAfterItsTaskHasEnded(t *testing.T) {
 	fetch := func(ctx context.Context) (*http.Response, error) { return get(ctx, server) }
 	ok(t, live(func(ctx context.Context) error {
 		response, err := engine.Async(ctx, "hedge", func(ctx context.Context) (*http.Response, error) { //nolint:bodyclose // below
-			g := engine.NewGroup[*http.Response](ctx, "replicas") //nolint:bodyclose // below
+			g := engine.NewGroup[*http.Response](ctx, "replicas")
 			ok(t, g.Spawn(ctx, fetch))
 			return g.Any().Await(ctx)
 		}).Await(ctx)

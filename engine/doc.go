@@ -1,6 +1,9 @@
 // Package engine runs goroutines as a tree that can be waited on, cancelled
 // and watched as a whole.
 //
+// Most programs need only [Run], [NewPool], [Spawn], [Async], [NewGroup], [NewScope],
+// [NewChannel], [Sleep], [Work], [Shield], [Limit] and [Deadline].
+//
 // A coroutine is a goroutine with a name and a place in the tree. A scope
 // holds coroutines, and hangs under the coroutine that opened it, its opener.
 // [Run] makes the root scope and returns only when everything below has ended.
@@ -12,6 +15,10 @@
 // points, as a [*Cancellation] that says who asked. A coroutine that returns
 // any other error has failed, and the [*Failure] meets its scope's [Strategy].
 // No failure is dropped: one that nobody collects goes up the tree.
+//
+// A ctx keeps the contract of package context. It ends when its coroutine and all
+// below it have ended, and reports the earliest deadline. Only the ctx behind a
+// result, from [Async] or a group, lasts longer, so that a response body can be read.
 //
 // A [Group] is a scope whose tasks have typed results, with an optional limit
 // on how many run at once. A [TaskSet] is a group that forgets each result

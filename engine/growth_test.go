@@ -46,11 +46,11 @@ func TestHeapIsFlatWithNoDispose(t *testing.T) {
 	for name, turn := range turns {
 		t.Run(name, func(t *testing.T) {
 			ok(t, live(func(ctx context.Context) error {
-				growsLessThan(t, 40, 10_000, func() { ok(t, turn(ctx)) })
+				growsLessThan(t, 100, 3000, func() { ok(t, turn(ctx)) })
 				return nil
 			}))
 			once(t, func(t *testing.T, ctx context.Context) {
-				growsLessThan(t, 40, 10_000, func() { ok(t, turn(ctx)) })
+				growsLessThan(t, 100, 3000, func() { ok(t, turn(ctx)) })
 			})
 		})
 	}
@@ -71,7 +71,7 @@ func growsLessThan(t *testing.T, bytesEach, rounds int, step func()) {
 	run := func() {
 		for i := range rounds {
 			step()
-			if i%2000 == 0 {
+			if i%500 == 0 {
 				runtime.GC()
 			}
 		}

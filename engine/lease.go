@@ -132,7 +132,7 @@ type lateCleanups struct {
 // lateCleanupsFor returns nil unless now was read in a bubble, whose clock alone
 // has no monotonic reading.
 func lateCleanupsFor(now time.Time) *lateCleanups {
-	if now != now.Round(0) { //nolint:staticcheck // Equal would ignore the reading
+	if now != now.Round(0) { // Equal would ignore the reading
 		return nil
 	}
 	return &lateCleanups{}

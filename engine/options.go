@@ -76,7 +76,8 @@ func positiveOr[T int | time.Duration](value, fallback T) T {
 type limits struct{ running, queued int } // zero is no limit
 
 // Limit is how many of a group's tasks run at once; zero is no limit. The
-// others queue in order, and have no coroutine yet.
+// others queue in order, and have no coroutine yet. Unlike errgroup's SetLimit it
+// does not make Spawn wait: [QueueLimit] does that.
 type Limit int
 
 func (l Limit) applyToGroup(_ *Scope, to *limits) { to.running = max(int(l), 0) }

@@ -16,8 +16,13 @@ import (
 
 func explode(context.Context) error { panic("oops") }
 
+func hookPanics(t *testing.T, hook func(*engine.Failure)) {
+	previous := engine.SetPanicHook(hook)
+	t.Cleanup(func() { engine.SetPanicHook(previous) })
+}
+
 func TestAPanicIsPrintedBeforeTheTreeHasEnded(t *testing.T) {
-	defer engine.SetPanicHook(engine.SetPanicHook(nil))
+	hookPanics(t, nil)
 	printed := must(os.Create(t.TempDir() + "/stderr"))
 	defer printed.Close()
 	defer func(was *os.File) { os.Stderr = was }(os.Stderr)
@@ -38,7 +43,7 @@ func TestAPanicIsPrintedBeforeTheTreeHasEnded(t *testing.T) {
 
 func TestAHookTakesPanicsOver(t *testing.T) {
 	var seen journal
-	defer engine.SetPanicHook(engine.SetPanicHook(func(f *engine.Failure) { seen.add("%v %t", f, f.Stack != "") }))
+	hookPanics(t, func(f *engine.Failure) { seen.add("%v %t", f, f.Stack != "") })
 	ok(t, live(func(ctx context.Context) error { engine.Spawn(ctx, "bad", explode); return nil }, engine.Isolate))
 	seen.is(t, "root/bad: panic: oops true")
 }
@@ -60,7 +65,7 @@ func TestThePlusFlagPrintsStacks(t *testing.T) {
 }
 
 func TestAbortingAHandlerBreaksTheResponse(t *testing.T) {
-	defer engine.SetPanicHook(engine.SetPanicHook(func(f *engine.Failure) { t.Errorf("reported %v", f) }))
+	hookPanics(t, func(f *engine.Failure) { t.Errorf("reported %v", f) })
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_ = engine.Run(r.Context(), "request", func(ctx context.Context) error {
 			return engine.Run(ctx, "proxy", func(ctx context.Context) error {

@@ -156,7 +156,7 @@ func (tr *trial) audit(s *engine.Snapshot, result error) error {
 	for pair := range slices.Chunk(tr.contexts, 2) {
 		derived, own := pair[1].Err(), pair[0].Err()
 		if own == nil || !errors.Is(derived, own) {
-			return fmt.Errorf("after the run, the ctx of %s says %v, and one derived from it %v", engine.Path(pair[0]), own, derived)
+			return fmt.Errorf("after the run, the ctx of %s says %w, and one derived from it %w", engine.Path(pair[0]), own, derived)
 		}
 	}
 	if !slices.IsSortedFunc(s.Events, func(a, b engine.Event) int { return int(a.At - b.At) }) {

@@ -55,7 +55,7 @@ func endAs(target interface {
 	end(cause error, expired bool)
 }, ctx context.Context) {
 	if err := ctx.Err(); err != nil {
-		target.end(context.Cause(ctx), err == context.DeadlineExceeded) //nolint:errorlint // a ctx's error is not wrapped
+		target.end(context.Cause(ctx), err == context.DeadlineExceeded)
 	}
 }
 

@@ -1,9 +1,10 @@
 // Package peers times the engine and other libraries on the same work. It is a
 // module of its own, so that nobody who uses the engine downloads them.
 //
-//	go -C engine/peers test                           every table
+//	go -C engine/peers test                           each work once, for its result
+//	go -C engine/peers test -rounds 15                every ratio
 //	go -C engine/peers test -run /tasks -rounds 51    one kind of work
-//	go -C engine/peers test -run /tasks -only canopy -cpuprofile cpu.out
+//	go -C engine/peers test -run /tasks -rounds 15 -only canopy -cpuprofile cpu.out
 //
 // Contenders take turns within a round, and a ratio is the median of the
 // rounds' own ratios, so a change in the machine's load touches both sides. A
