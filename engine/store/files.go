@@ -9,8 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // sideFiles gives the ways in which each file beside a database can start, if it is not empty.
@@ -21,13 +21,11 @@ var sideFiles = map[string][]string{
 	lockSuffix: nil,
 }
 
-// Files returns the files that a store at path may write.
-func Files(path string) []string {
-	files := []string{path}
-	for suffix := range sideFiles {
-		files = append(files, path+suffix)
-	}
-	return files
+// Owns reports whether a store at path may write the file of that name.
+func Owns(path, name string) bool {
+	suffix, beside := strings.CutPrefix(name, path)
+	_, side := sideFiles[suffix]
+	return beside && (suffix == "" || side)
 }
 
 // head returns the first bytes and the size of a file that can be written, or nothing if there is no file.
@@ -59,7 +57,8 @@ func sniff(path string) error {
 			return ErrForeign
 		}
 		// After a kill in its first run, a database is one blank page and a log.
-		if id := binary.BigEndian.Uint32(start[68:]); id != applicationID && (id != 0 || size > pageSize) {
+		blank := size == pageSize && binary.BigEndian.Uint16(start[16:]) == pageSize
+		if id := binary.BigEndian.Uint32(start[68:]); id != applicationID && (id != 0 || !blank) {
 			return ErrForeign
 		}
 	}
@@ -73,23 +72,14 @@ func sniff(path string) error {
 }
 
 // examine reads the whole database without changing it, and reports whether it
-// has no tables yet. If a log holds part of it, only a copy can be read that way.
+// has no tables yet.
 func examine(path string) (blank bool, err error) {
 	if _, size, _ := head(path); size == 0 {
 		return true, nil
 	}
-	options := "mode=ro&immutable=1"
-	if log, _, _ := head(path + "-wal"); len(log) > 0 {
-		folder, err := os.MkdirTemp("", "canopy-*")
-		if err != nil {
-			return false, err
-		}
-		defer os.RemoveAll(folder)
-		duplicate := filepath.Join(folder, "db")
-		if err := errors.Join(copyFile(duplicate, path), copyFile(duplicate+"-wal", path+"-wal")); err != nil {
-			return false, err
-		}
-		path, options = duplicate, ""
+	options := "mode=ro"
+	if _, logged, _ := head(path + "-wal"); logged == 0 {
+		options += "&immutable=1" // or SQLite would make a log, and leave it behind
 	}
 	db, err := connect(path, options)
 	if err != nil {
@@ -115,20 +105,6 @@ func examine(path string) (blank bool, err error) {
 	return false, nil
 }
 
-func copyFile(to, from string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.Create(to)
-	if err == nil {
-		_, err = io.Copy(target, source)
-		err = errors.Join(err, target.Close())
-	}
-	return err
-}
-
 // restrict creates the database if need be, and takes from its files the
 // permissions that perm lacks. SQLite gives new side files the database's.
 func restrict(path string, perm fs.FileMode) error {
@@ -136,7 +112,7 @@ func restrict(path string, perm fs.FileMode) error {
 	if err != nil {
 		return ErrUnwritable
 	}
-	for _, name := range Files(path) {
+	for _, name := range []string{path, path + "-wal", path + "-shm"} {
 		if info, err := os.Stat(name); err == nil && info.Mode().Perm()&^perm != 0 {
 			_ = os.Chmod(name, info.Mode().Perm()&perm) // some file systems have no modes
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"iter"
 	"slices"
+	"strings"
 
 	"canopy/engine/geo"
 	"canopy/engine/importer"
@@ -31,13 +31,12 @@ const provisional = 0
 
 // An Import is the rows of one input. Answer may be called beside any method.
 type Import struct {
-	store *Store
-	id    int64
-	input Input
+	store  *Store
+	id     int64
+	input  Input
+	answer *sql.Stmt
 
-	results, answers *inserter
-	answer           *sql.Stmt
-	answered         *sieve // nil unless it keeps answers
+	results, answers []any // the values of one save
 }
 
 // Begin returns the import of input. It has the rows of the earlier import of
@@ -47,21 +46,9 @@ func (s *Store) Begin(input Input) (*Import, error) {
 	im := &Import{store: s, input: input}
 	err := s.transact(im.resume)
 	if err == nil {
-		im.results, err = newInserter(s.db, "results", 9)
-	}
-	if err == nil {
-		im.answers, err = newInserter(s.db, "answers", 7)
-	}
-	if err == nil {
 		im.answer, err = s.reader.Prepare("SELECT " + verdictColumns + " FROM answers WHERE directory = ? AND address = ?")
 	}
-	if err == nil && input.KeepAnswers {
-		im.answered, err = sieveOf(s.db, input.Directory)
-	}
-	if err != nil {
-		return nil, s.explain(err)
-	}
-	return im, nil
+	return im, s.explain(err)
 }
 
 func (im *Import) resume(tx *sql.Tx) error {
@@ -103,8 +90,8 @@ func (s *Store) transact(do func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
 	if err := do(tx); err != nil {
-		_ = tx.Rollback() // after some errors SQLite has done so already
 		return err
 	}
 	return tx.Commit()
@@ -124,25 +111,43 @@ func (im *Import) save(rows []importer.Row, replace bool) error {
 				return err
 			}
 		}
-		id, directory := any(owner), any(im.input.Directory)
-		err = im.results.insert(tx, rows, func(args []any, row *importer.Row) []any {
-			return appendVerdict(append(args, id, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
-		})
-		if err != nil || !im.input.KeepAnswers {
+		im.results, im.answers = im.results[:0], im.answers[:0]
+		for i := range rows {
+			row := &rows[i]
+			im.results = appendVerdict(append(im.results, owner, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
+			if im.input.KeepAnswers && row.Verdict.Status.IsAnswer() {
+				im.answers = appendVerdict(append(im.answers, im.input.Directory, row.Address.Text), &row.Verdict)
+			}
+		}
+		if err := insert(tx, "results", 9, im.results); err != nil {
 			return err
 		}
-		return im.answers.insert(tx, rows, func(args []any, row *importer.Row) []any {
-			if row.Verdict.Status.IsAnswer() {
-				im.answered.add(row.Address.Text)
-				return appendVerdict(append(args, directory, row.Address.Text), &row.Verdict)
-			}
-			return args
-		})
+		return insert(tx, "answers", 7, im.answers)
 	})
 	if err == nil {
 		im.id = owner
 	}
 	return im.store.explain(err)
+}
+
+// rowsPerInsert spreads the cost of a statement so thin that more gains nothing.
+const rowsPerInsert = 32
+
+// insert writes values to a table of width columns, many rows a statement.
+func insert(tx *sql.Tx, table string, width int, values []any) (err error) {
+	var statement *sql.Stmt // tx closes it
+	for chunk := range slices.Chunk(values, rowsPerInsert*width) {
+		if statement == nil || len(chunk) < rowsPerInsert*width {
+			tuples := strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", len(chunk)/width)
+			if statement, err = tx.Prepare("INSERT OR REPLACE INTO " + table + " VALUES " + tuples[1:]); err != nil {
+				return err
+			}
+		}
+		if _, err := statement.Exec(chunk...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // HasNonASCII reports whether a place or a note holds a character beyond ASCII.
@@ -155,9 +160,6 @@ func (im *Import) HasNonASCII() (has bool, err error) {
 // Answer returns what the input's directory said of address in any import that
 // kept its answers.
 func (im *Import) Answer(address string) (v geo.Verdict, known bool, err error) {
-	if im.answered != nil && !im.answered.mayHold(address) {
-		return v, false, nil
-	}
 	err = im.answer.QueryRow(im.input.Directory, address).Scan((*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note)
 	if errors.Is(err, sql.ErrNoRows) {
 		return v, false, nil
@@ -171,27 +173,27 @@ type Result struct {
 	Verdict geo.Verdict
 }
 
-// Results yields the saved rows in order, or ends with an error. A Save
-// waits until the loop is over.
-func (im *Import) Results() iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
-		rows, err := im.store.db.Query("SELECT row, "+verdictColumns+" FROM results WHERE import_id = ? ORDER BY row", im.id)
-		if err != nil {
-			yield(Result{}, im.store.explain(err))
-			return
+// Results gives the saved rows to each in order, a page at a time. No page is empty.
+func (im *Import) Results(each func([]Result)) error {
+	const pageRows = 512
+	rows, err := im.store.db.Query("SELECT row, "+verdictColumns+" FROM results WHERE import_id = ? AND row BETWEEN 1 AND ? ORDER BY row", im.id, im.input.Rows)
+	if err != nil {
+		return im.store.explain(err)
+	}
+	defer rows.Close()
+	var number int64
+	var v geo.Verdict
+	into := []any{&number, (*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note}
+	for {
+		page := make([]Result, 0, pageRows)
+		for err == nil && len(page) < pageRows && rows.Next() {
+			err = rows.Scan(into...)
+			page = append(page, Result{int(number), v})
 		}
-		defer rows.Close()
-		var number int64
-		var v geo.Verdict
-		into := []any{&number, (*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note}
-		for err == nil && rows.Next() {
-			if err = rows.Scan(into...); err == nil && !yield(Result{int(number), v}, nil) {
-				return
-			}
+		if err != nil || len(page) == 0 {
+			return im.store.explain(errors.Join(err, rows.Err()))
 		}
-		if err = errors.Join(err, rows.Err()); err != nil {
-			yield(Result{}, im.store.explain(err))
-		}
+		each(page)
 	}
 }
 

@@ -41,13 +41,11 @@ func someRows(n int) (rows []importer.Row, results []Result) {
 }
 
 func resultsOf(im *Import) (all []Result) {
-	for result, err := range im.Results() {
-		all = append(all, must(result, err))
-	}
+	must(0, im.Results(func(page []Result) { all = append(all, page...) }))
 	return all
 }
 
-var users = Input{File: "users.csv", Directory: "one", Fingerprint: "a", KeepAnswers: true}
+var users = Input{File: "users.csv", Directory: "one", Rows: 3000, Fingerprint: "a", KeepAnswers: true}
 
 func TestRowsComeBackInOrderAfterReopening(t *testing.T) {
 	for _, n := range []int{0, 1, rowsPerInsert, 3*rowsPerInsert + 7} {
@@ -161,11 +159,12 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 			db := must(connect(source, ""))
 			defer db.Close()
 			must(db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE mine (x); INSERT INTO mine VALUES (1)"))
-			must(0, errors.Join(copyFile(path, source), copyFile(path+"-wal", source+"-wal")))
+			write(string(must(os.ReadFile(source))))(path)
+			write(string(must(os.ReadFile(source + "-wal"))))(path + "-wal")
 		}, ErrForeign},
 		"text with neighbours": {func(path string) {
-			for _, name := range Files(path) {
-				write("mine")(name)
+			for _, suffix := range []string{"", "-wal", "-shm", "-journal", lockSuffix} {
+				write("mine")(path + suffix)
 			}
 		}, ErrForeign},
 		"cut short": {func(path string) {

@@ -54,7 +54,7 @@ func BenchmarkFile(b *testing.B) {
 	})
 	run("read-and-write", func(in io.Reader) int {
 		r, _ := table.NewReader(in, table.Options{})
-		w := table.NewWriter(io.Discard, r.Layout())
+		w := table.NewWriter(io.Discard, r.Layout)
 		defer w.Close()
 		return drain(func() error {
 			row, err := r.Next()

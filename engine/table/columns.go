@@ -40,7 +40,6 @@ func pickColumns(header []string, sample []record, options Options) ([]field, er
 	if len(all) > mostCandidates {
 		return nil, fmt.Errorf("%w: more than %d columns are named like parts of an address; choose with --column and a number", ErrUnclear, mostCandidates)
 	}
-	all.settlePostal()
 	leads := all.leads()
 	if len(leads) == 0 || options.NeedsTown && leads[0].part == postcode {
 		return nil, fmt.Errorf("%w among %s; name it with --column, or give --no-header if the file has no header row", ErrNoAddress, listColumns(header))
@@ -99,7 +98,7 @@ func suits(f field, values []string) bool {
 		return false
 	case strings.Contains(f.owner, "mail") && !owners[f.owner] && len(values) == 0: // "Mail address" may be either
 		return false
-	case f.part == state && mostly(values, func(v string) bool { return statuses[strings.ToLower(v)] }):
+	case f.part == state && mostly(values, func(v string) bool { return vocabulary["status"][strings.ToLower(v)] }):
 		return false
 	case f.part > street && f.part != postcode, f.part == street && f.certainty < certain && f.line == 0:
 		return !mostly(values, numeric.MatchString)
@@ -114,25 +113,6 @@ func (c columns) where(test func(field) bool) columns {
 	return slices.DeleteFunc(slices.Clone(c), func(f field) bool { return !test(f) })
 }
 
-const postalOwner = " postal"
-
-// settlePostal decides what "Postal" says. In a file with both "Town" and "Postal
-// Town" it marks a second address. Otherwise it adds nothing.
-func (c columns) settlePostal() {
-	if !slices.ContainsFunc(c, func(f field) bool {
-		return f.postal && slices.ContainsFunc(c, func(g field) bool {
-			return !g.postal && g.part == f.part && g.owner == f.owner && g.line == f.line && !g.vague
-		})
-	}) {
-		return
-	}
-	for i := range c {
-		if c[i].postal {
-			c[i].owner += postalOwner
-		}
-	}
-}
-
 // leads returns the columns that an address may start from: the surest streets
 // or, in a file without any, towns or postcodes.
 func (c columns) leads() columns {
@@ -141,7 +121,7 @@ func (c columns) leads() columns {
 		least certainty
 	}{{street, likely}, {town, certain}, {street, possible}, {town, likely}, {postcode, certain}} {
 		found := c.where(func(f field) bool { return f.part == want.part && f.certainty >= want.least })
-		if plain := found.where(func(f field) bool { return f.owner == "" || f.owner == postalOwner }); len(plain) > 0 {
+		if plain := found.where(func(f field) bool { return f.owner == "" || f.owner == postal }); len(plain) > 0 {
 			found = plain
 		}
 		if len(found) > 0 && want.part != street {

@@ -78,7 +78,7 @@ func TestFindsAddressColumns(t *testing.T) {
 		r, err := table.NewReader(strings.NewReader(text), table.Options{})
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
-		} else if got := strings.Join(r.Layout().ColumnNames(), "|"); got != want {
+		} else if got := strings.Join(r.Layout.ColumnNames(), "|"); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}

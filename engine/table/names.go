@@ -1,6 +1,7 @@
 package table
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,23 +39,25 @@ type meaning struct {
 	certainty certainty
 	owner     string // "billing" in "Billing City"
 	line      int    // 2 in "Address 2"
-	postal    bool   // as in "Postal Town"
 }
 
-const longestName = 120
+const (
+	longestName = 120
+	postal      = "postal" // alone it is the postcode, and before a term it is an owner
+)
 
 func meaningOf(name string) meaning {
 	if len(name) > longestName {
 		return meaning{}
 	}
-	words := splitJoined(wordsOf(name))
+	var words []string
+	for _, word := range wordsOf(name) {
+		words = append(words, splitWord(word)...)
+	}
 	if slices.ContainsFunc(words, isVeto) {
 		return meaning{}
 	}
 	var m meaning
-	if m.postal = len(words) > 1 && words[0] == "postal" && isTerm(words[1]); m.postal {
-		words = words[1:]
-	}
 	var found []term
 	var others []string
 	doubt := certain
@@ -64,7 +67,7 @@ func meaningOf(name string) meaning {
 		words = words[max(length, 1):]
 		switch {
 		case fillers[word] && length == 1 && (len(found) > 0 || slices.ContainsFunc(words, isTerm)): // "line" in "address line"
-		case length > 0:
+		case length > 0 && (word != postal || length > 1 || len(words) == 0 || !isTerm(words[0])):
 			found = append(found, t)
 		case isDigit(rune(word[0])):
 			m.line, _ = strconv.Atoi(word)
@@ -122,19 +125,16 @@ func termAt(words []string) (term, int) {
 func isTerm(word string) bool { return terms[word].part != noPart }
 
 func isVeto(word string) bool {
-	return vetoes[word] || slices.ContainsFunc(vetoParts, func(p string) bool { return strings.Contains(word, p) })
-}
-
-// splitJoined parts words such as "STRCITY" and "Lieferadresse". Anything may
-// precede "address", but only known words a shorter term, or "capacity" would be a city.
-func splitJoined(words []string) []string {
-	var split []string
-	for _, word := range words {
-		split = append(split, splitWord(word)...)
+	for inside := range vocabulary["veto inside"] {
+		if strings.Contains(word, inside) {
+			return true
+		}
 	}
-	return split
+	return vocabulary["veto"][word]
 }
 
+// splitWord parts words such as "STRCITY" and "Lieferadresse". Anything may
+// precede "address", but only known words a shorter term, or "capacity" would be a city.
 func splitWord(word string) []string {
 	if isTerm(word) || isVeto(word) {
 		return []string{word}
@@ -142,7 +142,7 @@ func splitWord(word string) []string {
 	for i := 1; i < len(word); i++ {
 		head, tail := word[:i], word[i:]
 		t := terms[tail]
-		knownHead := owners[head] || head == "postal" || fillers[head] && len(head) > 2 || terms[head].generic
+		knownHead := owners[head] || fillers[head] && len(head) > 2 || terms[head].generic
 		if t.generic || t.backup || t.part != noPart && !t.vague && knownHead {
 			return append(splitWord(head), tail)
 		}
@@ -153,23 +153,14 @@ func splitWord(word string) []string {
 	return []string{word}
 }
 
+var (
+	hump       = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
+	wordOfName = regexp.MustCompile(`\pL+|\d+`)
+)
+
 // wordsOf splits a name at punctuation, digits and camelCase humps, and drops case and accents.
 func wordsOf(name string) []string {
-	var spaced strings.Builder
-	var last rune
-	letters := []rune(stripAccents(name))
-	for i, r := range letters {
-		if !unicode.IsLetter(r) && !isDigit(r) {
-			r = ' '
-		}
-		endsAcronym := unicode.IsUpper(last) && i+1 < len(letters) && unicode.IsLower(letters[i+1]) && letters[i+1] != 'ß'
-		if unicode.IsUpper(r) && (unicode.IsLower(last) && last != 'ß' || endsAcronym) || isDigit(r) != isDigit(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	words := strings.Fields(strings.ReplaceAll(spaced.String(), "ß", "ss"))
+	words := wordOfName.FindAllString(strings.ToLower(hump.ReplaceAllString(strings.ReplaceAll(stripAccents(name), "ß", "ss"), "$1$3 $2$4")), -1)
 	if i := slices.Index(words, "mail"); i > 0 && words[i-1] == "e" {
 		words = slices.Replace(words, i-1, i+1, "email")
 	}

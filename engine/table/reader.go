@@ -94,7 +94,7 @@ type Row struct {
 // Reader streams the rows of one file. It is not safe for concurrent use.
 type Reader struct {
 	scan   *scanner
-	layout Layout
+	Layout Layout // the caller must not change it
 	joiner joiner
 
 	named    int  // header cells up to the last that has a name
@@ -102,7 +102,6 @@ type Reader struct {
 	padded   bool // the file's rows end in delimiters that its header lacks
 	checked  int  // where an earlier check's columns start, or -1
 	rows     int
-	finished error
 }
 
 // NewReader reads the start of r and works out its layout.
@@ -125,7 +124,7 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 	layout.DecimalComma = usesDecimalComma(layout, sample)
 	return &Reader{
 		scan:     scan,
-		layout:   layout,
+		Layout:   layout,
 		joiner:   newJoiner(fields),
 		named:    usedWidth(layout.Header),
 		leftmost: slices.Min(layout.Columns),
@@ -135,17 +134,10 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 	}, nil
 }
 
-// Layout returns the file's form. The caller must not change its slices.
-func (r *Reader) Layout() Layout { return r.layout }
-
-// Next returns the next row, or io.EOF after the last. Any error is final.
+// Next returns the next row, or io.EOF after the last. Do not call it again after an error.
 func (r *Reader) Next() (Row, error) {
-	if r.finished != nil {
-		return Row{}, r.finished
-	}
 	rec, err := r.scan.next()
 	if err != nil {
-		r.finished = err
 		return Row{}, err
 	}
 	r.rows++
@@ -158,7 +150,7 @@ func (r *Reader) build(rec record) Row {
 		row.Malformed = fmt.Sprintf("line %d: %s", rec.line, fault)
 		return row
 	}
-	row.Cells = make([]string, len(r.layout.Header))
+	row.Cells = make([]string, len(r.Layout.Header))
 	copy(row.Cells, rec.cells)
 	if len(rec.cells) < r.named {
 		row.Warning = fmt.Sprintf("line %d: %s", rec.line, r.miscount(&rec))
@@ -167,9 +159,9 @@ func (r *Reader) build(rec record) Row {
 	case r.checked > 1 && row.Cells[r.checked] == "malformed" && usedWidth(row.Cells[:r.checked]) == 1:
 		row.Raw = row.Cells[0] // a broken row's text, which would pass for a value
 		row.Malformed = fmt.Sprintf("line %d: malformed in an earlier check; once it is fixed, clear its check_status", rec.line)
-	case slices.Equal(row.Cells, r.layout.Header):
+	case slices.Equal(row.Cells, r.Layout.Header):
 		row.Empty, row.Warning = true, fmt.Sprintf("line %d: repeats the header", rec.line)
-	case r.leftmost == 0 && totals[row.Cells[0]]:
+	case r.leftmost == 0 && vocabulary["total"][row.Cells[0]]:
 		row.Empty, row.Warning = true, fmt.Sprintf("line %d: a row of totals", rec.line)
 	default:
 		row.Address = r.joiner.join(row.Cells)
@@ -180,7 +172,7 @@ func (r *Reader) build(rec record) Row {
 
 // fault says why a record's cells cannot be trusted to stand under their headers.
 func (r *Reader) fault(rec *record) string {
-	cells, width := len(rec.cells), len(r.layout.Header)
+	cells, width := len(rec.cells), len(r.Layout.Header)
 	switch {
 	case rec.fault != "":
 		return rec.fault
@@ -188,18 +180,14 @@ func (r *Reader) fault(rec *record) string {
 		return ""
 	case cells > width && r.padded && usedWidth(rec.cells) <= width:
 		return ""
-	case cells < width && !rec.strayQuotes && cells > r.leftmost:
+	case cells < width && cells > r.leftmost:
 		return "" // many programs leave out empty cells at a row's end
 	}
 	return r.miscount(rec)
 }
 
 func (r *Reader) miscount(rec *record) string {
-	noun := "cells"
-	if len(rec.cells) == 1 {
-		noun = "cell"
-	}
-	return fmt.Sprintf("%d %s where the header has %d", len(rec.cells), noun, len(r.layout.Header))
+	return fmt.Sprintf("the number of cells is %d, and the header has %d", len(rec.cells), len(r.Layout.Header))
 }
 
 // A Survey is what one pass over a whole file shows.
@@ -218,7 +206,7 @@ func Count(r io.Reader, options Options) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
-	s := Survey{Layout: reader.layout}
+	s := Survey{Layout: reader.Layout}
 	for stride := 1; ; s.Rows++ {
 		rec, err := reader.scan.next()
 		if errors.Is(err, io.EOF) {

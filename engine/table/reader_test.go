@@ -40,9 +40,9 @@ func readAll(in io.Reader, options table.Options) (table.Layout, []table.Row, er
 	for {
 		row, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			return r.Layout(), rows, nil
+			return r.Layout, rows, nil
 		} else if err != nil {
-			return r.Layout(), rows, err
+			return r.Layout, rows, err
 		}
 		rows = append(rows, row)
 	}
@@ -132,7 +132,7 @@ func TestOddRows(t *testing.T) {
 		{"header alone", "who,address", nil},
 		{"bare quotes", "who;address\na;Hof \"Eiche\" 2, Ulm\n", []string{`Hof "Eiche" 2, Ulm`}},
 		{"leading bare quotes", "address,who\n\"Eiche\" 2,\"a\"\n", []string{`"Eiche" 2`}},
-		{"undoubled quotes", "address,who\n\"Hof \"Eiche\" 2, Ulm\",a\n", []string{`Hof "Eiche" 2, Ulm`}},
+		{"undoubled quotes", "address,who\n\"Hof \"Eiche\" 2, Ulm\",a\n", []string{`malformed@2 "Hof "Eiche" 2, Ulm",a`}},
 		{"doubled quotes", "address,who\n\"Hof \"\"Eiche\"\"\",a\n", []string{`Hof "Eiche"`}},
 		{"unclosed before a quoted cell", "who,address\na,\"Ulm\nb,\"York, UK\"\n", []string{`malformed@2 a,"Ulm`, "York, UK"}},
 		{"unclosed to the end", "who,address\na,\"Ulm\nb,York\n", []string{`malformed@2 a,"Ulm`, "York"}},
@@ -146,7 +146,7 @@ func TestOddRows(t *testing.T) {
 		{"stray comma", "address,who\nMill Lane, York,a\nUlm,b\n", []string{"malformed@2 Mill Lane, York,a", "Ulm"}},
 		{"stray comma, last cell empty", "address,who\nMill Lane, York,\nUlm,b\n", []string{"malformed@2 Mill Lane, York,", "Ulm"}},
 		{"line numbers after a tall cell", "who,address\r\na,\"x\r\ny\"\r\n\r\nb,c,d\r\n", []string{"x, y", "malformed@5 b,c,d"}},
-		{"short row", "who,address,tel\na,Ulm\n", []string{"Ulm (line 2: 2 cells where the header has 3)"}},
+		{"short row", "who,address,tel\na,Ulm\n", []string{"Ulm (line 2: the number of cells is 2, and the header has 3)"}},
 		{"footer", "who,address\na,Ulm\n(1 row)\n", []string{"Ulm", "malformed@3 (1 row)"}},
 		{"repeated header", "who,address\nwho,address\na,Ulm\n", []string{"empty (line 2: repeats the header)", "Ulm"}},
 		{"placeholders", "n,address\n1,\n2,NA\n3,n/a\n4,NULL\n5, - \n6,#N/A\n7,\\N\n8,nan\n9,Nan\n", append(slices.Repeat([]string{"empty"}, 8), "Nan")},

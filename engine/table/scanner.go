@@ -14,13 +14,12 @@ const (
 
 // record is the text of one row, split into cells.
 type record struct {
-	line        int
-	raw         string
-	lineEnd     string
-	cells       []string // valid until the scanner's next call
-	fault       string
-	multiline   bool
-	strayQuotes bool // a cell's bounds were inferred from quotation marks that were not doubled
+	line      int
+	raw       string
+	lineEnd   string
+	cells     []string // valid until the scanner's next call
+	fault     string
+	multiline bool
 }
 
 // scanner splits text into records. encoding/csv cannot serve: it knows no CR
@@ -104,10 +103,11 @@ func (s *scanner) split(rec *record) bool {
 			if rec.multiline {
 				return reject(unclosedQuote)
 			}
-			if cell, at = s.cellWithStrayQuotes(text[:end], open, shut); at < 0 {
+			// `"Linde" 4` is a cell without quoting, unless that would split it.
+			if at = s.endOfCell(text[:end], open); at < shut || strings.Count(text[open:at], `"`)%2 == 1 {
 				return reject(misplacedQuote)
 			}
-			rec.strayQuotes = true
+			cell = text[open:at]
 		}
 		cells = append(cells, cell)
 		if s.width == 1 {
@@ -174,29 +174,6 @@ func closingQuote(text string, from int) (index int, doubled bool) {
 		}
 		from, doubled = from+1, true
 	}
-}
-
-// cellWithStrayQuotes reads a cell whose quotation mark at shut is followed by
-// more text: `"Haus "Linde" 4, Ulm"` or `"Linde" 4`. It returns the cell and
-// its end, or -1 if neither reading fits.
-func (s *scanner) cellWithStrayQuotes(line string, open, shut int) (string, int) {
-	quotes := strings.Count(line[open:shut+1], `"`)
-	for i := shut + 1; i < len(line); i++ {
-		if line[i] != '"' {
-			continue
-		}
-		if line[i-1] == s.delimiter {
-			break // it opens another cell
-		}
-		quotes++
-		if after := skipSpaces(line, i+1); quotes%2 == 0 && (after == len(line) || line[after] == s.delimiter && s.width != 1) {
-			return line[open+1 : i], after
-		}
-	}
-	if stop := s.endOfCell(line, open); stop > shut {
-		return line[open:stop], stop
-	}
-	return "", -1
 }
 
 func (s *scanner) looksLikeRow(line string) bool {

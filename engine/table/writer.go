@@ -10,25 +10,18 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
+
+	"canopy/engine/geo"
 )
 
 var checkColumns = []string{"check_status", "check_place", "check_lat", "check_lon", "check_note"}
-
-// Check is the result that a Writer adds to a row.
-type Check struct {
-	Status   string
-	Place    string
-	Lat, Lon float64
-	Located  bool // Lat and Lon are set
-	Note     string
-}
 
 // Writer writes a checked file in the form of its input. After an error, every
 // call returns that error.
 type Writer struct {
 	out     io.Writer
 	encoder *transform.Writer // nil for UTF-8
-	charset *charset          // nil for UTF-8
+	charset *encoding.Encoder // nil for UTF-8
 	layout  Layout
 	before  int // input columns that precede the check columns
 	after   int // the input column that follows them
@@ -59,7 +52,7 @@ func NewWriter(out io.Writer, layout Layout) *Writer {
 	var enc encoding.Encoding
 	if enc, w.err = lookupEncoding(layout.Encoding); enc != nil {
 		w.encoder = transform.NewWriter(out, encoding.ReplaceUnsupported(enc.NewEncoder()))
-		w.out, w.charset = w.encoder, &charset{enc.NewEncoder(), map[rune]string{}}
+		w.out, w.charset = w.encoder, enc.NewEncoder()
 	}
 	if layout.BOM {
 		w.buf = append(w.buf, byteOrderMark...)
@@ -74,11 +67,11 @@ func NewWriter(out io.Writer, layout Layout) *Writer {
 	return w
 }
 
-// Write adds a row that was read under the Writer's layout. A malformed row's
-// whole text goes in its first cell.
-func (w *Writer) Write(row Row, check Check) error {
-	if w.err != nil {
-		return w.err
+// Write adds a row that was read under the Writer's layout, with its verdict and
+// its own oddity in the note. A malformed row's whole text goes in its first cell.
+func (w *Writer) Write(row Row, v geo.Verdict) error {
+	if remark := row.Warning + row.Malformed; remark != "" && remark != v.Note {
+		v.Note = extend(v.Note, "; ", remark)
 	}
 	cells := row.Cells
 	if cells == nil {
@@ -86,14 +79,14 @@ func (w *Writer) Write(row Row, check Check) error {
 		cells[0] = row.Raw
 	}
 	w.cells(cells[:w.before]...)
-	w.cells(check.Status, w.charset.spell(check.Place))
-	if check.Located {
-		w.number(check.Lat)
-		w.number(check.Lon)
+	w.cells(string(v.Status), w.spell(v.Place))
+	if v.Status == geo.Found {
+		w.number(v.Lat)
+		w.number(v.Lon)
 	} else {
 		w.cells("", "")
 	}
-	w.cells(w.charset.spell(check.Note))
+	w.cells(w.spell(v.Note))
 	w.cells(cells[w.after:]...)
 	w.endRow()
 	if len(w.buf) >= blockBytes {
@@ -170,32 +163,22 @@ func isFormula(cell string) bool {
 		strings.Trim(cell, "0123456789 \u00A0\u202F+-().,/") != "" && !signedNumber.MatchString(cell)
 }
 
-// charset spells text with the characters that an encoding has.
-type charset struct {
-	encoder   *encoding.Encoder
-	spellings map[rune]string
-}
-
 // plainLetters stands in for characters that have no accent to drop.
 var plainLetters = strings.NewReplacer("ł", "l", "Ł", "L", "ø", "o", "Ø", "O", "đ", "d", "Đ", "D", "ı", "i", "ß", "ss", "’", "'", "‘", "'", "–", "-")
 
 // spell drops the accent from a letter that the encoding lacks, or else writes "?".
-func (c *charset) spell(text string) string {
-	if c == nil {
+func (w *Writer) spell(text string) string {
+	if w.charset == nil {
 		return text
 	}
-	var out strings.Builder
-	for _, r := range strings.ToValidUTF8(text, "?") {
-		spelling, known := c.spellings[r]
-		if !known {
-			for _, spelling = range []string{string(r), plainLetters.Replace(stripAccents(string(r))), "?"} {
-				if _, err := c.encoder.String(spelling); err == nil {
-					break
-				}
+	return nonASCII.ReplaceAllStringFunc(text, func(letter string) string {
+		for _, spelling := range []string{letter, plainLetters.Replace(stripAccents(letter))} {
+			if _, err := w.charset.String(spelling); err == nil {
+				return spelling
 			}
-			c.spellings[r] = spelling
 		}
-		out.WriteString(spelling)
-	}
-	return out.String()
+		return "?"
+	})
 }
+
+var nonASCII = regexp.MustCompile(`[^[:ascii:]]`)

@@ -9,12 +9,13 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/korean"
 
+	"canopy/engine/geo"
 	"canopy/engine/table"
 )
 
 const checkHeader = "check_status,check_place,check_lat,check_lon,check_note"
 
-var found = table.Check{Status: "found", Place: "Łódź", Lat: 51.75, Lon: -19.5, Located: true}
+var found = geo.Verdict{Status: "found", Place: "Łódź", Lat: 51.75, Lon: -19.5}
 
 // rewrite reads text and writes it back, with every readable row found.
 func rewrite(t testing.TB, text string, options table.Options) string {
@@ -25,8 +26,9 @@ func rewrite(t testing.TB, text string, options table.Options) string {
 	for _, row := range rows {
 		check := found
 		if row.Malformed != "" {
-			check = table.Check{Status: "malformed"}
+			check = geo.Verdict{Status: "malformed"}
 		}
+		row.Warning, row.Malformed = "", "" // the notes have tests of their own
 		if err := w.Write(row, check); err != nil {
 			t.Fatal(err)
 		}

@@ -125,11 +125,20 @@ func (x *index) lookup(key []byte) iter.Seq[meaning] {
 	}
 }
 
-// named is lookup for a whole name. It uses p as scratch.
-func (x *index) named(p *phrase, name string) iter.Seq[meaning] {
-	p.read(name)
-	return x.lookup(p.key(0, len(p.words)))
+// means reports whether one of key's meanings passes the test.
+func (x *index) means(key []byte, test func(meaning) bool) bool {
+	for m := range x.lookup(key) {
+		if test(m) {
+			return true
+		}
+	}
+	return false
 }
+
+func (x *index) isState(m meaning) bool { return m.kind == isRegion && x.regions[m.id].state }
+
+// named is lookup for a whole name. It uses p as scratch.
+func (x *index) named(p *phrase, name string) iter.Seq[meaning] { return x.lookup(p.keyOf(name)) }
 
 func (x *index) regionOf(t *town) *region { return x.counties[t.county].region }
 
@@ -144,15 +153,6 @@ func (x *index) countryOf(m meaning) *country {
 	default:
 		return x.regionOf(&x.towns[m.id]).country
 	}
-}
-
-func (x *index) countryNamed(p *phrase, name string) *country {
-	for m := range x.named(p, name) {
-		if m.kind == isCountry {
-			return x.countries[m.id]
-		}
-	}
-	return nil
 }
 
 // label is a town's name with its region and country.

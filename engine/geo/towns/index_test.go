@@ -2,6 +2,8 @@ package towns
 
 import (
 	"encoding/csv"
+	"fmt"
+	"hash/crc32"
 	"strings"
 	"testing"
 
@@ -88,5 +90,12 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		_, _ = d.Check(ctx, geo.Query{Text: addresses[i%len(addresses)]})
+	}
+}
+
+func TestTheVersionFollowsTheTables(t *testing.T) {
+	tables := strings.ReplaceAll(assets.Towns+assets.MoreTowns+assets.Countries+assets.Names, "\r", "")
+	if got := fmt.Sprintf("%d %08x", version, crc32.ChecksumIEEE([]byte(tables))); got != "3 dd9899b4" {
+		t.Errorf("got %s; after a change to the tables, raise version and put the new pair here", got)
 	}
 }

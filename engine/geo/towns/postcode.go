@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A postcode never finds a town. It rules towns out: a whole British or Canadian
+// A postcode never finds a town. It rules towns out: a whole British, Canadian or Dutch
 // one those in other countries, and a British, German or French one those far from it.
 type postcode struct {
 	prefix  [2]byte // zero if there is no postcode of a known shape
@@ -26,11 +26,19 @@ func prefixOf(code []byte) (prefix [2]byte) {
 	return prefix
 }
 
-// withLeadingZero gives back what a spreadsheet took from a code of five digits.
-func withLeadingZero(code string, c *country) string {
-	if len(code) == 4 && c != nil && (c.code == "DE" || c.code == "FR") {
-		return "0" + code
+// readPostcode returns the postcode of the postcode column, or else of the address's words.
+func (s *search) readPostcode(column string, home *country, zip bool) postcode {
+	if len(column) == 4 && home != nil && (home.code == "DE" || home.code == "FR") {
+		column = "0" + column // what a spreadsheet took from it
 	}
+	if shaped(s.other.keyOf(column), "9999aa") { // only here: in free text "1011 NW" starts a street
+		return postcode{country: "NL", at: len(s.words)}
+	}
+	code := s.findPostcode(&s.other)
+	if code == (postcode{}) {
+		return s.findPostcode(&s.phrase)
+	}
+	code.at, code.maybeZIP = len(s.words), code.maybeZIP && zip
 	return code
 }
 

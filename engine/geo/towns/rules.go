@@ -110,10 +110,10 @@ func (s *search) followsStreet(start int) bool {
 
 // maySkip reports whether the unknown words after a town leave it credible.
 func (s *search) maySkip(start int, r reading, home *region, confirmed bool) bool {
-	for m := range s.lookup(s.key(r.skipFrom, r.skipTo)) {
-		if (m.kind == isRegion || m.local) && s.countryOf(m) == home.country && s.applies(m, r) || m.kind == isCountry && s.words[r.skipFrom].is(titleCase) {
-			return false // they are known, and contradict it
-		}
+	if s.means(s.key(r.skipFrom, r.skipTo), func(m meaning) bool {
+		return (m.kind == isRegion || m.local) && s.countryOf(m) == home.country && s.applies(m, r) || m.kind == isCountry && s.words[r.skipFrom].is(titleCase)
+	}) {
+		return false // they are known, and contradict it
 	}
 	first, code := s.words[r.skipFrom], home.country.code
 	if first.gap >= bracket && article.Match(s.key(r.skipFrom, r.skipTo)) {

@@ -96,6 +96,7 @@ func (s *search) readBack(end int, r reading) {
 			if m.kind < isCounty {
 				s.offer(m, start, end, r)
 			} else if next, ok := s.narrow(r, m); ok && start > 0 && s.plausibleArea(m, start, end) {
+				next.named = r.named || next.named && !s.isHomeArea(start, end, next.country)
 				s.readBack(start, next)
 			}
 		}
@@ -112,9 +113,6 @@ func (s *search) readBack(end int, r reading) {
 
 // plausibleArea weeds out short words that only look like a code.
 func (s *search) plausibleArea(m meaning, start, end int) bool {
-	if m.kind == isCountry && s.countryOf(m) != s.bound && s.isBoundArea(start, end) {
-		return false
-	}
 	if end-start > 1 || len(s.text(start)) > 2 {
 		return true
 	}
@@ -125,23 +123,17 @@ func (s *search) plausibleArea(m meaning, start, end int) bool {
 	if m.kind != isCountry || s.postcode.country == s.countries[m.id].code {
 		return true
 	}
-	for other := range s.lookup(s.text(start)) { // in "CA 94801", CA is the state
-		if other.kind == isRegion && s.regions[other.id].state && beforeNumber {
-			return false
-		}
-	}
-	return true
+	// In "CA 94801", CA is the state.
+	return !beforeNumber || !s.means(s.text(start), s.isState)
 }
 
-// isBoundArea reports whether the words name a part of the user's country, as
-// Georgia or CA do in the US. Then they do not name another country.
-func (s *search) isBoundArea(start, end int) bool {
-	for m := range s.lookup(s.key(start, end)) {
-		if (m.kind == isCounty || m.kind == isRegion) && s.countryOf(m) == s.bound {
-			return true
-		}
-	}
-	return false
+// isHomeArea reports whether the words, which name c, also name a part of the
+// file's country, as Georgia or CA do in the US. Then they are no proof of c.
+func (s *search) isHomeArea(start, end int, c *country) bool {
+	home := cmp.Or(s.bound, s.usual, c)
+	return home != c && s.means(s.key(start, end), func(m meaning) bool {
+		return (m.kind == isCounty || m.kind == isRegion) && s.countryOf(m) == home
+	})
 }
 
 // lies reports whether t is in the country, region and county of r.
@@ -201,15 +193,11 @@ func (s *search) weigh(h hit, r reading, end int, confirmed bool, score rank) (h
 		h.doubt = doubtAbroad
 	case !stated && r.unplacedState:
 		h.doubt = doubtState
-	case r.skipped() && !confirmed && r.region == nil && r.county == nil && s.skipsQualifier(r):
+	case r.skipped() && !confirmed && r.region == nil && r.county == nil &&
+		s.words[r.skipFrom].gap == bracket && len(s.key(r.skipFrom, r.skipTo)) > 2: // "(Lahn)", but not "(TO)"
 		h.doubt = doubtQualifier
 	}
 	return h, score
-}
-
-// skipsQualifier reports whether the skipped words are like the "(Lahn)" that tells namesakes apart.
-func (s *search) skipsQualifier(r reading) bool {
-	return s.words[r.skipFrom].gap == bracket && len(s.key(r.skipFrom, r.skipTo)) > 2
 }
 
 func (s *search) keep(h hit, score rank) {
@@ -235,12 +223,9 @@ func (s *search) preferNeighbours() {
 		return
 	}
 	isFar := func(h hit) bool {
-		for m := range s.lookup(s.key(s.partStart(end-1), end)) {
-			if m.kind == isTown && &s.towns[m.id] != h.town && h.within(suburbKM, s.towns[m.id].point) {
-				return false
-			}
-		}
-		return true
+		return !s.means(s.key(s.partStart(end-1), end), func(m meaning) bool {
+			return m.kind == isTown && &s.towns[m.id] != h.town && h.within(suburbKM, s.towns[m.id].point)
+		})
 	}
 	if slices.ContainsFunc(s.hits, func(h hit) bool { return !isFar(h) }) {
 		s.hits = slices.DeleteFunc(s.hits, isFar)

@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,13 +16,12 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"canopy/assets"
 	"canopy/engine/geo"
 )
 
-// rulesVersion must grow with any change to this package that can alter a
-// verdict, so that stored ones are not reused. The tables are checksummed.
-const rulesVersion = 3
+// version must grow with any change to this package or its tables that can alter
+// a verdict, so that stored ones are not reused. A test watches the tables.
+const version = 3
 
 const (
 	maxAddress    = 1000 // bytes
@@ -51,11 +48,13 @@ func New(country string) (*Directory, error) {
 	if strings.TrimSpace(country) == "" {
 		return &Directory{}, nil
 	}
-	c := loadIndex().countryNamed(&phrase{}, norm.NFC.String(country))
-	if c == nil {
-		return nil, fmt.Errorf("unknown country %q: give an ISO code such as US, DE or KR, or the country's name", country)
+	x := loadIndex()
+	for m := range x.named(&phrase{}, norm.NFKC.String(country)) {
+		if m.kind == isCountry {
+			return &Directory{bound: x.countries[m.id]}, nil
+		}
 	}
-	return &Directory{bound: c}, nil
+	return nil, fmt.Errorf("unknown country %q: give an ISO code such as US, DE or KR, or the country's name", country)
 }
 
 // Name is the label for the screen.
@@ -63,21 +62,8 @@ func (d *Directory) Name() string { return "town directory" }
 
 // ID covers the rules, the tables and the default country.
 func (d *Directory) ID() string {
-	id := fmt.Sprintf("towns/%d/%08x", rulesVersion, tableChecksum())
-	if d.bound != nil {
-		id += "/" + d.bound.code
-	}
-	return id
+	return strings.TrimSuffix(fmt.Sprintf("towns/%d/%s", version, d.Country()), "/")
 }
-
-var tableChecksum = sync.OnceValue(func() uint32 {
-	sum := crc32.NewIEEE()
-	for _, table := range []string{assets.Towns, assets.MoreTowns, assets.Countries, assets.Names} {
-		// The limit makes Copy work in pieces, and not clone the whole table.
-		_, _ = io.Copy(sum, io.LimitReader(strings.NewReader(table), int64(len(table))))
-	}
-	return sum.Sum32()
-})
 
 var searches = sync.Pool{New: func() any { return &search{index: loadIndex()} }}
 
@@ -116,7 +102,7 @@ func (d *Directory) Country() string {
 }
 
 // NamesOtherCountry reports whether q has a country other than the one given to
-// New, in its column or at the end of its text.
+// New, in its column or after the last comma of its text.
 func (d *Directory) NamesOtherCountry(q geo.Query) bool {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
@@ -126,26 +112,20 @@ func (d *Directory) NamesOtherCountry(q geo.Query) bool {
 	}
 	s.read(q.Text)
 	end := s.skipNumbers(len(s.words))
-	for start := max(end-maxNameWords, 0); start < end; start++ {
-		for m := range s.lookup(s.key(start, end)) {
-			if m.kind == isCountry && s.countryOf(m) != d.bound && !s.isBoundArea(start, end) && s.words[start].gap == comma {
-				return true
-			}
-		}
+	if end == 0 {
+		return false
 	}
-	return false
+	start := s.partStart(end - 1)
+	return s.means(s.key(start, end), func(m meaning) bool {
+		return m.kind == isCountry && s.countryOf(m) != d.bound && !s.isHomeArea(start, end, s.countryOf(m))
+	})
 }
 
 // IsTown reports whether name is a town's, and not also a state's or a country's.
-func IsTown(name string) (is bool) {
-	x := loadIndex()
-	for m := range x.named(&phrase{}, name) {
-		if m.kind == isCountry || m.kind == isRegion && x.regions[m.id].state {
-			return false
-		}
-		is = is || m.kind == isTown
-	}
-	return is
+func IsTown(name string) bool {
+	x, key := loadIndex(), new(phrase).keyOf(name)
+	return x.means(key, func(m meaning) bool { return m.kind == isTown }) &&
+		!x.means(key, func(m meaning) bool { return m.kind == isCountry || x.isState(m) })
 }
 
 func (s *search) check(q geo.Query, d *Directory) geo.Verdict {
@@ -170,12 +150,8 @@ func (s *search) check(q geo.Query, d *Directory) geo.Verdict {
 }
 
 func (s *search) isGermanState(name string) bool {
-	for m := range s.named(&s.other, name) {
-		if m.kind == isRegion && s.countryOf(m).code == "DE" && (s.bound == nil || s.bound.code == "DE") {
-			return true
-		}
-	}
-	return false
+	return (s.bound == nil || s.bound.code == "DE") &&
+		s.means(s.other.keyOf(name), func(m meaning) bool { return m.kind == isRegion && s.countryOf(m).code == "DE" })
 }
 
 // readColumns reads the town column, and the address text if that gives nothing.
@@ -212,7 +188,7 @@ func articleFirst(text string) string {
 
 // readText looks for the town in text, under the state and postcode of q.
 func (s *search) readText(text string, q geo.Query, given reading) {
-	text, state := norm.NFC.String(text), norm.NFC.String(q.State)
+	text, state := norm.NFKC.String(text), norm.NFKC.String(q.State)
 	home := cmp.Or(given.country, s.bound)
 	if (hasHangul(text) || hasHangul(state)) && (home == nil || home.code == "KR" || strings.Contains(text, "대한민국")) {
 		s.read(state + " " + text)
@@ -221,12 +197,7 @@ func (s *search) readText(text string, q geo.Query, given reading) {
 		}
 	}
 	s.read(text)
-	s.other.read(withLeadingZero(q.Postcode, home))
-	if s.postcode = s.findPostcode(&s.other); s.postcode != (postcode{}) {
-		s.postcode.at, s.postcode.maybeZIP = len(s.words), s.postcode.maybeZIP && q.ZIP
-	} else {
-		s.postcode = s.findPostcode(&s.phrase)
-	}
+	s.postcode = s.readPostcode(norm.NFKC.String(q.Postcode), home, q.ZIP)
 	for _, s.lenient = range []bool{false, true} {
 		if s.readWithState(state, given); len(s.hits) > 0 {
 			s.preferNeighbours()
@@ -242,7 +213,7 @@ var vehicleCodes = map[string]string{
 
 // readCountry reads a country column, where England or Scotland may stand too.
 func (s *search) readCountry(name string, r *reading) bool {
-	for m := range s.named(&s.other, cmp.Or(vehicleCodes[name], name)) {
+	for m := range s.named(&s.other, cmp.Or(vehicleCodes[name], norm.NFKC.String(name))) {
 		if m.kind == isCountry || m.kind == isRegion && s.countryOf(m).code == "GB" {
 			r.country, r.named = s.countryOf(m), true
 			return true

@@ -229,6 +229,9 @@ func TestFoundMeansThatEverythingAgrees(t *testing.T) {
 		{"", geo.Query{Text: "2 Bath St, Saint Helier, JE2 4ST"}, "Saint Helier, St Helier, Jersey"},
 		{"", geo.Query{Text: "2 Bath St, Leeds, QQ2 4ST, UK"}, notFound},
 		{"", geo.Query{Text: "2 Rue Basse, Toulouse, LS1 4AB, France"}, notFound},
+		{"", geo.Query{Town: "Amsterdam", Postcode: "1012 LG"}, "Amsterdam, North Holland"},
+		{"", geo.Query{Town: "Toulouse", Postcode: "1012LG"}, notFound},
+		{"", geo.Query{Town: "Ｔｏｕｌｏｕｓｅ"}, "Toulouse"},
 		{"", geo.Query{Text: "2 Road, Beijing, China Mainland"}, "Beijing"},
 		{"IT", geo.Query{Street: "Via Appia 9, Roma", Town: "Latina"}, "Latina"},
 		{"IT", geo.Query{Text: "Via Appia 9, Roma 04100, Latina"}, "Latina"},
@@ -255,6 +258,7 @@ func TestATownAbroadInAFileOfOneCountryIsAmbiguous(t *testing.T) {
 		{spanish, geo.Query{Town: "Toulouse"}, geo.Ambiguous},
 		{spanish, geo.Query{Town: "Toulouse", Country: "FR"}, geo.Found},
 		{spanish, geo.Query{Town: "Figueres"}, geo.Found},
+		{slices.Repeat([]geo.Query{{Town: "Brindisi"}}, 9), geo.Query{Text: "Via Uno 1, Curitiba, BR"}, geo.Ambiguous},
 		{mixed, geo.Query{Town: "Toulouse"}, geo.Found},
 	} {
 		d := &Directory{}

@@ -111,6 +111,12 @@ func (p *phrase) key(from, to int) []byte {
 	return p.scratch
 }
 
+// keyOf reads a whole name, and returns its key.
+func (p *phrase) keyOf(name string) []byte {
+	p.read(name)
+	return p.key(0, len(p.words))
+}
+
 // partStart returns the first word of the part that holds word i.
 func (p *phrase) partStart(i int) int {
 	for p.words[i].gap != comma {

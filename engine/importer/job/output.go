@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"canopy/engine/store"
@@ -29,7 +28,7 @@ type output struct {
 // claimOutput refuses now what would otherwise be refused after the last row.
 func claimOutput(name, db string, in *input) (o *output, err error) {
 	o = &output{name: name, path: resolve(name), input: in}
-	if slices.Contains(store.Files(resolve(db)), o.path) {
+	if store.Owns(resolve(db), o.path) {
 		return nil, fmt.Errorf("%s cannot be both the checked file and the database", name)
 	}
 	// These names are the same on every run, so what a kill left behind is replaced.

@@ -18,26 +18,23 @@ const longestAddress = 16 << 10
 type source struct {
 	reader  *table.Reader
 	earlier importer.Counts
-	settled []byte // a bit for each row number
+	settled []bool // by row number
 }
 
 func newSource(in *input, saved *store.Import) (s *source, err error) {
-	s = &source{earlier: importer.Counts{}, settled: make([]byte, in.Rows/8+1)}
-	for result, err := range saved.Results() {
-		if err != nil {
-			return nil, err
+	s = &source{earlier: importer.Counts{}, settled: make([]bool, in.Rows+1)}
+	err = saved.Results(func(page []store.Result) {
+		for _, r := range page {
+			if status := r.Verdict.Status; status.IsAnswer() || status == importer.Empty || status == importer.Malformed {
+				s.settled[r.Number] = true
+				s.earlier[status]++
+			}
 		}
-		if n, status := result.Number, result.Verdict.Status; isVerdict(status) && 1 <= n && n <= in.Rows {
-			s.settled[n/8] |= 1 << (n % 8)
-			s.earlier[status]++
-		}
+	})
+	if err == nil {
+		s.reader, err = in.reader()
 	}
-	s.reader, err = in.reader()
 	return s, err
-}
-
-func isVerdict(status importer.Status) bool {
-	return status.IsAnswer() || status == importer.Empty || status == importer.Malformed
 }
 
 func (s *source) Next(context.Context) (importer.Row, error) {
@@ -46,7 +43,7 @@ func (s *source) Next(context.Context) (importer.Row, error) {
 		if err != nil {
 			return importer.Row{}, err
 		}
-		if s.settled[row.Number/8]&(1<<(row.Number%8)) != 0 {
+		if s.settled[row.Number] {
 			continue
 		}
 		next := importer.Row{Number: row.Number, Line: row.Line, Address: row.Address}

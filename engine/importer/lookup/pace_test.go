@@ -50,7 +50,6 @@ func TestWorkersSlowDownTogetherToWhatTheServerAllows(t *testing.T) {
 			}
 		})
 		ideal, took := c.window*time.Duration(c.rows/c.allowed), served[len(served)-1]
-		t.Logf("%+v: %v for an ideal %v, with %d refusals", c, took, ideal, refused)
 		if !d.Slowed() || took > ideal*7/4 || refused > c.workers+c.rows*2/3 {
 			t.Errorf("%+v: %v for an ideal %v, with %d refusals", c, took, ideal, refused)
 		}
