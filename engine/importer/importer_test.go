@@ -169,3 +169,25 @@ func TestTheSaversPauseEndsWithTheWork(t *testing.T) {
 		t.Errorf("%v after %v", err, s.Now)
 	}
 }
+
+// Allocations stand in for time: each look at the tree makes some.
+func TestRestartsCostInProportionToTheWorkers(t *testing.T) {
+	cost := func(workers int) float64 {
+		return testing.AllocsPerRun(1, func() {
+			r := newRig(workers, time.Microsecond)
+			r.Workers, r.Strategy, r.Restarts = workers, engine.Restart, engine.RestartPolicy{Budget: workers, Delay: time.Second}
+			r.onCheck = func(_ context.Context, number, attempt int) error {
+				if number%2 == 0 && attempt == 1 {
+					return errors.New("down")
+				}
+				return nil
+			}
+			if err := engine.Simulate(1, "import", importer.New(r.Config).Run); err != nil || len(r.saved) != workers {
+				t.Errorf("saved %d rows of %d: %v", len(r.saved), workers, err)
+			}
+		})
+	}
+	if few, many := cost(100), cost(800); many > 16*few {
+		t.Errorf("%v allocations for 100 workers, and %v for 800", few, many)
+	}
+}

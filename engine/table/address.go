@@ -65,7 +65,9 @@ func (f field) value(cells []string) string {
 	value := tidy(cells[f.index])
 	switch f.part {
 	case postcode:
-		value = plainNumber(value)
+		if !isNumber(value) {
+			value = dressedNumber.ReplaceAllString(value, "$1$2$3$4$5")
+		}
 	case house:
 		value = strings.TrimSpace(strings.TrimSuffix(value, ".0"))
 	}
@@ -95,18 +97,8 @@ func isPostcode(text string) bool {
 	return !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, isDigit) })
 }
 
-// plainNumber undoes what programs do to a postcode: ="07030", '07030, 64,839 and 64839.0.
-func plainNumber(value string) string {
-	if at := len(value) - 4; (at == 1 || at == 2) && strings.IndexByte(" ,.'", value[at]) >= 0 {
-		if digits := value[:at] + value[at+1:]; strings.Trim(digits, "0123456789") == "" {
-			return digits
-		}
-	}
-	if inner, ok := strings.CutPrefix(value, `="`); ok {
-		return strings.TrimSpace(strings.TrimSuffix(inner, `"`))
-	}
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(value, "'"), ".0"))
-}
+// dressedNumber matches what programs make of a postcode: ="07030", '07030, 64,839 and 64839.0.
+var dressedNumber = regexp.MustCompile(`^(?:(\d\d?)[ ,.'](\d{3})|=" ?(.*?) ?"|' ?(.*)|(.*)\.0)$`)
 
 // isPlaceholder reports whether a tidy value is blank, mere punctuation, or a word such as N/A.
 func isPlaceholder(value string) bool {

@@ -31,8 +31,7 @@ func pickColumns(header []string, sample []record, options Options) ([]field, er
 	var all columns
 	for i := range header {
 		f := fieldAt(header, i, sample, options)
-		// In a file without a header, "Calle Mayor 5" is no name.
-		isValue := !f.generic && f.owner != "" && f.line > 0 && f.certainty == possible
+		isValue := !f.generic && f.owner != "" && f.line > 0 && f.certainty == possible // "Calle Mayor 5"
 		if f.part != noPart && !isValue && !isUnsplit(header, i) && suits(f, valuesOf(sample, i)) {
 			all = append(all, f)
 		}
@@ -184,24 +183,8 @@ func (c columns) complete(lines columns) []field {
 	if backups := c.where(func(f field) bool { return f.backup }); len(backups) > 0 && lead.part == street && !lead.backup {
 		chosen = append(chosen, backups[0])
 	}
-	// A doubtful name counts only among the address's other columns.
-	adjoins := func(f field) bool {
-		return slices.ContainsFunc(c, func(g field) bool {
-			return (g.index == f.index-1 || g.index == f.index+1) && (g.certainty > possible || g == lead)
-		})
-	}
 	for _, p := range []part{house, streetExtra, town, state, postcode, country} {
-		found := c.where(func(f field) bool {
-			switch {
-			case f.part != p || p == lead.part || p < street && lead.part != street:
-				return false
-			case f.owner != lead.owner && f.owner != "" && (lead.owner != "" || c.hasStreetOf(f.owner) || f.certainty < certain && !adjoins(f)):
-				return false
-			case p == house && f.vague:
-				return !lead.generic && (f.index == lead.index+1 || f.index == lead.index-1 && f.index > 0)
-			}
-			return f.certainty > possible || (f.vague || f.owner == lead.owner) && adjoins(f)
-		})
+		found := c.where(func(f field) bool { return f.part == p && c.goesWith(f, lead) })
 		if len(found) == 0 {
 			continue
 		}
@@ -225,6 +208,23 @@ func (c columns) complete(lines columns) []field {
 	}
 	return chosen
 }
+
+// goesWith reports whether f may be a part of the address that lead starts.
+func (c columns) goesWith(f, lead field) bool {
+	// A doubtful name counts only among the address's other columns.
+	adjoins := slices.ContainsFunc(c, func(g field) bool { return f.isNextTo(g) && (g.certainty > possible || g == lead) })
+	switch {
+	case f.part == lead.part || f.part < street && lead.part != street:
+		return false
+	case f.owner != lead.owner && f.owner != "" && (lead.owner != "" || c.hasStreetOf(f.owner) || f.certainty < certain && !adjoins):
+		return false
+	case f.part == house && f.vague:
+		return !lead.generic && f.isNextTo(lead) && f.index > 0
+	}
+	return f.certainty > possible || (f.vague || f.owner == lead.owner) && adjoins
+}
+
+func (f field) isNextTo(g field) bool { return g.index == f.index-1 || g.index == f.index+1 }
 
 // turn counts the columns before f that mean the same.
 func (c columns) turn(f field) int {

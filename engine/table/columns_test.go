@@ -62,8 +62,8 @@ func TestFindsAddressColumns(t *testing.T) {
 		"Via,Città,Paese\nPo 1,Torino,Italia":                                                "Via|Città|Paese",
 		"Nome,Endereço,Cidade,UF,CEP,Endereço eletrônico":                                    "Endereço|Cidade|UF|CEP",
 		"Morada,Código Postal,Localidade":                                                    "Morada|Localidade|Código Postal",
-		"Naam,Adres,Postcode,Plaats,E-mailadres":                                             "Adres|Plaats|Postcode",
-		"Straatnaam,Huisnummer,Woonplaats,Provincie":                                         "Straatnaam|Huisnummer|Woonplaats|Provincie",
+		"Naam,Adres,Postcode,Plaats,E-mailadres":                                             "Adres|Plaats|Postcode",                      //nolint:misspell // Dutch
+		"Straatnaam,Huisnummer,Woonplaats,Provincie":                                         "Straatnaam|Huisnummer|Woonplaats|Provincie", //nolint:misspell // Dutch
 		"氏名,郵便番号,都道府県名,市区町村,住所,メールアドレス":                                                      "住所|市区町村|都道府県名|郵便番号",
 		"Postal Address,Town,Postal Code":                                                    "Postal Address|Town|Postal Code",
 		"Address,PostalCity":                                                                 "Address|PostalCity",

@@ -111,9 +111,12 @@ func (h heading) doubt(records []record, options Options) error {
 		}
 	}
 	value := firstValue(records[h.index:])
-	for _, column := range options.Columns {
-		if n, _ := strconv.Atoi(column); 1 <= n && n <= h.width && meaningOf(line.cells[n-1]).part == noPart && options.isTown(line.cells[n-1]) {
-			value = line.cells[n-1]
+	for i, cell := range line.cells { // a town's name, in the chosen column or over other towns
+		m := meaningOf(cell)
+		suspect := len(options.Columns) == 0 && (h.naming < namesOnePart || m.part == street)
+		if (m.certainty < certain || suspect) && options.isTown(cell) &&
+			(slices.Contains(options.Columns, strconv.Itoa(i+1)) || suspect && mostly(valuesOf(records[h.index+1:], i), options.isTown)) {
+			value = cell
 		}
 	}
 	if value != "" {

@@ -54,6 +54,8 @@ func TestADoubtfulHeaderIsRefused(t *testing.T) {
 		{"Ann,5 Elm Rd,Ulm\nBo,6 Elm Rd,Street\nCy,7 Elm Rd,York", columns(), "--no-header"},
 		{"Bo,6 Elm Rd,Street\nCy,7 Elm Rd,York", columns(), "--no-header"},
 		{"Ann,Ulm\nBo,Street\nCy,York", columns(), "--no-header"},
+		{"Ann,High Street,Ulm\nBo,Elm Road,York", columns(), "--no-header"},
+		{"Ann,Elm Rd,Street\nBo,Mill Lane,York", columns(), "--no-header"},
 		{"Ulm\nYork\nStreet\nRye", columns(), "--no-header"},
 		{"Ann,Ulm\nBo,York", columns("2"), "--no-header"},
 		{"Ann,Ringweg 7\nBo,Markt 1", columns("2"), "--no-header"},

@@ -57,6 +57,16 @@ func meaningOf(name string) meaning {
 	if slices.ContainsFunc(words, isVeto) {
 		return meaning{}
 	}
+	m := meaningOfWords(words)
+	if m.vague && m.certainty < certain {
+		return meaning{}
+	} else if m.vague {
+		m.certainty = possible
+	}
+	return m
+}
+
+func meaningOfWords(words []string) meaning {
 	var m meaning
 	var found []term
 	var others []string
@@ -67,7 +77,7 @@ func meaningOf(name string) meaning {
 		words = words[max(length, 1):]
 		switch {
 		case fillers[word] && length == 1 && (len(found) > 0 || slices.ContainsFunc(words, isTerm)): // "line" in "address line"
-		case length > 0 && (word != postal || length > 1 || len(words) == 0 || !isTerm(words[0])):
+		case length > 0:
 			found = append(found, t)
 		case isDigit(rune(word[0])):
 			m.line, _ = strconv.Atoi(word)
@@ -84,12 +94,6 @@ func meaningOf(name string) meaning {
 		return meaning{}
 	}
 	m.term, m.certainty, m.owner = combine(found), doubt, strings.Join(others, " ")
-	if m.vague {
-		if doubt < certain {
-			return meaning{}
-		}
-		m.certainty = possible
-	}
 	return m
 }
 
@@ -115,7 +119,7 @@ func combine(found []term) term {
 // termAt returns the longest term at the start of words, and its length in words.
 func termAt(words []string) (term, int) {
 	for n := min(3, len(words)); n > 0; n-- {
-		if t, ok := terms[strings.Join(words[:n], "")]; ok {
+		if t, ok := terms[strings.Join(words[:n], "")]; ok && (words[n-1] != postal || n > 1 || !slices.ContainsFunc(words[1:], isTerm)) {
 			return t, n
 		}
 	}

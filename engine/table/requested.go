@@ -30,21 +30,26 @@ func requestedColumns(header []string, sample []record, options Options) ([]fiel
 	if len(fields) > mostCandidates {
 		return nil, fmt.Errorf("%w: more than %d columns would be joined; choose with --column and a number", ErrUnclear, mostCandidates)
 	}
-	// After a town, an unknown column may be its state, so only the last can be taken for the town.
-	unknown := fields.where(func(f field) bool { return f.part == noPart })
-	towns := fields.where(func(f field) bool {
+	fields.assignParts(sample, options)
+	return fields, nil
+}
+
+// assignParts gives each requested column a part. After a town, an unknown column
+// may be its state, so only the last unknown one can be taken for the town.
+func (c columns) assignParts(sample []record, options Options) {
+	unknown := c.where(func(f field) bool { return f.part == noPart })
+	towns := c.where(func(f field) bool {
 		return f.part == town || f.part == noPart && mostly(valuesOf(sample, f.index), options.isTown)
 	})
-	for i, f := range fields {
+	for i, f := range c {
 		switch {
-		case f.part == noPart && len(fields) > 1 && len(towns) == 1 && f == towns[0] && f == unknown[len(unknown)-1]:
-			fields[i].part = town
-		case f.part == noPart, len(fields) == 1 && f.certainty < certain && f.part != town:
-			fields[i].part = street
+		case f.part == noPart && len(c) > 1 && len(towns) == 1 && f == towns[0] && f == unknown[len(unknown)-1]:
+			c[i].part = town
+		case f.part == noPart, len(c) == 1 && f.certainty < certain && f.part != town:
+			c[i].part = street
 		}
-		fields[i].backup = false
+		c[i].backup = false
 	}
-	return fields, nil
 }
 
 // withEach returns a copy of fields for each column that could stand at one place in it.

@@ -66,11 +66,12 @@ const (
 
 // A meaning is one thing that a name stands for.
 type meaning struct {
-	hash  uint64 // of the name
-	kind  kind
-	local bool  // a code that means this only in an address known to be of its country
-	id    int32 // in the index's slice for that kind
-	next  int32 // the bucket's next meaning, or 0
+	hash    uint64  // of the name
+	country [2]byte // the code, here so that a namesake abroad costs no read of the town
+	kind    kind
+	local   bool  // a code that means this only in an address known to be of its country
+	id      int32 // in the index's slice for that kind
+	next    int32 // the bucket's next meaning, or 0
 }
 
 // An index finds every place that goes by a name. It never changes once loaded.

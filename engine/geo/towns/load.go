@@ -33,7 +33,11 @@ func (x *index) add(name string, k kind, id int) {
 
 func (x *index) addKey(key []byte, k kind, id int) {
 	hash := maphash.Bytes(x.seed, key)
-	x.meanings = append(x.meanings, meaning{hash: hash, kind: k, id: int32(id), next: *x.bucket(hash)})
+	m := meaning{hash: hash, kind: k, id: int32(id), next: *x.bucket(hash)}
+	if k < isCounty {
+		copy(m.country[:], x.countryOf(m).code)
+	}
+	x.meanings = append(x.meanings, m)
 	*x.bucket(hash) = int32(len(x.meanings) - 1)
 }
 
@@ -85,11 +89,11 @@ func (x *index) loadTowns(table string, offset int, countries map[string]*countr
 		default:
 			lat, lon, _ := strings.Cut(rest, "\t")
 			t := town{point{atoi(lat), atoi(lon)}, uint32(offset), uint32(offset + len(head)), int32(len(x.counties) - 1)}
-			x.add(head, isTown, len(x.towns))
-			if r.country.code == "KR" {
-				x.addKorean(head, len(x.towns))
-			}
 			x.towns = append(x.towns, t)
+			x.add(head, isTown, len(x.towns)-1)
+			if r.country.code == "KR" {
+				x.addKorean(head, len(x.towns)-1)
+			}
 
 			members++
 			mean := &x.counties[t.county].centre

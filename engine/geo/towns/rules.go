@@ -19,23 +19,37 @@ func (s *search) startsName(start, end int, r reading, c *country, confirmed boo
 		house := s.beforeNumber(end) && shaped(s.text(end), "9", "99", "999", "9a", "99a")
 		return s.townColumn || !house || len(s.words) > end+1 && s.words[end+1].is(number)
 	}
-	if s.words[start].gap >= dash {
-		return true
-	}
-	part, before := s.partStart(start), s.words[start-1]
 	backed := confirmed || r.region != nil && r.region.state
-	switch {
-	case s.words[start].gap != space && !before.is(number):
-		return false
-	case before.is(number) && start-1 > part:
-		return backed || !writesPostcodeLast(c) || r.country != nil
-	case before.is(number) && writesPostcodeLast(c):
-		return part > 0 && backed && len(s.text(part)) >= 5
-	case before.is(number):
-		return part > 0 || len(s.text(part)) >= 4
-	case c.code == "NL" && start >= 2 && shaped(s.text(start-2), "9999") && shaped(s.text(start-1), "aa"):
+	switch gap := s.words[start].gap; {
+	case gap >= dash:
 		return true
-	case s.townColumn || start-1 == part || r.skipped():
+	case s.words[start-1].is(number):
+		return s.startsAfterNumber(start, r, c, backed)
+	case gap == space && c.code == "NL" && start >= 2 && shaped(s.text(start-2), "9999") && shaped(s.text(start-1), "aa"):
+		return true
+	default:
+		return gap == space && !s.townColumn && !r.skipped() && s.startsAfterWord(start, r, backed)
+	}
+}
+
+// startsAfterNumber reports whether the number before word start is no house's.
+// backed says that a state or a postcode bears the town out.
+func (s *search) startsAfterNumber(start int, r reading, c *country, backed bool) bool {
+	switch part := s.partStart(start); {
+	case start-1 > part:
+		return backed || !writesPostcodeLast(c) || r.country != nil
+	case writesPostcodeLast(c):
+		return part > 0 && backed && len(s.text(part)) >= 5
+	default:
+		return part > 0 || len(s.text(part)) >= 4
+	}
+}
+
+// startsAfterWord reports whether a street can end just before word start.
+func (s *search) startsAfterWord(start int, r reading, backed bool) bool {
+	part, before := s.partStart(start), s.words[start-1]
+	switch {
+	case start-1 == part:
 		return false
 	case before.is(street): // "Quay Road Leeds", but not "12 Avenue Foch"
 		return start-2 > part || !shaped(s.text(part), "9", "99", "999", "9999", "99999")
@@ -44,8 +58,7 @@ func (s *search) startsName(start, end int, r reading, c *country, confirmed boo
 	}
 	// Nothing marks the street's end, so something must follow that bears the town out.
 	unbroken := s.partStart(len(s.words)-1) == 0
-	return backed && (unbroken || s.words[part].is(number)) ||
-		r.country != nil && unbroken && s.words[0].is(number) && start >= 3
+	return backed && (unbroken || s.words[part].is(number)) || r.country != nil && unbroken && s.words[0].is(number) && start >= 3
 }
 
 // meantAsTown rules out everyday words, and the names of states and countries.
@@ -83,7 +96,7 @@ func (s *search) outranksRegion(start int, r reading, named, home *region) (bool
 	case named.country == home.country: // "1 Elm St, Washington"
 		return afterStreet, doubtStateName
 	}
-	return r.country != nil || s.bound != nil || s.postcode.country != "", ""
+	return s.knowsCountry(r), ""
 }
 
 // outranksCountry reports whether the name at start, which is also a country's,
@@ -108,33 +121,42 @@ func (s *search) followsStreet(start int) bool {
 	return has(s.words[part:start], street) || has(s.words[part:start], number) && !has(s.words[:part], street)
 }
 
-// maySkip reports whether the unknown words after a town leave it credible.
-func (s *search) maySkip(start int, r reading, home *region, confirmed bool) bool {
-	if s.means(s.key(r.skipFrom, r.skipTo), func(m meaning) bool {
-		return (m.kind == isRegion || m.local) && s.countryOf(m) == home.country && s.applies(m, r) || m.kind == isCountry && s.words[r.skipFrom].is(titleCase)
-	}) {
-		return false // they are known, and contradict it
-	}
-	first, code := s.words[r.skipFrom], home.country.code
-	if first.gap >= bracket && article.Match(s.key(r.skipFrom, r.skipTo)) {
-		return false // "Oliva (La)" is not Oliva
-	}
+// contradicts reports whether the skipped words are known, and speak against a town in c.
+func (s *search) contradicts(r reading, c *country) bool {
+	first, key := s.words[r.skipFrom], s.key(r.skipFrom, r.skipTo)
+	return first.gap >= bracket && article.Match(key) || // "Oliva (La)" is not Oliva
+		s.means(key, func(m meaning) bool {
+			return (m.kind == isRegion || m.local) && s.countryOf(m) == c && s.applies(m, r) || m.kind == isCountry && first.is(titleCase)
+		})
+}
+
+// maySkip reports whether the unknown words after a town in c leave it credible.
+func (s *search) maySkip(start int, r reading, c *country, confirmed bool) bool {
+	first := s.words[r.skipFrom]
 	afterPostcode := start > 0 && s.words[start-1].is(number) && len(s.text(start-1)) >= 4
-	if !confirmed && !afterPostcode && r.country == nil && s.bound == nil && s.postcode.country == "" {
-		return false
-	}
+	short := r.skipTo-r.skipFrom == 1 && len(s.text(r.skipFrom)) <= 3 && !first.is(street|leader|connector)
 	switch {
+	case s.contradicts(r, c), !confirmed && !afterPostcode && !s.knowsCountry(r):
+		return false
 	case first.gap == bracket: // Langen (Hess)
 		return true
-	case r.skipTo-r.skipFrom == 1 && len(s.text(r.skipFrom)) <= 3 && !first.is(street|leader|connector) &&
-		first.gap != hyphen && (first.gap == comma || !first.is(titleCase)): // Milano MI
-		return !writesPostcodeLast(home.country)
+	case short && first.gap != hyphen && (first.gap == comma || !first.is(titleCase)): // Milano MI
+		return !writesPostcodeLast(c)
 	case first.gap == comma: // a county, or a town that the table lacks
 		return confirmed || afterPostcode
-	default: // Berlin-Mitte, Freiburg im Breisgau
-		return (code == "DE" || code == "AT" || code == "CH") && (first.gap != space || first.is(connector)) &&
-			!s.words[r.skipTo-1].is(street) && (s.townColumn || afterPostcode || start > 0 && !s.beforeNumber(r.skipTo))
 	}
+	return s.skipsDistrict(start, r, c, afterPostcode)
+}
+
+// skipsDistrict reports whether the skipped words are like those of Berlin-Mitte or Freiburg im Breisgau.
+func (s *search) skipsDistrict(start int, r reading, c *country, afterPostcode bool) bool {
+	first := s.words[r.skipFrom]
+	return (c.code == "DE" || c.code == "AT" || c.code == "CH") && (first.gap != space || first.is(connector)) &&
+		!s.words[r.skipTo-1].is(street) && (s.townColumn || afterPostcode || start > 0 && !s.beforeNumber(r.skipTo))
+}
+
+func (s *search) knowsCountry(r reading) bool {
+	return r.country != nil || s.bound != nil || s.postcode.country != ""
 }
 
 // abbreviates reports whether the skipped words shorten t's qualifier, as

@@ -136,11 +136,11 @@ func (s *search) isHomeArea(start, end int, c *country) bool {
 	})
 }
 
-// lies reports whether t is in the country, region and county of r.
+// lies reports whether t is in the region and county of r, and in the user's country if r names none.
 func (s *search) lies(t *town, r reading) bool {
 	own := &s.counties[t.county]
 	c := own.region.country
-	if r.country != nil && r.country != c || r.region != nil && r.region != own.region || s.bound != nil && s.bound != c && !r.named {
+	if r.region != nil && r.region != own.region || s.bound != nil && s.bound != c && !r.named {
 		return false
 	}
 	// British and Irish addresses give postal counties, which are not today's councils.
@@ -150,7 +150,7 @@ func (s *search) lies(t *town, r reading) bool {
 // offer weighs the town m, named by words[start:end].
 func (s *search) offer(m meaning, start, end int, r reading) {
 	t := &s.towns[m.id]
-	if !s.lies(t, r) || s.secondTry && start == 0 && r.widest == isCountry { // a lone name there is a street's
+	if r.country != nil && r.country.code != string(m.country[:]) || !s.lies(t, r) || s.secondTry && start == 0 && r.widest == isCountry { // a lone name there is a street's
 		return
 	}
 	home, known, confirmed := s.regionOf(t), false, false
@@ -167,7 +167,7 @@ func (s *search) offer(m meaning, start, end int, r reading) {
 		return
 	case short && r.skipped() && s.abbreviates(r, t):
 		score.inexact, r.skipTo = 0, 0
-	case r.skipped() && (short && s.words[r.skipFrom].gap != comma || !s.maySkip(start, r, home, confirmed)):
+	case r.skipped() && (short && s.words[r.skipFrom].gap != comma || !s.maySkip(start, r, home.country, confirmed)):
 		return
 	case short:
 		score.inexact = 2

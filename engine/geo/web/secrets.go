@@ -86,7 +86,7 @@ func findSecrets(base *url.URL, params []param) secrets {
 	}
 	var forms []string
 	for _, value := range values {
-		if len(value) >= shortestValue+2 && strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, " ") {
+		if isToken(value) {
 			proofs = append(proofs, value)
 		}
 		// A short key is hidden only where it stands alone.
@@ -106,6 +106,11 @@ func findSecrets(base *url.URL, params []param) secrets {
 	pattern := regexp.MustCompile("(?i)" + strings.Join(slices.Compact(forms), "|"))
 	pattern.Longest()
 	return secrets{pattern, proofs}
+}
+
+// isToken reports whether value is too long a run of letters and digits to be part of a place's name.
+func isToken(value string) bool {
+	return len(value) >= 8 && strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, unicode.IsLetter) && !strings.Contains(value, " ")
 }
 
 // scrubEcho is scrub for the name of a place. A value in the URL may be a word of

@@ -46,7 +46,7 @@ func (p *Patient) Slowed() bool { return p.pace.currentRound() > 0 }
 // speed costs a turn, like any request.
 func (p *Patient) Check(ctx context.Context, address geo.Query) (geo.Verdict, error) {
 	request := func(ctx context.Context) (geo.Verdict, error) { return p.Directory.Check(ctx, address) }
-	for attempt := 1; ; {
+	for attempt, singledOut := 1, 0; ; {
 		round, err := p.pace.awaitTurn(ctx)
 		if err != nil {
 			return geo.Verdict{}, err
@@ -62,7 +62,12 @@ func (p *Patient) Check(ctx context.Context, address geo.Query) (geo.Verdict, er
 		case fault.Kind == geo.Moved:
 			request = fault.Follow
 		case fault.Kind == geo.Throttled:
-			p.pace.slowDown(ctx, round, fault)
+			if p.pace.slowDown(ctx, round, fault, singledOut >= 2) {
+				singledOut++
+			}
+			if singledOut == 2*Attempts { // others get answers, so this address must not hold them up forever
+				return verdict, &geo.Fault{Kind: geo.Rejected, Directory: fault.Directory, Reason: fault.Reason}
+			}
 		case fault.Kind == geo.Transient && attempt < Attempts:
 			// Jitter keeps workers that failed together from coming back together.
 			delay := p.backoff << (attempt - 1)

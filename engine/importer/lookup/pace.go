@@ -54,7 +54,7 @@ func (p *pace) awaitTurn(ctx context.Context) (round int, err error) {
 			}
 		case hopeless:
 			return round, &geo.Fault{Kind: geo.Throttled, Directory: refusal.Directory, Reason: fmt.Sprintf(
-				"%s; the server allows no request for more than five minutes, so try again later", refusal.Reason)}
+				"%s; canopy waits for a server for five minutes at most, so try again later", refusal.Reason)}
 		default:
 			if err := pause(ctx, "pauses: "+refusal.Reason, until.Sub(at)); err != nil {
 				return round, err
@@ -69,7 +69,7 @@ func takeTurn(ctx context.Context, limiter *rate.Limiter, at time.Time, slowed b
 		return nil
 	}
 	if slowed {
-		label = "slowed to %.1f a second by the server"
+		label = "slowed to %.2f a second"
 	}
 	err := pause(ctx, fmt.Sprintf(label, limiter.Limit()), turn.DelayFrom(at))
 	if err != nil {
@@ -79,21 +79,24 @@ func takeTurn(ctx context.Context, limiter *rate.Limiter, at time.Time, slowed b
 }
 
 // slowDown heeds a refusal. Requests that were on their way together count as one.
-func (p *pace) slowDown(ctx context.Context, round int, refusal *geo.Fault) {
+// One that may be about its address alone only pauses. It reports whether the server has answered a request since the last refusal.
+func (p *pace) slowDown(ctx context.Context, round int, refusal *geo.Fault, ownFault bool) (answered bool) {
 	if round == 0 && p.currentRound() == 0 {
 		engine.Note(ctx, "The server asks for fewer requests, so all workers slow down: %s.", refusal)
 	}
 	at := now(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if round == p.round {
+	if answered = p.answers > 0; round == p.round {
 		limit := p.limiter.Limit()
-		if p.rest = min(2*p.rest, longestRest); round == 0 || p.answers > 0 {
+		if p.rest = min(2*p.rest, longestRest); round == 0 || answered {
 			most := rate.Every(p.backoff / 2)
 			if round > 0 && at.After(p.since) { // twice what the server has allowed since the last slow-down
 				most = 2 * rate.Limit(p.answers) / rate.Limit(at.Sub(p.since).Seconds())
 			}
-			limit, p.since, p.answers, p.rest = min(limit/1.5, most), at, 0, p.backoff
+			if p.since, p.answers, p.rest = at, 0, p.backoff; !ownFault {
+				limit = min(limit/1.5, most)
+			}
 		}
 		p.round, p.limiter, p.refusal = round+1, rate.NewLimiter(limit, 1), refusal
 		p.limiter.ReserveN(at, 1) // for the refused request
@@ -101,6 +104,7 @@ func (p *pace) slowDown(ctx context.Context, round int, refusal *geo.Fault) {
 	if until := at.Add(cmp.Or(refusal.RetryAfter, p.rest)); until.After(p.until) {
 		p.until = until
 	}
+	return answered
 }
 
 // speedUp heeds an answer. Past any rate that a server limits, the pace is free again.

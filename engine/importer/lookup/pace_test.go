@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -63,6 +64,27 @@ func TestAServerThatRefusesForFiveMinutesIsGivenUp(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "five minutes") || (took-want).Abs() > 15*time.Second {
 			t.Errorf("with Retry-After %v: %v after %v", retryAfter, err, took)
 		}
+	}
+}
+
+func TestOneAddressThatIsAlwaysRefusedDoesNotHoldUpTheOthers(t *testing.T) {
+	d, rows, rejected := lookup.NewPatient(script(func(ctx context.Context, q geo.Query) (geo.Verdict, error) {
+		if q.Text == "1" {
+			return geo.Verdict{}, &geo.Fault{Kind: geo.Throttled, RetryAfter: time.Second}
+		}
+		return geo.Verdict{Status: geo.Found}, engine.Sleep(ctx, time.Millisecond)
+	}), 0, usualBackoff), 0, 0
+	simulate(t, 10, func(ctx context.Context) {
+		for rows < 1000 && engine.Elapsed(ctx) < 5*time.Minute {
+			rows++
+			_, err := d.Check(ctx, geo.Query{Text: strconv.Itoa(rows)})
+			if fault, ok := errors.AsType[*geo.Fault](err); ok && fault.Kind == geo.Rejected {
+				rejected++
+			}
+		}
+	})
+	if rows < 1000 || rejected != 1 {
+		t.Errorf("%d rows in five minutes, and %d rejected", rows, rejected)
 	}
 }
 
