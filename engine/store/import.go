@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"strings"
 
 	"canopy/engine/geo"
 	"canopy/engine/importer"
@@ -36,7 +35,7 @@ type Import struct {
 	input  Input
 	answer *sql.Stmt
 
-	results, answers []any // the values of one save
+	results, answers inserter
 }
 
 // Begin returns the import of input. It has the rows of the earlier import of
@@ -45,6 +44,9 @@ type Import struct {
 func (s *Store) Begin(input Input) (*Import, error) {
 	im := &Import{store: s, input: input}
 	err := s.transact(im.resume)
+	if err == nil {
+		err = errors.Join(im.results.prepare(s.db, "results", 9), im.answers.prepare(s.db, "answers", 7))
+	}
 	if err == nil {
 		im.answer, err = s.reader.Prepare("SELECT " + verdictColumns + " FROM answers WHERE directory = ? AND address = ?")
 	}
@@ -111,43 +113,23 @@ func (im *Import) save(rows []importer.Row, replace bool) error {
 				return err
 			}
 		}
-		im.results, im.answers = im.results[:0], im.answers[:0]
+		results, answers := im.results.values[:0], im.answers.values[:0]
 		for i := range rows {
 			row := &rows[i]
-			im.results = appendVerdict(append(im.results, owner, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
+			results = appendVerdict(append(results, owner, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
 			if im.input.KeepAnswers && row.Verdict.Status.IsAnswer() {
-				im.answers = appendVerdict(append(im.answers, im.input.Directory, row.Address.Text), &row.Verdict)
+				answers = appendVerdict(append(answers, im.input.Directory, row.Address.Text), &row.Verdict)
 			}
 		}
-		if err := insert(tx, "results", 9, im.results); err != nil {
+		if err := im.results.insert(tx, results); err != nil {
 			return err
 		}
-		return insert(tx, "answers", 7, im.answers)
+		return im.answers.insert(tx, answers)
 	})
 	if err == nil {
 		im.id = owner
 	}
 	return im.store.explain(err)
-}
-
-// rowsPerInsert spreads the cost of a statement so thin that more gains nothing.
-const rowsPerInsert = 32
-
-// insert writes values to a table of width columns, many rows a statement.
-func insert(tx *sql.Tx, table string, width int, values []any) (err error) {
-	var statement *sql.Stmt // tx closes it
-	for chunk := range slices.Chunk(values, rowsPerInsert*width) {
-		if statement == nil || len(chunk) < rowsPerInsert*width {
-			tuples := strings.Repeat(",(?"+strings.Repeat(",?", width-1)+")", len(chunk)/width)
-			if statement, err = tx.Prepare("INSERT OR REPLACE INTO " + table + " VALUES " + tuples[1:]); err != nil {
-				return err
-			}
-		}
-		if _, err := statement.Exec(chunk...); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // HasNonASCII reports whether a place or a note holds a character beyond ASCII.

@@ -97,10 +97,10 @@ func (j *Job) advise(err error) error {
 func (j *Job) Notices() []string { return j.directories.notices }
 
 // Run checks the rows that have no verdict yet, and then writes the checked
-// file, also after a cancel or a failure. A run that gets no verdict replaces no
-// earlier result. Run calls watch, if set, once the tree
-// is whole; no row is read until watch returns. The one exception is a database
-// that cannot be read: then there is no tree, and the summary has the error.
+// file, also after a cancel or a failure. A run that gets no answer replaces no
+// earlier result. Run calls watch, if set, once the tree is whole; no row is read
+// until watch returns. The one exception is a database that cannot be read: then
+// there is no tree, and the summary has the error.
 //
 // Running again goes on where the last run stopped.
 func (j *Job) Run(ctx context.Context, watch func(*engine.Tree)) Summary {
