@@ -94,8 +94,9 @@ func (im *Import) start(ctx context.Context, interrupt func()) {
 
 	im.team = make([]worker, c.Workers)
 	for i := range im.team {
-		im.team[i].Import = im
-		im.team[i].path = im.workers.Spawn(fmt.Sprint("worker-", i+1), im.team[i].run).Path()
+		name := fmt.Sprint("worker-", i+1)
+		im.team[i] = worker{Import: im, path: im.workers.Path() + "/" + name}
+		im.workers.Spawn(name, im.team[i].run)
 	}
 	if c.Started != nil {
 		c.Started(engine.TreeOf(ctx))
