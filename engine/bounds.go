@@ -70,7 +70,10 @@ func (b *bounds) readDeadline(t *Tree) *deadline {
 		return nil
 	}
 	if t.sim != nil {
-		b.added = t.sim.deadlineAddedBy(b.outer, b.from)
+		b.added = earlier(requestedDeadline(b.outer), t.deadlineAt(t.sim.wallLimit(b.outer, b.from)))
+		if inherited != nil && isDetached(b.outer, b.from) {
+			inherited = nil
+		}
 		return earlier(inherited, b.added)
 	}
 	wall, ok := b.outer.Deadline()
@@ -78,6 +81,7 @@ func (b *bounds) readDeadline(t *Tree) *deadline {
 		return nil
 	}
 	if b.from != nil && b.from.deadline != nil && wall.Equal(b.from.deadline.wall) {
+		b.added = requestedDeadline(b.outer)
 		return inherited
 	}
 	b.added = &deadline{at: max(wall.Sub(t.began), 0), wall: wall, done: b.outer.Done()}
@@ -155,11 +159,12 @@ func (n *node) heedOuter() bool {
 // outlives reports whether b.outer has ended only for a reason that n does not
 // share: for a coroutine whatever ended its spawner, for a scope a shield's end.
 func (n *node) outlives(b *bounds) bool {
-	if b.from == nil {
-		return false
-	}
-	cause := context.Cause(b.outer)
-	return cause == context.Cause(b.from) && (n.scope == nil || cause == error(ended)) //nolint:errorlint // the very same cause
+	return endedWith(b.outer, b.from) && (n.scope == nil || context.Cause(b.outer) == error(ended)) //nolint:errorlint // the very same cause
+}
+
+// endedWith reports whether ctx has ended only because from did, which may be nil.
+func endedWith(ctx context.Context, from *nodeContext) bool {
+	return from != nil && context.Cause(ctx) == context.Cause(from) //nolint:errorlint // the very same cause
 }
 
 // cancellationFrom is the cancellation of n after an outer ctx has ended.

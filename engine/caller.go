@@ -53,19 +53,3 @@ func (c caller) path() string {
 	}
 	return c.ctx.node.path()
 }
-
-// follow calls fire under the lock once ctx is done. On the live clock fire may
-// still be called just after stop, which is nil if ctx can never end.
-func (t *Tree) follow(ctx context.Context, fire func()) (stop func() bool) {
-	if ctx.Done() == nil {
-		return nil
-	}
-	if t.sim != nil {
-		return t.sim.follow(ctx, fire)
-	}
-	return context.AfterFunc(ctx, func() {
-		t.lock()
-		defer t.unlock()
-		fire()
-	})
-}

@@ -32,7 +32,11 @@ var ended = &Cancellation{Reason: ByOwner}
 
 // Deadline reports none in a simulation, whose time a library cannot wait for.
 func (c *nodeContext) Deadline() (time.Time, bool) {
-	if c.deadline == nil || c.node.tree.sim != nil {
+	if t := c.node.tree; t.sim != nil {
+		t.sim.questions.note(c.node)
+		return time.Time{}, false
+	}
+	if c.deadline == nil {
 		return time.Time{}, false
 	}
 	return c.deadline.wall, true
@@ -80,7 +84,10 @@ func (c *nodeContext) standard() *stdContext {
 			std.end(cause, c.expiredBy(cause))
 		}
 	} else if c.isKept() {
-		c.keepers.Load().check(std, c.node.tree)
+		for checked := (*keepers)(nil); checked != c.keepers.Load(); { // Await may add one meanwhile
+			checked = c.keepers.Load()
+			checked.check(std, c.node.tree)
+		}
 	}
 	return std
 }
@@ -91,17 +98,14 @@ func (c *nodeContext) lastStandard() *stdContext {
 		return std
 	}
 	std := newStdContext(c.values, c.deadline != nil)
-	behindResult := c.keepers.Load() != nil
-	if behindResult {
+	if c.keepers.Load() != nil {
 		std.member = &membership{}
-	}
-	if !c.std.CompareAndSwap(nil, std) {
-		return c.std.Load()
-	}
-	if behindResult {
 		c.endWhenUnreferenced(std)
 	}
-	return std
+	if !c.std.CompareAndSwap(nil, std) {
+		std.end(ended, false) // another goroutine was first
+	}
+	return c.std.Load()
 }
 
 // cancel needs no lock. The first cause stands.

@@ -106,7 +106,8 @@ func (e *ending) text() string {
 }
 
 // OnlyCancelled reports whether err says no more than that somebody asked for a
-// stop, as after a clean shutdown: no failure or deadline is in it or behind it.
+// stop, as after a clean shutdown: no coroutine's failure and no deadline is in it or
+// behind it. The cause given to an outside ctx's cancel is such a request too.
 func OnlyCancelled(err error) bool {
 	if err == nil {
 		return false
@@ -138,7 +139,7 @@ func (n *node) judge(end *ending) (*fault, *Cancellation) {
 		return nil, nil
 	case end.onlyEchoes(n.cause):
 		return nil, n.cause
-	case end.onlyEchoes(end.cancellation) && end.cancellation.beganWithin(n):
+	case end.onlyEchoes(end.cancellation) && n.mayPassOn(end.cancellation):
 		return nil, end.cancellation
 	case end.own || end.timedOut || end.foreignTo(n.tree):
 	case len(end.origins) > 0:
@@ -148,6 +149,13 @@ func (n *node) judge(end *ending) (*fault, *Cancellation) {
 		return &fault{err: end.err, origins: []*Failure{end.cancellation.failure}, passedOn: true, final: end.final}, nil
 	}
 	return n.newFault(end), nil
+}
+
+// mayPassOn reports whether n can end as cancelled with c, which is not its own.
+// The end of a ctx that a coroutine derived for its own work is a failure, as in any call:
+// its scope would go on without it, and nobody would hear of the timeout.
+func (n *node) mayPassOn(c *Cancellation) bool {
+	return (n.scope != nil || c.Reason != ByContext) && c.beganWithin(n)
 }
 
 func (n *node) injectedFault(end *ending) *fault {

@@ -107,11 +107,23 @@ func (c *Composite) Timeout() bool { return len(c.Errors) > 0 && isTimeout(c.Err
 
 func (c *Composite) Error() string {
 	const shown = 5
-	var texts []string
-	for _, err := range c.Errors[:min(shown, len(c.Errors))] {
-		texts = append(texts, err.Error())
+	texts, total := c.firstTexts(nil, shown)
+	return joinFirst(texts, total, "; ")
+}
+
+// firstTexts adds to texts until there are limit. It looks into nested
+// composites, whose own texts would repeat at every level of a deep tree.
+func (c *Composite) firstTexts(texts []string, limit int) (_ []string, total int) {
+	for _, err := range c.Errors {
+		count := 1
+		if inner, nested := err.(*Composite); nested { //nolint:errorlint // only the error itself
+			texts, count = inner.firstTexts(texts, limit)
+		} else if len(texts) < limit {
+			texts = append(texts, err.Error())
+		}
+		total += count
 	}
-	return joinFirst(texts, len(c.Errors), "; ")
+	return texts, total
 }
 
 func (c *Composite) Unwrap() []error { return c.Errors }

@@ -12,8 +12,7 @@ type Future[T any] struct {
 	node  *node
 	value T
 
-	// Set by Async.
-	spawner *node
+	spawner *node        // set by Async
 	ctx     *nodeContext // the result's, which must last for as long as the future does
 }
 
@@ -32,7 +31,8 @@ func NewFuture[T any](ctx context.Context, name string) (future *Future[T], sett
 
 // Async is [Spawn] for a function with a result. The ctx that body gets outlasts
 // it, so that a response body can still be read: until the caller has awaited the
-// future and ended, the scope is disposed of or its opener has ended.
+// future and ended, the scope is disposed of, its opener has ended, or the program
+// refers to neither that ctx nor the future.
 func Async[T any](ctx context.Context, name string, body func(context.Context) (T, error)) *Future[T] {
 	spawner := mustContext(ctx, "Async").node
 	future := &Future[T]{node: newResultNode(orKind(name, KindCoroutine), valuesOf(ctx)), spawner: spawner}

@@ -63,7 +63,7 @@ func (g *Group[T]) settleFutures() {
 		return
 	}
 	g.stopTaking()
-	complete := g.firstError == nil && g.results.len() == g.spawned && !g.scope.failed
+	complete := g.firstError == nil && g.results.len() == g.spawned && !g.scope.failed && !g.scope.openedTooLate()
 	if complete && (g.spawned > 0 || g.scope.stopped() == nil) {
 		g.all.settle(g.gather(), nil)
 		return
@@ -79,6 +79,7 @@ func (g *Group[T]) decide(c *contest[T], failureWins bool) {
 		r, failed := g.results.at(c.seen), g.errorAt(c.seen)
 		switch {
 		case failed == nil:
+			c.future.ctx = r.ctx
 			c.future.settle(r.value, nil)
 		case failureWins && failed.fault != nil:
 			c.future.node.more().carries = []*fault{failed.fault}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"canopy/engine"
 )
@@ -199,4 +200,69 @@ func TestFailingCancellingAndReportingAreLinearInDepth(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEndedTreesAreFreed(t *testing.T) {
+	inner := func(ctx context.Context) (int, error) {
+		_ = ctx.Done()
+		p := engine.NewPool(ctx, "inner")
+		p.Spawn("x", succeed)
+		return 1, p.Wait(ctx, forever)
+	}
+	for name, request := range map[string]body{
+		"control": func(ctx context.Context) error { return errOf(engine.Async(ctx, "a", inner).Await(ctx)) },
+		"value, task opens a pool": func(ctx context.Context) error {
+			ctx = context.WithValue(ctx, userKey{}, 1)
+			return errOf(engine.Async(ctx, "a", inner).Await(ctx))
+		},
+		"timeout, group, Dispose": func(ctx context.Context) error {
+			ctx, cancel := context.WithTimeout(ctx, time.Minute)
+			defer cancel()
+			g := engine.NewGroup[int](ctx, "g")
+			defer g.Dispose(ctx)
+			_ = g.Spawn(ctx, inner)
+			return errOf(g.All().Await(ctx))
+		},
+		"race loser": func(ctx context.Context) error {
+			g := engine.NewGroup[int](ctx, "g")
+			started := make(chan int)
+			_ = g.Spawn(ctx, func(ctx context.Context) (int, error) {
+				_, _ = inner(ctx)
+				close(started)
+				<-ctx.Done()
+				return 0, ctx.Err()
+			})
+			_ = g.Spawn(ctx, func(ctx context.Context) (int, error) { return <-started, nil })
+			return errOf(g.Race().Await(ctx))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			growsLessThan(t, 100, 1000, func() { ok(t, live(request)) })
+		})
+	}
+}
+
+func TestAScopeThatComesBackHasItsOwnPath(t *testing.T) {
+	once(t, func(t *testing.T, ctx context.Context) {
+		first := engine.NewScope(ctx, "db")
+		for range 100 {
+			engine.NewScope(ctx, "other")
+		}
+		second := engine.NewScope(ctx, "db")
+		a, b := first.Spawn("w", after(sec, nil)), second.Spawn("w", after(sec, nil))
+		if a.Path() == b.Path() {
+			t.Errorf("two running coroutines are both %s", a.Path())
+		}
+		ok(t, command(ctx, "cancel "+a.Path()))
+		cancelledBy(t, a.Await(ctx), engine.ByUser)
+		ok(t, b.Await(ctx))
+	})
+}
+
+func TestTheTextOfNestedCompositesStaysShort(t *testing.T) {
+	var err error = &engine.Composite{Errors: []error{errBoom}}
+	for range 1000 {
+		err = &engine.Composite{Errors: []error{err, errOther}}
+	}
+	equal(t, err.Error(), "boom; other; other; other; other and 996 more")
 }

@@ -42,7 +42,10 @@ func (s *Scope) idle() bool {
 
 func (s *Scope) putAway() {
 	n := s.node
-	s.away = true
+	if n.parent.branch.names == nil {
+		n.parent.branch.indexNames()
+	}
+	s.away = n.parent.branch.names.find(n.name)
 	n.unwatchBounds()
 	n.reportCounts()
 	n.parent.branch.unlist(n)
@@ -53,20 +56,30 @@ func (s *Scope) putAway() {
 
 // wake must be called under the lock before any use of a scope from outside the tree's own walks.
 func (s *Scope) wake() {
-	if s.away {
+	if s.away != nil {
 		s.comeBack()
 	}
 }
 
 func (s *Scope) comeBack() {
 	n, t := s.node, s.node.tree
-	s.away = false
+	left := s.away
+	s.away = nil
 	s.moveUnder(s.under.current())
 	if n.parent.closed {
 		s.endAway()
 		return
 	}
 	n.parent.branch.dropped--
+	if use := n.parent.branch.names.find(n.name); use != nil && use != left && use.last >= n.number {
+		n.number = use.last + 1 // its name was forgotten, and a newer scope may have its label
+		n.walk(func(below *node) bool {
+			if below.branch != nil {
+				below.branch.path = ""
+			}
+			return true
+		})
+	}
 	n.list()
 	n.parent.pending++
 	n.watchBounds()

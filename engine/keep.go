@@ -12,10 +12,24 @@ import (
 
 // keepers is what a kept ctx ends with. It never changes, so it needs no lock.
 type keepers struct {
-	contexts []*nodeContext    // the engine's own
-	outers   []context.Context // those that the program derived
-	until    time.Duration     // a deadline that none of them will report, or Forever
+	contexts []*nodeContext // the engine's own
+	outers   []outerContext // those that the program derived
+	until    time.Duration  // a deadline of its own, or Forever
 	lease    *lease
+}
+
+// An outerContext is a ctx that the program derived from one of the engine's.
+type outerContext struct {
+	ctx  context.Context
+	from *nodeContext
+}
+
+// passEnd ends target if what the program added has ended ctx. Whether the end of
+// from counts is decided by keepers.contexts.
+func (o outerContext) passEnd(target ender) {
+	if o.ctx.Err() != nil && !endedWith(o.ctx, o.from) {
+		endAs(target, o.ctx)
+	}
 }
 
 // notYetKept marks the ctx of a result whose coroutine has not ended.
@@ -56,8 +70,13 @@ func (n *node) keep(c *nodeContext) {
 			n.tree.followForWait(w, c)
 		}
 	}
-	if c.std.Load() != nil {
-		c.standard()
+	if c.std.Load() == nil {
+		return
+	}
+	c.standard()
+	if l := k.lease; n.tree.sim != nil && !l.timed {
+		l.timed = true
+		n.tree.setTimer(&timer{fire: func() { l.end(context.DeadlineExceeded, true) }}, k.until)
 	}
 }
 
@@ -97,7 +116,10 @@ func (k *keepers) with(c *nodeContext, b *bounds) *keepers {
 	if b != nil {
 		more.until = min(more.until, b.timerAt)
 		if b.outer != nil {
-			more.outers = append(more.outers, b.outer)
+			more.outers = append(more.outers, outerContext{b.outer, b.from})
+		}
+		if b.added != nil {
+			more.until = min(more.until, b.added.at)
 		}
 	}
 	return more

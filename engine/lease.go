@@ -13,15 +13,17 @@ import (
 // ends. It listens to the keepers only while it has members, and a ctx that nobody
 // looks at is never one, so a plain task pays nothing for being kept.
 //
-// It must not lead to any node: see endWhenUnreferenced.
+// It must not point back to its keepers: see endWhenUnreferenced.
 type lease struct {
 	mu      sync.Mutex
 	members []*stdContext
 	stops   []func() bool
+	timed   bool // a simulation has set a timer for it
 }
 
 // A membership is a stdContext's place in a lease.
 type membership struct {
+	cleanup runtime.Cleanup
 	lease   atomic.Pointer[lease]
 	place   int                   // in lease.members, under lease.mu
 	checked atomic.Pointer[lease] // the lease whose keepers had not ended when it joined
@@ -41,7 +43,7 @@ func (k *keepers) check(std *stdContext, t *Tree) {
 		std.member.checked.Store(k.lease)
 	}
 	for _, outer := range k.outers {
-		endAs(std, outer)
+		outer.passEnd(std)
 	}
 	if k.until != Forever && k.until <= t.elapsed() {
 		std.end(context.DeadlineExceeded, true)
@@ -71,7 +73,7 @@ func (l *lease) listen(k *keepers, t *Tree) {
 		l.stops = append(l.stops, keeper.lastStandard().hold(l))
 	}
 	for _, outer := range k.outers {
-		l.stops = append(l.stops, context.AfterFunc(outer, func() { endAs(l, outer) }))
+		l.stops = append(l.stops, context.AfterFunc(outer.ctx, func() { outer.passEnd(l) }))
 	}
 	if k.until != Forever && t.sim == nil {
 		l.stops = append(l.stops, time.AfterFunc(k.until-t.elapsed(), func() { l.end(context.DeadlineExceeded, true) }).Stop)
@@ -106,18 +108,18 @@ func (l *lease) end(cause error, expired bool) {
 }
 
 // endWhenUnreferenced has the garbage collector end std, so that a goroutine
-// which waits on Done is freed. Nothing that std or its lease leads to may lead
-// back to c, or c would stay for as long as its keepers do.
+// which waits on Done is freed. While std or its lease leads back to c, c stays. That
+// is so while a ctx derived from c is open, or the tree lists a scope opened with c.
 func (c *nodeContext) endWhenUnreferenced(std *stdContext) {
 	late := c.node.tree.lateCleanups
 	if late == nil {
-		runtime.AddCleanup(c, endUnreferenced, std)
+		std.member.cleanup = runtime.AddCleanup(c, endUnreferenced, std)
 		return
 	}
 	for _, std := range late.take() {
 		endUnreferenced(std)
 	}
-	runtime.AddCleanup(c, late.add, std)
+	std.member.cleanup = runtime.AddCleanup(c, late.add, std)
 }
 
 func endUnreferenced(std *stdContext) { std.end(ended, false) }

@@ -308,58 +308,136 @@ func TestAnEndedCtxStartsANewTreeAndRefusesAllElse(t *testing.T) {
 	})
 }
 
-func TestWithTimeoutWorksOnBothClocks(t *testing.T) {
-	inRoot(t, func(t *testing.T, ctx context.Context) {
-		timed, cancel := engine.WithTimeout(context.WithValue(ctx, userKey{}, 1), 3*sec)
-		defer cancel()
-		derived, stop := context.WithCancel(timed)
-		defer stop()
-		is(t, engine.Sleep(derived, 9*sec), context.DeadlineExceeded)
-		equal(t, [3]any{timed.Err(), derived.Err(), derived.Value(userKey{})}, [3]any{context.DeadlineExceeded, context.DeadlineExceeded, 1})
-		timeIs(t, ctx, 3*sec)
-
-		parent, fail := context.WithCancelCause(ctx)
-		timed, cancel = engine.WithTimeout(parent, time.Hour)
-		defer cancel()
-		fail(errOther)
-		equal(t, context.Cause(timed), errOther)
-
-		timed, cancel = engine.WithTimeout(ctx, sec)
-		defer cancel()
-		is(t, engine.Run(timed, "branch", untilCancelled), context.DeadlineExceeded)
+func TestDetachedWorkDoesNotHoldItsRequestOpen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		audited, began := make(chan error), time.Now()
+		ok(t, live(func(ctx context.Context) error {
+			go func() { audited <- engine.Run(context.WithoutCancel(ctx), "audit", after(time.Minute, nil)) }()
+			go func() {
+				ctx, cancel := context.WithTimeout(context.WithValue(context.WithoutCancel(ctx), userKey{}, 1), time.Hour)
+				defer cancel()
+				audited <- engine.Run(ctx, "audit", after(time.Minute, nil))
+			}()
+			derived, cancel := context.WithTimeout(ctx, 3*sec/2)
+			defer cancel()
+			return engine.Run(derived, "part", func(ctx context.Context) error {
+				equal(t, engine.Path(ctx), "root/part")
+				return engine.Sleep(ctx, sec)
+			})
+		}, engine.Deadline(2*sec)))
+		equal(t, time.Since(began), sec)
+		ok(t, errors.Join(<-audited, <-audited))
 	})
 }
 
-func TestAWallClockTimeoutInASimulationIsAClearErrorOnceItIsReached(t *testing.T) {
-	thrice := func(ctx context.Context) error {
-		return errors.Join(engine.Sleep(ctx, 3*time.Minute/2), engine.Sleep(ctx, time.Minute), engine.Sleep(ctx, time.Minute))
-	}
-	uses := map[string]body{
-		"one wait":      after(9*time.Minute, nil),
-		"several waits": thrice,
-		"a branch":      func(ctx context.Context) error { return engine.Run(ctx, "r", thrice) },
-		"a spawn": func(ctx context.Context) error {
-			return engine.Spawn(ctx, "w", thrice).Await(context.WithoutCancel(ctx))
-		},
-	}
-	for name, use := range uses {
+func TestATimeoutOnACoroutinesOwnWorkIsAFailure(t *testing.T) {
+	bothClocks(t, func(t *testing.T, run clock) {
+		is(t, as[engine.Failure](t, run(func(ctx context.Context) error {
+			engine.Spawn(ctx, "loop", func(ctx context.Context) error {
+				ctx, cancel := engine.WithTimeout(ctx, 2*sec)
+				defer cancel()
+				pool := engine.NewPool(ctx, "turn")
+				pool.Spawn("slow", untilCancelled)
+				return pool.Wait(ctx, forever)
+			})
+			return nil
+		})), context.DeadlineExceeded)
+	})
+}
+
+func TestADeadlineAfterAPoolsLastTaskIsNoError(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		pool := engine.NewPool(ctx, "pool", engine.Deadline(2*sec))
+		pool.Spawn("commit", after(sec, nil))
+		pause(ctx, 3*sec)
+		ok(t, pool.Wait(ctx, forever))
+		pool.Spawn("late", mustNotRun(t))
+		cancelledBy(t, pool.Wait(ctx, forever), engine.ByDeadline)
+	})
+}
+
+func TestTheSpawnersEndLeavesTheCtxOfAResult(t *testing.T) {
+	for name, taskTakes := range map[string]time.Duration{"task ends last": 3 * sec, "task ends first": sec} {
 		t.Run(name, func(t *testing.T) {
-			under := func(limit time.Duration) error {
-				return engine.Simulate(1, "root", func(ctx context.Context) (err error) {
-					for i := 0; i < 3 && err == nil; i++ {
-						timed, cancel := context.WithTimeout(ctx, limit)
-						err = use(timed)
-						cancel()
-					}
-					return err
-				})
-			}
-			check := func(t *testing.T) {
-				is(t, under(3*time.Minute), engine.ErrWallClock)
-				ok(t, under(10*time.Minute))
-			}
-			check(t)
-			synctest.Test(t, check) // where the wall clock stands still
+			once(t, func(t *testing.T, ctx context.Context) {
+				g := engine.NewGroup[context.Context](ctx, "g")
+				var cancel func()
+				ok(t, engine.Spawn(ctx, "feeder", func(ctx context.Context) error {
+					ctx, cancel = engine.WithTimeout(ctx, time.Hour)
+					_ = g.Spawn(ctx, func(ctx context.Context) (context.Context, error) { return ctx, engine.Sleep(ctx, taskTakes) })
+					return engine.Sleep(ctx, 2*sec)
+				}).Await(ctx))
+				defer cancel()
+				all, err := g.All().Await(ctx)
+				ok(t, err)
+				pause(ctx, sec)
+				ok(t, context.Cause(all.Values()[0]))
+			})
 		})
 	}
+}
+
+func TestATimeoutLongerThanTheSpawnersStillStops(t *testing.T) {
+	once(t, func(t *testing.T, ctx context.Context) {
+		var c engine.Coroutine
+		var cancel func()
+		_ = engine.Shield(ctx, sec, func(ctx context.Context) error {
+			ctx, cancel = engine.WithTimeout(ctx, 5*sec)
+			c = engine.Spawn(ctx, "job", after(time.Hour, nil))
+			return nil
+		})
+		defer cancel()
+		is(t, c.Await(ctx), context.DeadlineExceeded)
+		timeIs(t, ctx, 5*sec)
+	})
+}
+
+func TestARacesFutureHoldsTheWinnersCtx(t *testing.T) {
+	ok(t, live(func(ctx context.Context) error {
+		g := engine.NewGroup[<-chan struct{}](ctx, "g")
+		_ = g.Spawn(ctx, func(ctx context.Context) (<-chan struct{}, error) { return ctx.Done(), nil })
+		f := g.Race()
+		done, _ := f.Await(ctx)
+		collectGarbage()
+		select {
+		case <-done:
+			t.Error("ended while the future is held")
+		default:
+		}
+		runtime.KeepAlive(f)
+		return nil
+	}))
+}
+
+func TestWithoutCancelLeavesAShieldsLimitBehind(t *testing.T) {
+	once(t, func(t *testing.T, ctx context.Context) {
+		ok(t, engine.Shield(ctx, sec, func(ctx context.Context) error {
+			ctx, cancel := engine.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+			defer cancel()
+			return engine.Run(ctx, "flush", after(5*sec, nil))
+		}))
+	})
+}
+
+func TestAKeptDeadlineReachesADerivedCtx(t *testing.T) {
+	once(t, func(t *testing.T, ctx context.Context) {
+		g := engine.NewGroup[context.Context](ctx, "g", engine.Deadline(2*sec))
+		var cancel func()
+		_ = g.Spawn(ctx, func(ctx context.Context) (derived context.Context, _ error) {
+			derived, cancel = context.WithCancel(ctx)
+			return derived, nil
+		})
+		all, _ := g.All().Await(ctx)
+		defer cancel()
+		is(t, engine.Sleep(all.Values()[0], time.Hour), context.DeadlineExceeded)
+		timeIs(t, ctx, 2*sec)
+	})
+}
+
+func TestAGroupOpenedTooLateGivesNoResult(t *testing.T) {
+	var old context.Context
+	ok(t, live(func(ctx context.Context) error { old = context.WithoutCancel(ctx); return nil }))
+	g := engine.NewGroup[int](old, "g")
+	_ = g.Spawn(old, task(1, succeed))
+	is(t, errOf(g.All().Await(old)), engine.ErrClosed)
 }

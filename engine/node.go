@@ -145,6 +145,9 @@ func (n *node) close() {
 	n.closed = true
 	n.unwatchBounds()
 	n.endContext()
+	if sim := n.tree.sim; sim != nil {
+		sim.questions.latest.Delete(n.id)
+	}
 	if n.scope != nil {
 		n.scope.handUp()
 	}

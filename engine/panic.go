@@ -34,7 +34,7 @@ func (n *node) crashed(value any) *ending {
 		end.err = fmt.Errorf("panic: %w", value)
 		_, end.final = errors.AsType[noRestart](value)
 		if isAbortHandler(value) {
-			end.abort = value
+			end.abort, end.final = value, true
 		}
 	default:
 		end.err = fmt.Errorf("panic: %v", value)

@@ -127,3 +127,12 @@ func TestNoRestartFailsTheScopeAtOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAbortedHandlerIsNotRestarted(t *testing.T) {
+	tries := 0
+	defer func() { equal(t, [2]any{recover(), tries}, [2]any{http.ErrAbortHandler, 1}) }()
+	_ = live(func(ctx context.Context) error {
+		engine.Spawn(ctx, "w", func(context.Context) error { tries++; panic(http.ErrAbortHandler) })
+		return nil
+	}, engine.Restart)
+}

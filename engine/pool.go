@@ -38,13 +38,14 @@ func (pool *Pool) SpawnContext(ctx context.Context, name string, body func(conte
 
 // Wait is [Scope.Wait]. It returns nil only if every task so far has run and succeeded.
 func (pool *Pool) Wait(ctx context.Context, bound time.Duration) error {
-	if err := pool.tasks.scope.Wait(ctx, bound); err != nil {
-		return err
-	}
-	if refused := pool.tasks.refused.Load(); refused != nil {
+	err, refused := pool.tasks.scope.Wait(ctx, bound), pool.tasks.refused.Load()
+	switch {
+	case refused == nil && pool.tasks.finishedInTime.Load():
+		return nil
+	case refused != nil && err == nil:
 		return *refused
 	}
-	return nil
+	return err
 }
 
 // Cancel drops the queued tasks and asks the running ones to stop. ctx says who asks.
@@ -61,6 +62,9 @@ type poolTask struct {
 type poolTasks struct {
 	taskQueue[poolTask]
 	refused atomic.Pointer[error] // about the first task that it did not take
+
+	// finishedInTime is set if a deadline or an outer ctx found all its tasks done.
+	finishedInTime atomic.Bool
 }
 
 func (p *poolTasks) add(ctx context.Context, heedsCtx bool, task poolTask) error {
@@ -85,7 +89,11 @@ func (p *poolTasks) add(ctx context.Context, heedsCtx bool, task poolTask) error
 	return err
 }
 
-func (p *poolTasks) cancelled() { p.dropQueue() }
+func (p *poolTasks) cancelled() {
+	n := p.scope.node
+	p.finishedInTime.Store(n.pending == 0 && p.spawned > 0 && (n.cause.Reason == ByDeadline || n.cause.Reason == ByContext))
+	p.dropQueue()
+}
 
 func (p *poolTasks) idle(ends bool) bool {
 	if ends {

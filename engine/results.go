@@ -88,6 +88,8 @@ func (p *tasks[T]) whyNoValue(faults []*fault) ([]*fault, error) {
 	switch {
 	case len(faults) > 0:
 		return slices.Clone(faults), compose(faults)
+	case p.scope.openedTooLate():
+		return nil, ErrClosed
 	case p.scope.node.cause != nil:
 		return nil, p.scope.node.cause
 	case p.firstError != nil && p.firstError.cause != nil:

@@ -17,7 +17,6 @@ type Scope struct {
 	failed     bool
 	suppressed bool // its failures are acknowledged
 	withOpener bool // it is among the opener's uncollected
-	away       bool // see idle.go
 	strategy   Strategy
 	readers    int32 // iterations under way, which may yet receive a failure
 
@@ -25,6 +24,7 @@ type Scope struct {
 	bodyErr *Failure // the body's own failure, which Run returns bare
 	abort   error    // what Run must panic with; see abortRun
 
+	away        *nameUse     // set while it is put away: the use of its name that it left
 	supervision *supervision // nil until an option or a restart needs it
 	keepers     *keepers     // those of its results, once one has needed them
 
@@ -94,6 +94,9 @@ func (s *Scope) open(t *Tree, c caller) {
 		t.review(n)
 	}
 }
+
+// openedTooLate reports whether s's opener had ended already, so that s took nothing.
+func (s *Scope) openedTooLate() bool { return s.node.state == Done && s.node.err() != nil }
 
 // begin ends the opening of a scope, once its options have been applied.
 func (s *Scope) begin() {

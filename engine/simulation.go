@@ -28,6 +28,7 @@ type Simulation struct {
 	Strict bool
 
 	sharedNow atomic.Int64 // now, for those who do not hold the lock
+	questions deadlineQuestions
 
 	driver  chan struct{} // set once a step has stalled; closed if its driver returns
 	closing bool
@@ -43,17 +44,10 @@ type Simulation struct {
 	ready     []*fiber
 	idle      []*fiber
 	fibers    map[*fiber]struct{}
-	followers []*follower
+	followers followers
 	checks    goroutineChecks
 	cues      []Cue
 	landings  []Landing
-}
-
-// A follower is polled between steps, because context.AfterFunc would run on a
-// goroutine of its own, at no particular virtual time.
-type follower struct {
-	ctx  context.Context
-	fire func() // nil once stopped
 }
 
 // Simulate is [Run] on the simulated clock. If nobody can move, it cancels the
@@ -244,27 +238,10 @@ func (s *Simulation) stuck() bool {
 	return len(s.ready) == 0 && s.timers.next() == Forever && s.current == nil
 }
 
-func (s *Simulation) follow(ctx context.Context, fire func()) (stop func() bool) {
-	f := &follower{ctx, fire}
-	s.followers = append(s.followers, f)
-	return func() bool { f.fire = nil; return true }
-}
-
 // endStep carries out all that follows from a step.
 func (s *Simulation) endStep() {
 	s.endReviewed()
-	for len(s.followers) > 0 && s.fireFollowers() {
+	for s.followers.waiting() && s.followers.fireDue() {
 		s.endReviewed()
 	}
-}
-
-func (s *Simulation) fireFollowers() (fired bool) {
-	for _, f := range s.followers { // fire may add more, for the next round
-		if fire := f.fire; fire != nil && f.ctx.Err() != nil {
-			f.fire, fired = nil, true
-			fire()
-		}
-	}
-	s.followers = slices.DeleteFunc(s.followers, func(f *follower) bool { return f.fire == nil })
-	return fired
 }

@@ -11,13 +11,13 @@ import (
 // serves context.Cause, and contexts derived from it end at the same instant and
 // need no goroutine.
 //
-// It must not lead to its nodeContext or to any node: see endWhenUnreferenced.
+// It must not point back to its nodeContext: see endWhenUnreferenced.
 type stdContext struct {
 	context.Context
 	cancel context.CancelCauseFunc
 	expiry *expiry     // set if it has a deadline
 	member *membership // set if it is behind a result
-	held   atomic.Pointer[heldLeases]
+	held   atomic.Pointer[heldList]
 }
 
 func newStdContext(values *valueSource, hasDeadline bool) *stdContext {
@@ -31,7 +31,7 @@ func newStdContext(values *valueSource, hasDeadline bool) *stdContext {
 	return s
 }
 
-// end cancels s and the leases that it holds. The first cause stands.
+// end cancels s and all that it holds. The first cause stands.
 func (s *stdContext) end(cause error, expired bool) {
 	if expired && s.expiry != nil {
 		s.expiry.pass(cause)
@@ -39,6 +39,7 @@ func (s *stdContext) end(cause error, expired bool) {
 		s.cancel(cause)
 	}
 	if s.member != nil {
+		s.member.cleanup.Stop() // or it would hold the tree for ever
 		if l := s.member.lease.Load(); l != nil {
 			l.leave(s)
 		}
@@ -48,6 +49,11 @@ func (s *stdContext) end(cause error, expired bool) {
 			endAs(l, s)
 		}
 	}
+}
+
+// An ender is something that ends with a ctx. expired means DeadlineExceeded.
+type ender interface {
+	end(cause error, expired bool)
 }
 
 // endAs ends target for the same reason as ctx, if that has ended.
@@ -60,34 +66,34 @@ func endAs(target interface {
 }
 
 // hold makes l end when s does, until release is called.
-func (s *stdContext) hold(l *lease) (release func() bool) {
+func (s *stdContext) hold(l ender) (release func() bool) {
 	if s.held.Load() == nil {
-		s.held.CompareAndSwap(nil, &heldLeases{})
+		s.held.CompareAndSwap(nil, &heldList{})
 	}
 	held := s.held.Load()
 	held.mu.Lock()
 	defer held.mu.Unlock()
-	place := held.leases.PushBack(l)
+	place := held.enders.PushBack(l)
 	return func() bool {
 		held.mu.Lock()
 		defer held.mu.Unlock()
-		held.leases.Remove(place)
+		held.enders.Remove(place)
 		return true
 	}
 }
 
-type heldLeases struct {
+type heldList struct {
 	mu     sync.Mutex
-	leases list.List
+	enders list.List
 }
 
-func (h *heldLeases) all() (leases []*lease) {
+func (h *heldList) all() (all []ender) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for place := h.leases.Front(); place != nil; place = place.Next() {
-		leases = append(leases, place.Value.(*lease))
+	for place := h.enders.Front(); place != nil; place = place.Next() {
+		all = append(all, place.Value.(ender))
 	}
-	return leases
+	return all
 }
 
 // An expiry is the parent of a stdContext that has a deadline. A cancel function

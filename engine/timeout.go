@@ -2,162 +2,94 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 )
 
 // WithTimeout is [context.WithTimeout] on the clock of ctx's tree, so that in a
-// simulation it counts virtual time. Anywhere else the two are the same.
+// simulation it counts virtual time.
 func WithTimeout(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
 	t := TreeOf(ctx)
-	if t == nil || t.sim == nil {
+	switch {
+	case t == nil:
 		return context.WithTimeout(ctx, d)
+	case t.sim != nil:
+		return t.sim.withTimeout(ctx, d)
 	}
-	v := &virtualTimeout{stdContext: newStdContext(&valueSource{ctx}, true), parent: ctx, from: contextOf(ctx)}
-	expire := func() { v.end(context.DeadlineExceeded, true) }
-	alarm := &timer{fire: expire}
-
-	t.lock()
-	defer t.unlock()
-	v.deadline = t.deadlineAt(t.after(d))
-	if d <= 0 && v.Err() == nil {
-		expire()
-	}
-	if v.Err() == nil {
-		t.setTimer(alarm, t.after(d))
-		t.sim.follow(v, func() { t.timers.remove(alarm) }) // polling v also passes the parent's end on
-	}
-	v.deadline = earlier(v.deadline, virtualDeadline(ctx, v.from))
-	return v, func() {
-		if v.Err() == nil {
-			v.end(context.Canceled, false)
-		}
-	}
+	now := t.elapsed()
+	ctx, cancel := context.WithTimeout(ctx, d)
+	return &timeoutContext{Context: ctx, deadline: t.deadlineAt(now + min(max(d, 0), Forever-now))}, cancel
 }
 
-type virtualTimeout struct {
-	*stdContext
-	parent   context.Context
-	from     *nodeContext
+// A timeoutContext remembers its deadline, which Deadline hides behind an earlier
+// one. A coroutine that outlives its spawner's deadline still needs it.
+type timeoutContext struct {
+	context.Context
 	deadline *deadline
+
+	// In a simulation Context is std, and follows parent.
+	std    *stdContext
+	parent context.Context
 }
 
-type virtualTimeoutKey struct{}
-
-func (v *virtualTimeout) Deadline() (time.Time, bool) { return v.parent.Deadline() }
-
-func (v *virtualTimeout) Done() <-chan struct{} {
-	_ = v.Err()
-	return v.stdContext.Done()
-}
-
-func (v *virtualTimeout) Err() error {
-	if v.stdContext.Err() == nil {
-		endAs(v, v.parent)
-	}
-	return v.stdContext.Err()
-}
-
-func (v *virtualTimeout) Value(key any) any {
-	if key == (virtualTimeoutKey{}) {
-		return v
-	}
-	return v.stdContext.Value(key)
-}
-
-// virtualDeadline returns the deadline that WithTimeout added between from and ctx.
-func virtualDeadline(ctx context.Context, from *nodeContext) *deadline {
-	if v, ok := ctx.Value(virtualTimeoutKey{}).(*virtualTimeout); ok && v.from == from {
-		return v.deadline
-	}
-	return nil
-}
-
-// deadlineAddedBy returns the earliest deadline, of either clock, that ctx adds to from.
-func (s *Simulation) deadlineAddedBy(ctx context.Context, from *nodeContext) *deadline {
-	return earlier(virtualDeadline(ctx, from), s.deadlineAt(s.wallLimit(ctx, from)))
-}
-
-// ErrWallClock is the error of a simulated wait that has outlasted a timeout on
-// the wall clock. On the live clock that timeout would have ended the wait.
-var ErrWallClock = errors.New("virtual time has passed a timeout from context.WithTimeout or WithDeadline, " +
-	"which follows the wall clock: use engine.WithTimeout, which works on both clocks")
-
-// A wallTimeout is a wall-clock deadline that a simulation has met.
-type wallTimeout struct {
-	ctx      context.Context
-	deadline time.Time
-	seen     time.Time
-	limit    time.Duration
-}
-
-// maxWallTimeouts is how many of them one coroutine remembers.
-const maxWallTimeouts = 8
-
-// wallLimit returns the first virtual time that is past ctx's wall-clock deadline,
-// or Forever. It counts from when the simulation first met that deadline.
-func (s *Simulation) wallLimit(ctx context.Context, from *nodeContext) time.Duration {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		return Forever
-	}
-	owner := s.root
-	if from != nil && from.node.tree == &s.Tree {
-		owner = from.node
-	}
-	known, now := owner.more().wallTimeouts, time.Now()
-	for _, w := range slices.Backward(known) {
-		// While the wall clock stands still, one timeout after another has the same deadline.
-		if w.deadline.Equal(deadline) && (w.ctx.Err() == nil || now.After(w.seen)) {
-			return w.limit
+func (s *Simulation) withTimeout(parent context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	std := newStdContext(&valueSource{parent}, true)
+	c := &timeoutContext{Context: std, std: std, parent: parent}
+	alarm := &timer{fire: func() { std.end(context.DeadlineExceeded, true) }}
+	cancel := func() {
+		if c.Err() == nil {
+			std.end(context.Canceled, false)
 		}
 	}
-	// Rounding up takes out the moment since ctx was made, so that a run repeats.
-	left := min(deadline.Sub(now), Forever/2) + time.Millisecond - 1
-	limit := s.after(left.Truncate(time.Millisecond) + 1)
-	known = known[max(0, len(known)-maxWallTimeouts+1):]
-	owner.optional.wallTimeouts = append(known, wallTimeout{ctx, deadline, now, limit})
-	return limit
-}
 
-// overdue stands in for a ctx whose wall-clock timeout has passed in virtual time.
-var overdue = func() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	cancel(ErrWallClock)
-	return ctx
-}()
-
-// guardCaller returns c, stopped if virtual time has passed its wall-clock timeout.
-func (s *Simulation) guardCaller(c caller) caller {
-	if c.outer != nil && c.outer.Err() == nil && s.wallLimit(c.outer, c.ctx) <= s.now {
-		c.outer = overdue
+	s.lock()
+	defer s.unlock()
+	c.deadline = s.deadlineAt(s.after(d))
+	if c.Err() == nil && d <= 0 {
+		alarm.fire()
 	}
-	return c
-}
-
-// guard calls fire when virtual time passes limit, until the stop that it
-// returns is called. That also calls unfollow.
-func (s *Simulation) guard(limit time.Duration, unfollow func() bool, fire func()) (stop func() bool) {
-	if limit == Forever || unfollow == nil {
-		return unfollow
+	if c.Err() != nil {
+		return c, cancel
 	}
-	alarm := &timer{fire: fire}
-	s.setTimer(alarm, limit)
-	return func() bool {
+	s.setTimer(alarm, s.after(d))
+	unfollow := func() bool { return false }
+	if above := standardBehind(parent); above != nil {
+		unfollow = above.hold(std)
+	} else if parent.Done() != nil {
+		unfollow = s.follow(parent, func() { endAs(std, parent) })
+	}
+	s.follow(c, func() {
 		s.timers.remove(alarm)
-		return unfollow()
-	}
+		unfollow()
+	})
+	return c, cancel
 }
 
-// guardNode fails n's scope if n outlasts a wall-clock timeout. A mere cancel
-// could pass for the timeout itself.
-func (s *Simulation) guardNode(n *node, b *bounds) {
-	b.unfollow = s.guard(s.wallLimit(b.outer, b.from), b.unfollow, func() {
-		if n.cause == nil {
-			f := n.newFault(&ending{err: ErrWallClock})
-			n.home().announce(f, n, EffectStopsScope, 0)
-			n.home().failWith(f)
+func (c *timeoutContext) Deadline() (time.Time, bool) {
+	if c.std != nil {
+		return c.parent.Deadline()
+	}
+	return c.Context.Deadline()
+}
+
+func (c *timeoutContext) Done() <-chan struct{} {
+	_ = c.Err()
+	return c.Context.Done()
+}
+
+func (c *timeoutContext) Err() error {
+	if c.std != nil && c.std.Err() == nil {
+		endAs(c.std, c.parent)
+	}
+	return c.Context.Err()
+}
+
+// requestedDeadline returns the earliest deadline that WithTimeout has added to
+// the engine's ctx from which ctx was derived.
+func requestedDeadline(ctx context.Context) (d *deadline) {
+	for ; ctx != nil && ctx.Done() != nil; ctx = parentOf(ctx) {
+		if c, ok := ctx.(*timeoutContext); ok {
+			d = earlier(d, c.deadline)
 		}
-	})
+	}
+	return d
 }

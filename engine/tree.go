@@ -44,10 +44,11 @@ type Tree struct {
 // a [*Cancellation]. Cancelling ctx cancels the tree.
 //
 // Inside a tree, on either clock, Run makes a branch of that tree instead. A ctx
-// whose coroutine has ended is inside no tree.
+// whose coroutine has ended is inside no tree. Nor is, on the live clock, one from
+// context.WithoutCancel: that is how work outlives the request that started it.
 func Run(ctx context.Context, name string, body func(context.Context) error, options ...Option) error {
 	s := newRun(ctx, name)
-	if own := contextOf(ctx); own != nil {
+	if own := contextOf(ctx); own != nil && (own.node.tree.sim != nil || !isDetached(ctx, own)) {
 		if ran, err := own.node.tree.runBranch(ctx, s, body, options); ran {
 			return s.endOfRun(err)
 		}

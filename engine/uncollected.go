@@ -11,8 +11,9 @@ const maxUncollected = 256
 // uncollected holds the scopes whose failures their opener may still collect.
 // Past a bound it holds the first and the latest, and only counts the failures between.
 type uncollected struct {
-	scopes  []*Scope
-	counted int
+	scopes   []*Scope
+	counted  int
+	reported bool // the count has gone up the tree
 }
 
 // receive notes that somebody has been given the fault.
@@ -23,10 +24,12 @@ func (f *fault) receive() {
 	f.received = true
 }
 
+func (f *fault) unheard() bool { return !f.received && (f.countedIn == nil || !f.countedIn.reported) }
+
 func (s *Scope) unreceived() []*fault {
 	var left []*fault
 	for _, f := range s.faults {
-		if !f.received && !s.suppressed {
+		if f.unheard() && !s.suppressed {
 			left = append(left, f)
 		}
 	}
@@ -34,7 +37,7 @@ func (s *Scope) unreceived() []*fault {
 }
 
 func (s *Scope) allReceived() bool {
-	return s.suppressed || !slices.ContainsFunc(s.faults, func(f *fault) bool { return !f.received })
+	return s.suppressed || !slices.ContainsFunc(s.faults, (*fault).unheard)
 }
 
 // handUp gives the enclosing scope those failures of an ended scope that nobody
@@ -102,6 +105,7 @@ func (n *node) handUpUncollected() {
 			s.handUp()
 		}
 	}
+	u.reported = true
 	if u.counted > 0 {
 		f := n.newFault(&ending{err: fmt.Errorf("%d more failures in its scopes were never collected", u.counted)})
 		n.home().meet(f, u.scopes[0].node)

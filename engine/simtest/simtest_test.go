@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -198,5 +199,21 @@ func TestCheckReportsAPanicWithFlagsAndStack(t *testing.T) {
 		if !strings.Contains(r.said, want) {
 			t.Errorf("%q lacks %q", r.said, want)
 		}
+	}
+}
+
+func TestEveryWaitIsCheckedForALockedThread(t *testing.T) {
+	finding := simtest.Find("root", func(ctx context.Context) error {
+		for range 100 { // past the waits that any simulation checks
+			if err := engine.Sleep(ctx, time.Second); err != nil {
+				return err
+			}
+		}
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		return engine.Sleep(ctx, time.Second)
+	}, simtest.Plan{Seeds: 1})
+	if finding == nil || !errors.Is(finding.Err, engine.ErrLockedThread) {
+		t.Errorf("found %v", finding)
 	}
 }
