@@ -106,7 +106,11 @@ func (n *node) watchBounds() {
 	if n.heedOuter() || b.outer == nil || n.parent == nil { // Run itself waits on the root's
 		return
 	}
-	b.unfollow = n.tree.follow(b.outer, func() { n.heedOuter() })
+	b.unfollow = n.tree.follow(b.outer, func() {
+		if n.scope == nil || n.scope.away == nil { // the news may come just after it was put away
+			n.heedOuter()
+		}
+	})
 	if sim := n.tree.sim; sim != nil {
 		sim.guardNode(n, b)
 	}

@@ -61,6 +61,7 @@ type trial struct {
 	channel        *engine.Channel[int]
 	sent, received atomic.Int64
 	inBody         atomic.Int64
+	trees          sync.Map    // the root's, and that of each detached Run
 	incomplete     atomic.Bool // a pool succeeded without one of its tasks
 
 	mu        sync.Mutex
@@ -93,6 +94,7 @@ func (*planError) Error() string { return "planned failure" }
 func (tr *trial) body(p plan) body {
 	return func(ctx context.Context) error {
 		tr.inBody.Add(1)
+		tr.trees.Store(engine.TreeOf(ctx), nil)
 		defer tr.inBody.Add(-1)
 		if len(p) > 1 { // the others leave their ctx alone
 			tr.watch(ctx)

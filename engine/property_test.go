@@ -125,6 +125,7 @@ func TestRandomLiveTreesEndAndLoseNothing(outer *testing.T) {
 				}
 			}
 			err := <-result
+			synctest.Wait() // a deadline of the same instant may still be passing its news on
 			errs = append(errs, tr.audit(tree.Snapshot(engine.Query{}), err))
 		})
 		if err := errors.Join(errs...); err != nil {
@@ -180,8 +181,12 @@ func (tr *trial) checkFailures(s *engine.Snapshot, result error) error {
 			return fmt.Errorf("nobody heard of %+v", f)
 		}
 	}
+	var events []engine.Event
+	for tree := range tr.trees.Range {
+		events = append(events, tree.(*engine.Tree).Snapshot(engine.Query{}).Events...)
+	}
 	for _, err := range tr.raised {
-		if !errors.Is(heard, err) && !slices.ContainsFunc(s.Events, setAside) {
+		if !errors.Is(heard, err) && !slices.ContainsFunc(events, setAside) {
 			return errors.New("an error left a body and reached nobody")
 		}
 	}

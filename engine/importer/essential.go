@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"sync/atomic"
 
 	"canopy/engine"
@@ -31,26 +30,27 @@ func spawnEssential(ctx context.Context, name string, ready *engine.Future[struc
 		})
 		complete := false
 		defer func() { // also after a panic
-			if !complete {
-				e.lost.Store(true)
-				e.declineRestart(ctx)
-				interrupt()
+			if complete {
+				return
+			}
+			e.lost.Store(true)
+			interrupt()
+			if value := recover(); value != nil {
+				panic(engine.NoRestart(asError(value)))
 			}
 		}()
 		err := body(ctx)
 		complete = err == nil
-		return err
+		return engine.NoRestart(err)
 	})
 	return e
 }
 
-// declineRestart relies on the rule that no restart follows a cancel.
-func (e *essential) declineRestart(ctx context.Context) {
-	scope := inspect(ctx, path.Dir(e.Path()))
-	if scope != nil && scope.Scope != nil && scope.Scope.Strategy == engine.Restart && !cancelled(ctx) {
-		engine.Note(ctx, "The %s never restarts: it could lose or repeat a row.", path.Base(e.Path()))
-		e.Cancel(ctx)
+func asError(value any) error {
+	if err, ok := value.(error); ok {
+		return err
 	}
+	return fmt.Errorf("%v", value)
 }
 
 // loss returns the failure or cancellation that ended e early, or nil.
