@@ -1,5 +1,10 @@
 package engine
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Snapshot returns the tree as it is now.
 func (t *Tree) Snapshot(q Query) *Snapshot {
 	t.lock()
@@ -22,7 +27,7 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 		s.Changes, s.ChangesFrom = h.changes.newest(maxChanges), h.changesFrom
 	}
 	for _, c := range t.counters {
-		s.Counters = append(s.Counters, CounterInfo{c.name, c.Value(), int(c.total.Load())})
+		s.Counters = append(s.Counters, CounterInfo{c.name, c.Value(), int(c.total.Load()), CounterRole(c.role.Load())})
 	}
 	for _, a := range t.actions {
 		s.Actions = append(s.Actions, a.ActionInfo)
@@ -112,6 +117,13 @@ func (n *node) describeWait() *Wait {
 	info := &Wait{
 		Kind: w.kind, Label: w.label, Since: w.since, Until: w.until, Shielded: n.waits.shielded,
 		Others: w.older != nil && w.older.kind != WaitWork,
+	}
+	if x := w.extras; x != nil && len(x.args) > 0 {
+		args := make([]any, len(x.args))
+		for i, arg := range x.args {
+			args[i] = arg
+		}
+		info.Label, info.Template = fmt.Sprintf(w.label, args...), &Template{w.label, slices.Clone(x.args)}
 	}
 	if w.on != nil {
 		info.On, info.OnID = w.on.path(), w.on.id

@@ -38,7 +38,9 @@ func (t *Tree) delay(ctx context.Context, kind WaitKind, d time.Duration) error 
 // SQL, and shows the coroutine as working on label meanwhile. A [Sleep] within
 // it shows as that work, which is how a simulation stands in for a request.
 // If ctx is already cancelled, do is not called.
-func Work(ctx context.Context, label string, do func(context.Context) error) error {
+//
+// With args, label is a format with a %s for each. It is filled in only when a viewer looks.
+func Work(ctx context.Context, label string, do func(context.Context) error, args ...string) error {
 	t := treeOrNew(ctx)
 	c, err := t.enter(ctx)
 	if err != nil {
@@ -48,10 +50,16 @@ func Work(ctx context.Context, label string, do func(context.Context) error) err
 		return t.pass(err)
 	}
 	w := t.beginWait(c, &wait{kind: WaitWork, label: label, slot: do, until: Forever, deaf: true})
+	if len(args) > 0 {
+		w.more().args = append(w.more().args, args...)
+	}
 	t.unlock()
 	defer func() {
 		t.lock()
 		t.endWait(w)
+		if len(args) > 0 {
+			w.extras.args = w.extras.args[:0]
+		}
 		w.recycle()
 		t.unlock()
 	}()

@@ -171,7 +171,7 @@ func (n *node) injectedFault(end *ending) *fault {
 
 func (n *node) newFault(end *ending) *fault {
 	f := &Failure{Path: n.path(), Err: end.err, Stack: end.stack, tree: n.tree, scope: n.home().node.id, final: end.final}
-	f.info = FailureInfo{Path: f.Path, Message: end.text(), Stack: end.stack, At: n.tree.now()}
+	f.info = FailureInfo{Path: f.Path, Message: end.text(), Stack: end.stack, At: n.tree.now(), Injected: end.err == ErrInjected} //nolint:errorlint // alone, and not joined with another
 	n.tree.history.record(f)
 	return &fault{err: f, origins: []*Failure{f}, final: end.final}
 }

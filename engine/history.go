@@ -46,6 +46,7 @@ type Event struct {
 
 	Scope    string        `json:",omitempty"`
 	Text     string        `json:",omitempty"`
+	Template *Template     `json:",omitempty"` // of a note's Text
 	Command  *Command      `json:",omitempty"`
 	Cause    *Cause        `json:",omitempty"`
 	Failure  int           `json:",omitempty"` // a FailureInfo's ID

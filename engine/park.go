@@ -50,6 +50,7 @@ type waitExtras struct {
 	timer    timer
 	unfollow func() bool
 	stack    *[]uintptr
+	args     []string // of the label of Work
 
 	whole *waiter // set for an arm of a Select
 	arm   int

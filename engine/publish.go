@@ -12,8 +12,23 @@ import (
 // dashboard draws the first one that has a total as a progress bar.
 type Counter struct {
 	name         string
+	role         atomic.Uint32
 	value, total atomic.Int64
 }
+
+// A CounterRole tells the dashboard and the report what a counter means.
+type CounterRole uint8
+
+// The roles. The last three are for a stream of items, such as an import's rows,
+// and the report lists them under "rows" by the last part of their names.
+const (
+	CountsAnything  CounterRole = iota
+	CountsLost                  // work that was begun and thrown away; a counter named "lost" starts with this role
+	CountsRate                  // the progress bar's units in the last second
+	CountsRead                  // the items taken in
+	CountsStatus                // the items that ended in one way
+	CountsUnchecked             // the items that got no result; with any, a run is incomplete
+)
 
 // NewCounter returns the counter of that name in ctx's tree, and makes it if
 // there is none. Outside a tree it still counts.
@@ -25,8 +40,17 @@ func NewCounter(ctx context.Context, name string) *Counter {
 	if i < 0 {
 		i = len(t.counters)
 		t.counters = append(t.counters, &Counter{name: name})
+		if name == "lost" {
+			t.counters[i].As(CountsLost)
+		}
 	}
 	return t.counters[i]
+}
+
+// As gives the counter a role, and returns it.
+func (c *Counter) As(role CounterRole) *Counter {
+	c.role.Store(uint32(role))
+	return c
 }
 
 // Add changes the value by delta.
@@ -47,11 +71,18 @@ func Note(ctx context.Context, format string, args ...any) {
 	if f == nil {
 		return
 	}
-	text := fmt.Sprintf(format, args...)
+	note := Event{Kind: EventNote, Text: fmt.Sprintf(format, args...)}
+	if len(args) > 0 {
+		note.Template = &Template{Format: format}
+		for _, arg := range args {
+			note.Template.Args = append(note.Template.Args, fmt.Sprint(arg))
+		}
+	}
 	t := f.node.tree
 	t.lock()
 	defer t.unlock()
-	t.log(Event{Kind: EventNote, Path: f.node.path(), Text: text})
+	note.Path = f.node.path()
+	t.log(note)
 }
 
 type action struct {

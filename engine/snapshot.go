@@ -60,13 +60,21 @@ type Node struct {
 // A Wait is what a coroutine waits on.
 type Wait struct {
 	Kind     WaitKind
-	On       string `json:",omitempty"` // a path
-	OnID     uint64 `json:",omitempty"`
-	Label    string `json:",omitempty"`
+	On       string    `json:",omitempty"` // a path
+	OnID     uint64    `json:",omitempty"`
+	Label    string    `json:",omitempty"`
+	Template *Template `json:",omitempty"` // of Label
 	Since    time.Duration
 	Until    time.Duration // Forever if it has no bound
 	Shielded bool          `json:",omitempty"`
 	Others   bool          `json:",omitempty"` // plain goroutines wait with the same ctx too
+}
+
+// A Template is the format and the arguments that a note or a label was made from,
+// so that a viewer can translate it. Text without arguments has none.
+type Template struct {
+	Format string
+	Args   []string
 }
 
 // Phrase completes a sentence about the waiter, as in "sending on queue".
@@ -144,11 +152,12 @@ func BaseName(path string) string {
 
 // A FailureInfo is a [Failure] as data.
 type FailureInfo struct {
-	ID      int // from 1, in order of occurrence
-	At      time.Duration
-	Path    string // where it began
-	Message string
-	Stack   string `json:",omitempty"`
+	ID       int // from 1, in order of occurrence
+	At       time.Duration
+	Path     string // where it began
+	Injected bool   `json:",omitempty"` // a fail command is all that went wrong
+	Message  string
+	Stack    string `json:",omitempty"`
 }
 
 // ScopeInfo is what only scopes and groups have.
@@ -205,7 +214,8 @@ type Location struct {
 type CounterInfo struct {
 	Name  string
 	Value int
-	Total int `json:",omitempty"`
+	Total int         `json:",omitempty"`
+	Role  CounterRole `json:",omitempty"`
 }
 
 // ActionInfo is an [Action] on offer.

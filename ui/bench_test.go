@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 func colourRenderer() *lipgloss.Renderer {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"canopy/scenarios"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A card is a few paragraphs below the panes. It hides nothing that it talks about.

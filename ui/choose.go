@@ -5,8 +5,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Choose lets the user pick one of some lines, and returns its index, or -1 if

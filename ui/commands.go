@@ -2,9 +2,9 @@ package ui
 
 import (
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // send gives a command. Another program gets it only after a confirmation.
@@ -40,7 +40,7 @@ func (m *model) cancel() {
 	if n := m.target(); n != nil {
 		question := "Cancel " + n.Path + "?"
 		if n.Below.Alive > 0 {
-			question = "Cancel " + n.Path + " and the " + observe.Plural(n.Below.Alive, "coroutine") + " below it?"
+			question = "Cancel " + n.Path + " and the " + messages.Plural(n.Below.Alive, "coroutine") + " below it?"
 		}
 		m.send(engine.Command{Verb: engine.VerbCancel, Path: n.Path, Node: n.ID}, question)
 	}
@@ -53,7 +53,7 @@ func (m *model) offerCancel() string {
 	}
 	words := "cancel " + text.Plain(n.Name).Cut(16).String()
 	if n.Below.Alive > 0 {
-		words += " +" + observe.Number(n.Below.Alive)
+		words += " +" + messages.Number(n.Below.Alive)
 	}
 	return words
 }
@@ -103,7 +103,7 @@ func (m *model) switchStrategy() {
 			line = line.Add(theme.Plain, " "+strategy.String())
 		}
 	}
-	m.post(line.Add(theme.Quiet, theme.Dot).Add(theme.Bold, observe.Promise(scope, next)+" "))
+	m.post(line.Add(theme.Quiet, theme.Dot).Add(theme.Bold, messages.Promise(scope, next)+" "))
 }
 
 func (m *model) offerStrategy() string {

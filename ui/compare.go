@@ -7,10 +7,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"canopy/engine"
-	"canopy/scenarios/play"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A comparison is the dialog of the v key, and the message that fills it in.

@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A dialog takes the keys until it is closed.

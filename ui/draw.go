@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // drawPane draws one pane with its border. level says that the timeline stands
@@ -32,7 +32,7 @@ func (m *model) drawPane(id paneID, width, height int, level bool) []text.Line {
 		body = m.scrolled(id, &box, pane.Details(s, row.Node, inner), rows, 0)
 	case errorsPane:
 		if title = "Errors"; s.FailureCount > 0 {
-			title += theme.Dot + observe.Number(s.FailureCount)
+			title += theme.Dot + messages.Number(s.FailureCount)
 		}
 		body = m.scrolled(id, &box, pane.Errors(s, m.diagnoses, inner, rows+m.panes.scroll[id]), rows, 0)
 	case storyPane:

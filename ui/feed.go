@@ -7,7 +7,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/attach"
 	"canopy/engine/observe"
-	"canopy/scenarios/play"
+	"canopy/ui/internal/play"
 )
 
 // slice is the most that one fetch works for, so that keys are answered meanwhile.

@@ -2,9 +2,9 @@ package ui
 
 import (
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A hint is a key in the footer.
@@ -37,7 +37,7 @@ func (m *model) hints() []hint {
 	}
 	for i, a := range f.Actions[:min(3, len(f.Actions))] {
 		if f.Outcome == engine.OutcomeRunning && !f.Scripted && m.lacks(aControls) == "" {
-			hints = append(hints, hint{observe.Number(i + 1), a.Label})
+			hints = append(hints, hint{messages.Number(i + 1), a.Label})
 		}
 	}
 	for _, key := range append(keys, "?", "q") {

@@ -10,10 +10,10 @@ import (
 	"unicode"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/report"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // PrintReport writes a report as --json does.
@@ -40,7 +40,7 @@ func PrintReport(out io.Writer, report any) error {
 type lessonReport struct {
 	Lesson string `json:"lesson"`
 	Seed   uint64 `json:"seed"`
-	observe.Report
+	report.Report
 	Earlier []lessonReport `json:"earlier,omitempty"`
 }
 
@@ -63,7 +63,7 @@ func runHeadless(out io.Writer, p plan, form Output) error {
 		if err != nil {
 			return err
 		}
-		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: observe.NewReport(s)})
+		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
 	}
 	if !form.JSON {
 		return nil

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"canopy/engine"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 type help struct{ reader }

@@ -6,8 +6,8 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/scenarios/play"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/theme"
 )
 
 // An action is what some keys do. Dispatch, the footer, the help and

@@ -7,10 +7,10 @@ import (
 
 	"canopy/engine"
 	"canopy/scenarios"
-	"canopy/scenarios/play"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // lessonState is the learner's way through the course.

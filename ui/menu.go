@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"canopy/scenarios"
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // The menu has two pages: the lessons, and the settings of this one.

@@ -10,9 +10,9 @@ import (
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/scenarios"
-	"canopy/scenarios/play"
-	"canopy/ui/pane"
-	"canopy/ui/text"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
 )
 
 // The model routes messages and composes the screen.

@@ -6,9 +6,10 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A narrator prints the story of a run as lines.
@@ -38,10 +39,10 @@ func (n *narrator) tell(s *engine.Snapshot) error {
 	}
 	var lines []text.Line
 	if missed := events[0].Seq - n.seen - 1; missed > 0 {
-		lines = append(lines, text.Plain("("+observe.Plural(missed, "event")+" went by too fast to tell)"))
+		lines = append(lines, text.Plain("("+messages.Plural(missed, "event")+" went by too fast to tell)"))
 	}
 	n.seen = events[len(events)-1].Seq
-	for _, sentence := range observe.Story(events) {
+	for _, sentence := range messages.Story(events) {
 		lines = append(lines, pane.Sentence(sentence))
 	}
 	if len(lines) == 0 {
@@ -54,17 +55,17 @@ func (n *narrator) tell(s *engine.Snapshot) error {
 // conclude prints what looks wrong, and how the run stands.
 func (n *narrator) conclude(s *engine.Snapshot) error {
 	for _, d := range observe.Diagnose(s) {
-		if err := n.line(pane.Sentence(observe.Sentence{At: s.Now, Tone: observe.Warning, Text: d.Text})); err != nil {
+		if err := n.line(pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)})); err != nil {
 			return err
 		}
 	}
-	end := observe.Ending(s)
+	end := messages.Ending(s)
 	if end.Text == "" {
-		end = observe.Sentence{At: s.Now, Text: "Stopped here, with " + observe.Plural(s.Nodes[0].Below.Alive, "coroutine") + " still running."}
+		end = messages.Sentence{At: s.Now, Text: "Stopped here, with " + messages.Plural(s.Nodes[0].Below.Alive, "coroutine") + " still running."}
 	}
 	line := pane.Sentence(end)
 	if work := observe.WorkOf(s); work.Total > 0 {
-		line = line.Add(theme.Plain, fmt.Sprintf(" %s of %s %s.", observe.Number(work.Done), observe.Number(work.Total), work.Unit))
+		line = line.Add(theme.Plain, fmt.Sprintf(" %s of %s %s.", messages.Number(work.Done), messages.Number(work.Total), work.Unit))
 	}
 	return n.line(line)
 }

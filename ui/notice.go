@@ -8,10 +8,11 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/scenarios/play"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 const noticeTime = 4 * time.Second
@@ -74,7 +75,7 @@ func (m *model) keyFor(c engine.Command) (key, what string) {
 	}
 	for i, a := range m.frame.Actions {
 		if a.Name == c.Path {
-			return observe.Number(i + 1), a.Label
+			return messages.Number(i + 1), a.Label
 		}
 	}
 	return "1", c.Path
@@ -99,8 +100,8 @@ func (m *model) headline(width int) text.Line {
 		return banner(theme.Wait, capital(m.trouble.Error())+".")
 	case m.frozen:
 		return banner(theme.Wait, "The display is frozen. The program runs on.")
-	case f.Change.Text != "" && f.Outcome == engine.OutcomeRunning:
-		return text.Styled(theme.Accent|theme.Bold, " "+theme.Changed+" "+f.Change.Text+" ")
+	case f.Change.Visible() && f.Outcome == engine.OutcomeRunning:
+		return text.Styled(theme.Accent|theme.Bold, " "+theme.Changed+" "+messages.Difference(f.Change)+" ")
 	case f.Upcoming != nil:
 		_, what := m.keyFor(f.Upcoming.Command)
 		return text.Styled(theme.Accent|theme.Bold, " Coming up: "+what+" ")
@@ -109,7 +110,7 @@ func (m *model) headline(width int) text.Line {
 	case f.Outcome != engine.OutcomeRunning && (f.Outcome != engine.OutcomeDeadlock || len(m.diagnoses) == 0):
 		return pane.Ending(f.Snapshot, width)
 	case len(m.diagnoses) > 0:
-		return banner(theme.Wait, theme.Tones[observe.Warning].Glyph+" "+m.diagnoses[0].Text)
+		return banner(theme.Wait, theme.Tones[observe.Warning].Glyph+" "+messages.Diagnosis(m.diagnoses[0]))
 	}
 	return nil
 }

@@ -3,9 +3,9 @@ package ui
 import (
 	"fmt"
 
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // mark gives the verdict on the learner's answer, once.

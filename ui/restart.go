@@ -2,7 +2,7 @@ package ui
 
 import (
 	"canopy/scenarios"
-	"canopy/scenarios/play"
+	"canopy/ui/internal/play"
 )
 
 // change restarts the run with another setting.

@@ -14,7 +14,7 @@ import (
 
 	"canopy/engine"
 	"canopy/scenarios"
-	"canopy/scenarios/play"
+	"canopy/ui/internal/play"
 )
 
 // Run opens a lesson in the dashboard, or runs it without one where there is no

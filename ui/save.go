@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"canopy/scenarios/play"
+	"canopy/ui/internal/play"
 )
 
 func (m *model) save() {

@@ -13,9 +13,9 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"canopy/engine"
-	"canopy/engine/observe"
 	"canopy/scenarios"
-	"canopy/ui/pane"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
 )
 
 func TestGoldenScreens(t *testing.T) {
@@ -105,7 +105,7 @@ func TestStoryLinesFit(t *testing.T) {
 			_ = sim.Run(engine.Moment{At: 30 * time.Second})
 			s := sim.Snapshot(engine.Query{})
 			sim.Close()
-			for _, sentence := range append(observe.Story(s.Events), observe.Ending(s)) {
+			for _, sentence := range append(messages.Story(s.Events), messages.Ending(s)) {
 				if sentence.More = ""; pane.Sentence(sentence).Width() > 76 {
 					t.Errorf("%s: %q", lesson.ID, pane.Sentence(sentence))
 				}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/ui/pane"
+	"canopy/ui/internal/pane"
 )
 
 const (

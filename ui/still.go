@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"canopy/scenarios"
-	"canopy/scenarios/play"
-	"canopy/ui/text"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
 )
 
 const maxFrameSide = 1000

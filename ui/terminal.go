@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"canopy/engine"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 func onTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) && os.Getenv("TERM") != "dumb" }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"canopy/engine"
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 const scriptOver = "This is the end of the script. PageUp goes back."

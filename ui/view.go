@@ -3,11 +3,11 @@ package ui
 import (
 	"fmt"
 
-	"canopy/engine/observe"
 	"canopy/scenarios"
-	"canopy/ui/pane"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
@@ -144,7 +144,7 @@ func (m *model) prompt() []text.Line {
 	default:
 		label := "Try: "
 		if goals := len(f.Lesson.Goals); goals > 1 {
-			label = "Try " + observe.Number(f.Goal+1) + "/" + observe.Number(goals) + ": "
+			label = "Try " + messages.Number(f.Goal+1) + "/" + messages.Number(goals) + ": "
 		}
 		line = text.Styled(theme.Wait|theme.Bold, label).Add(theme.Bold, f.Lesson.Goals[f.Goal].PromptFor(f.Outcome, f.Settings))
 		return text.Indent(line.Wrap(m.width-1, len(label)), 1)

@@ -84,6 +84,7 @@ func trimNode(n *engine.Node) {
 	}
 	if n.Wait != nil {
 		clipAll(maxText, &n.Wait.On, &n.Wait.Label)
+		n.Wait.Template = nil
 	}
 	if n.Failure != nil {
 		trimFailure(n.Failure)
@@ -108,6 +109,7 @@ func trimFailure(f *engine.FailureInfo) {
 
 func trimEvent(e engine.Event) engine.Event {
 	clipAll(maxText, &e.Path, &e.Scope, &e.Text)
+	e.Template = nil // no catalogue has another program's sentences
 	e.Cause = trimCause(e.Cause)
 	if e.Command != nil {
 		e.Command = new(*e.Command)

@@ -63,16 +63,17 @@ type tally struct {
 func newTally(ctx context.Context, total int, earlier Counts) *tally {
 	t := &tally{
 		settled:  engine.NewCounter(ctx, settledCounter),
-		rate:     engine.NewCounter(ctx, rateCounter),
-		rowsRead: engine.NewCounter(ctx, readCounter),
+		rate:     engine.NewCounter(ctx, rateCounter).As(engine.CountsRate),
+		rowsRead: engine.NewCounter(ctx, readCounter).As(engine.CountsRead),
 	}
 	t.settled.SetTotal(total)
 	t.settled.Set(earlier.Sum())
 	t.rowsRead.Set(earlier.Sum())
 	for i, status := range statuses {
-		t.byStatus[i] = engine.NewCounter(ctx, StatusCounter(status))
+		t.byStatus[i] = engine.NewCounter(ctx, StatusCounter(status)).As(engine.CountsStatus)
 		t.byStatus[i].Set(earlier[status])
 	}
+	t.of(Unchecked).As(engine.CountsUnchecked)
 	return t
 }
 

@@ -2,7 +2,6 @@ package observe
 
 import (
 	"slices"
-	"strings"
 
 	"canopy/engine"
 )
@@ -35,13 +34,11 @@ func (t *tree) deadlock() []Diagnosis {
 			continue
 		}
 		if cycle := search(i); cycle != nil {
-			var names []string
+			d := Diagnosis{Kind: Cycle, Node: &t.Nodes[cycle[0]]}
 			for _, member := range cycle[1:] {
-				names = append(names, t.Nodes[member].Name)
+				d.Others = append(d.Others, &t.Nodes[member])
 			}
-			first := &t.Nodes[cycle[0]]
-			text := first.Name + " waits for " + strings.Join(append(names, first.Name), ", which waits for ")
-			return []Diagnosis{{first.Path, "Deadlock: " + text + "."}}
+			return []Diagnosis{d}
 		}
 	}
 	return nil
@@ -96,22 +93,20 @@ func (t *tree) waitersBelow(scope int) (places []int) {
 // everyWait stands in for a cycle that cannot be traced.
 func (t *tree) everyWait() []Diagnosis {
 	const named = 3
-	var first string
-	var waits []string
-	total := 0
-	for _, n := range t.Nodes {
+	d := Diagnosis{Kind: AllWait}
+	for i := range t.Nodes {
+		n := &t.Nodes[i]
 		if n.Wait == nil || n.Below.Alive > 0 {
 			continue
 		}
-		if total++; total == 1 {
-			first = n.Path
-		}
-		if total <= named {
-			waits = append(waits, n.Name+" is "+n.Wait.Phrase())
+		d.Count++
+		if d.Count <= named {
+			d.Others = append(d.Others, n)
 		}
 	}
-	if total == 0 {
+	if d.Count == 0 {
 		return nil
 	}
-	return []Diagnosis{{first, "Deadlock: " + list(waits, total) + "."}}
+	d.Node = d.Others[0]
+	return []Diagnosis{d}
 }

@@ -17,10 +17,27 @@ const (
 
 const maxDiagnoses = 8
 
-// A Diagnosis is something that looks wrong, in one sentence.
+// A DiagnosisKind is one thing that can be wrong.
+type DiagnosisKind uint8
+
+// The kinds of diagnosis.
+const (
+	Cycle            DiagnosisKind = iota // Node waits for the first of Others, that for the next, and the last for Node
+	AllWait                               // Count coroutines wait and nobody can move; Others are the first few
+	NoReceiverLeft                        // Count senders wait on the channel Node
+	NoSenderLeft                          // Count receivers wait on the channel Node
+	IgnoredCancel                         // the coroutine Node has run on For a while, and holds Others[0] open
+	RunIgnoredCancel                      // the body of the scope Node has run on For a while
+	Uncollected                           // the scope Node holds Count failures
+)
+
+// A Diagnosis is something that looks wrong.
 type Diagnosis struct {
-	Path string // the node to look at
-	Text string
+	Kind   DiagnosisKind
+	Node   *engine.Node // the one to look at
+	Others []*engine.Node
+	Count  int
+	For    time.Duration
 }
 
 // Diagnose checks the nodes that the snapshot lists, the gravest finding first.
@@ -30,10 +47,10 @@ func Diagnose(s *engine.Snapshot) []Diagnosis {
 	}
 	t := index(s)
 	found := t.deadlock()
-	for _, check := range []func(*engine.Node) string{t.strandedSender, t.strandedReceiver, t.ignoredCancel, t.uncollected} {
+	for _, check := range []func(*engine.Node) *Diagnosis{t.strandedSender, t.strandedReceiver, t.ignoredCancel, t.uncollected} {
 		for i := 0; i < len(s.Nodes) && len(found) < maxDiagnoses; i++ {
-			if text := check(&s.Nodes[i]); text != "" {
-				found = append(found, Diagnosis{s.Nodes[i].Path, text})
+			if d := check(&s.Nodes[i]); d != nil {
+				found = append(found, *d)
 			}
 		}
 	}
@@ -88,56 +105,44 @@ func (t *tree) lasted(d, limit time.Duration) bool {
 	return d >= limit || t.Outcome == engine.OutcomeDeadlock
 }
 
-func waiters(side engine.ChannelSide) string {
-	names := list(side.First[:min(1, len(side.First))], side.Waiting)
-	if side.Waiting == 1 {
-		return names + " waits"
-	}
-	return names + " wait"
-}
-
-func (t *tree) strandedSender(n *engine.Node) string {
+func (t *tree) strandedSender(n *engine.Node) *Diagnosis {
 	c := n.Channel
 	if c == nil || c.Senders.Waiting == 0 || !c.Receivers.Gone || !t.lasted(t.waited[waitOn{n.ID, engine.WaitSend}], patience) {
-		return ""
+		return nil
 	}
-	return waiters(c.Senders) + " to send on " + n.Name + ", but no receiver is left."
+	return &Diagnosis{Kind: NoReceiverLeft, Node: n, Count: c.Senders.Waiting}
 }
 
-func (t *tree) strandedReceiver(n *engine.Node) string {
+func (t *tree) strandedReceiver(n *engine.Node) *Diagnosis {
 	c := n.Channel
 	if c == nil || c.Receivers.Waiting == 0 || !c.Senders.Gone || !t.lasted(t.waited[waitOn{n.ID, engine.WaitReceive}], patience) {
-		return ""
+		return nil
 	}
 	// Senders often come and go, as a server's requests do. Whoever is still at
 	// work in the channel's scope may start the next.
 	if home, ok := t.places[n.Parent]; ok {
 		for _, other := range t.Nodes[home : home+1+len(t.under(n.Parent))] {
 			if other.Wait != nil && other.Wait.Kind == engine.WaitWork || other.Kind == engine.KindCoroutine && other.State == engine.Running {
-				return ""
+				return nil
 			}
 		}
 	}
-	return waiters(c.Receivers) + " on " + n.Name + ", but no sender is left to close it."
+	return &Diagnosis{Kind: NoSenderLeft, Node: n, Count: c.Receivers.Waiting}
 }
 
 // ignoredCancel blames only the lowest body that still runs: a coroutine, or that
 // of a Run. A cancelled scope with nothing left below it is open for its body alone.
-func (t *tree) ignoredCancel(n *engine.Node) string {
+func (t *tree) ignoredCancel(n *engine.Node) *Diagnosis {
 	if n.State != engine.Cancelling || n.Below.Alive > 0 || t.Now-n.Since < cancelPatience || n.Kind == engine.KindGroup {
-		return ""
+		return nil
 	}
 	if w := n.Wait; w != nil && (w.Shielded || t.waitsBelow(n)) || t.holdsOpenScope(n) {
-		return ""
+		return nil
 	}
 	if n.Kind == engine.KindScope {
-		return "The function of " + n.Name + " has ignored its cancel for " + Span(t.Now-n.Since) + ", so its Run cannot return."
+		return &Diagnosis{Kind: RunIgnoredCancel, Node: n, For: t.Now - n.Since}
 	}
-	scope := "its scope"
-	if i, ok := t.places[n.Parent]; ok {
-		scope = t.Nodes[i].Name
-	}
-	return n.Name + " has ignored its cancel for " + Span(t.Now-n.Since) + " and holds " + scope + " open."
+	return &Diagnosis{Kind: IgnoredCancel, Node: n, Others: []*engine.Node{&t.Nodes[t.places[n.Parent]]}, For: t.Now - n.Since}
 }
 
 // waitsBelow reports whether n waits for a scope of its own, listed or not.
@@ -150,9 +155,9 @@ func (t *tree) holdsOpenScope(n *engine.Node) bool {
 	return slices.ContainsFunc(t.under(n.ID), func(below engine.Node) bool { return below.State == engine.Cancelling })
 }
 
-func (t *tree) uncollected(n *engine.Node) string {
+func (t *tree) uncollected(n *engine.Node) *Diagnosis {
 	if n.Scope == nil || n.Scope.Uncollected == 0 || !t.lasted(t.Now-n.Since, patience) {
-		return ""
+		return nil
 	}
-	return n.Name + " holds " + Plural(n.Scope.Uncollected, "failure") + " that nobody has collected."
+	return &Diagnosis{Kind: Uncollected, Node: n, Count: n.Scope.Uncollected}
 }

@@ -2,15 +2,49 @@ package observe
 
 import (
 	"slices"
-	"strings"
 
 	"canopy/engine"
 )
 
-// A Difference is what one step changed.
+// A Difference is what one step changed. It holds the most telling facts only:
+// a turn of the story, or else a move and a change, or else a hidden step.
 type Difference struct {
 	Nodes []uint64 // the listed nodes that changed
-	Text  string   // "" if nothing visible did
+
+	Turn   *Turn
+	Move   *Change  // of a channel
+	Change *Change  // of a coroutine or scope
+	Born   []string // the names of new nodes, in place of Change
+	Hidden string   // the name of a node under which an unlisted coroutine moved
+}
+
+// Visible reports whether there is anything to tell.
+func (d Difference) Visible() bool {
+	return d.Turn != nil || d.Move != nil || d.Change != nil || d.Born != nil || d.Hidden != ""
+}
+
+// A ChangeKind is what happened to a node in one step.
+type ChangeKind uint8
+
+// The kinds of change.
+const (
+	unchanged ChangeKind = iota
+
+	PassedThrough // a value went straight from a sender to a receiver
+	Refilled      // a value left, and a waiting sender filled the gap
+	Sent
+	Received
+	Closed
+
+	Ended // in the state that the node has now
+	AskedToStop
+	BeganWait
+)
+
+// A Change is one node's part in a step.
+type Change struct {
+	Kind ChangeKind
+	Node *engine.Node // as it is after the step
 }
 
 // Compare describes the step between two snapshots taken with the same query.
@@ -18,52 +52,50 @@ type Difference struct {
 func Compare(before, after *engine.Snapshot) Difference {
 	was := index(before)
 	var d Difference
-	var states, scopes, born, moves, hidden []string
 	for i := range after.Nodes {
 		n := &after.Nodes[i]
 		place, known := was.places[n.ID]
 		if !known {
-			born = append(born, n.Name)
-			d.Nodes = append(d.Nodes, n.ID)
-			continue
+			d.Born = append(d.Born, n.Name)
 		}
-		old := &before.Nodes[place]
-		var text string
-		switch {
-		case n.Channel != nil && old.Channel != nil:
-			if text = channelChange(n.Name, old.Channel, n.Channel); text != "" {
-				moves = append(moves, text)
-			}
-		default:
-			if text = stateChange(old, n); text != "" && n.Kind == engine.KindCoroutine {
-				states = slices.Insert(states, 0, text) // the deepest moved first
-			} else if text != "" {
-				scopes = append(scopes, text)
-			} else if n.Unlisted > 0 && (n.Below != old.Below || n.Tally != old.Tally) {
-				text = "A coroutine folded under " + n.Name + " took a step."
-				hidden = append(hidden, text)
-			}
-		}
-		if text != "" {
+		if !known || d.add(&before.Nodes[place], n) {
 			d.Nodes = append(d.Nodes, n.ID)
 		}
 	}
-	if len(born) > 0 {
-		states = slices.Insert(states, 0, "New: "+list(born[:min(3, len(born))], len(born))+".")
-	}
-	states = append(states, scopes...)
-	switch told := newSentences(before, after); {
+	switch told := newTurns(before, after); {
 	case len(told) > 0:
-		d.Text = told[0].String()
-	case len(states) > 0 || len(moves) > 0:
-		d.Text = strings.Join(append(moves[:min(1, len(moves))], states[:min(1, len(states))]...), " ")
-	case len(hidden) > 0:
-		d.Text = hidden[len(hidden)-1]
+		return Difference{Nodes: d.Nodes, Turn: &told[0]}
+	case d.Born != nil:
+		d.Change, d.Hidden = nil, ""
+	case d.Move != nil || d.Change != nil:
+		d.Hidden = ""
 	}
 	return d
 }
 
-func newSentences(before, after *engine.Snapshot) []Sentence {
+// add reports whether n has changed. The deepest coroutine is the one that moved first.
+func (d *Difference) add(old, n *engine.Node) bool {
+	if n.Channel != nil && old.Channel != nil {
+		kind := channelChange(old.Channel, n.Channel)
+		if kind != unchanged && d.Move == nil {
+			d.Move = &Change{kind, n}
+		}
+		return kind != unchanged
+	}
+	switch kind := stateChange(old, n); {
+	case kind != unchanged:
+		if n.Kind == engine.KindCoroutine || d.Change == nil {
+			d.Change = &Change{kind, n}
+		}
+	case n.Unlisted > 0 && (n.Below != old.Below || n.Tally != old.Tally):
+		d.Hidden = n.Name
+	default:
+		return false
+	}
+	return true
+}
+
+func newTurns(before, after *engine.Snapshot) []Turn {
 	seen := 0
 	if len(before.Events) > 0 {
 		seen = before.Events[len(before.Events)-1].Seq
@@ -75,44 +107,39 @@ func newSentences(before, after *engine.Snapshot) []Sentence {
 	return Story(after.Events[first:])
 }
 
-func channelChange(name string, old, c *engine.ChannelInfo) string {
-	fill := ": it holds " + Number(c.Length) + "."
+func channelChange(old, c *engine.ChannelInfo) ChangeKind {
 	switch sent, received := c.Sent > old.Sent, c.Received > old.Received; {
 	case sent && received && c.Length == 0:
-		return "A value went straight through " + name + "."
+		return PassedThrough
 	case sent && received:
-		return "A value left " + name + ", and a waiting sender filled the gap."
+		return Refilled
 	case sent:
-		return "A value went into " + name + fill
+		return Sent
 	case received:
-		return "A value left " + name + fill
+		return Received
 	case c.Closed && !old.Closed:
-		return name + " was closed."
+		return Closed
 	}
-	return ""
+	return unchanged
 }
 
-func stateChange(old, n *engine.Node) string {
-	newWait := n.Wait != nil && (old.Wait == nil || *old.Wait != *n.Wait)
+func stateChange(old, n *engine.Node) ChangeKind {
+	newWait := n.Wait != nil && (old.Wait == nil || !sameWait(old.Wait, n.Wait))
 	switch {
 	case n.State == old.State && !newWait:
-		return ""
-	case n.State == engine.Done:
-		return n.Name + " is done."
-	case n.State == engine.Cancelled && n.Kind == engine.KindCoroutine:
-		return n.Name + " saw the cancel and ended."
-	case n.State == engine.Cancelled:
-		return n.Name + " is empty, and ends as cancelled."
-	case n.State == engine.Failed:
-		return n.Name + " ended as failed."
+		return unchanged
+	case n.State.Ended():
+		return Ended
 	case n.State != old.State && n.State == engine.Cancelling:
-		return n.Name + " was asked to stop."
-	case newWait && n.Wait.Kind == engine.WaitWork:
-		return n.Name + " now works: " + period(n.Wait.Label)
-	case newWait && n.State == engine.Cancelling:
-		return n.Name + " saw the cancel, and is " + n.Wait.Phrase() + "."
+		return AskedToStop
 	case newWait:
-		return n.Name + " is now " + n.Wait.Phrase() + "."
+		return BeganWait
 	}
-	return ""
+	return unchanged
+}
+
+func sameWait(a, b *engine.Wait) bool {
+	x, y := *a, *b
+	x.Template, y.Template = nil, nil // Label says the same
+	return x == y
 }

@@ -7,124 +7,58 @@ import (
 	"canopy/engine"
 )
 
-// byWhom completes "it was cancelled", briefly.
-func byWhom(c *engine.Cause) string {
-	switch c.Reason {
-	case engine.ByUser, engine.ByInjection:
-		return "by you"
-	case engine.ByFailure:
-		return "because " + engine.BaseName(c.By) + " failed"
-	case engine.ByRace:
-		return "because " + engine.BaseName(c.By) + " won"
-	case engine.ByOwner:
-		return "by its owner"
-	}
-	return c.Phrase()
+// A Route is the way by which a failure or a cancel reached a node.
+type Route uint8
+
+// The routes.
+const (
+	Untouched      Route = iota
+	OwnFailure           // it failed itself
+	FailureBelow         // a failure came up from the node at Blame.Path
+	OwnCancel            // it is the top of the cancelled branch
+	CancelAbove          // the cancel came down from Blame.Path
+	CancelBelow          // its code returned the cancellation of Blame.Path
+	CancelPassedOn       // the ancestor at Blame.Path returned a cancellation from another branch
+)
+
+// A Blame says what stopped a node.
+type Blame struct {
+	Route   Route
+	Path    string
+	Cause   *engine.Cause       // set after a cancel
+	Failure *engine.FailureInfo // set after a failure
 }
 
-// Blame says in a few words who cancelled n, or what it failed of.
-func Blame(n *engine.Node) string {
+// BlameOf returns what cancelled n, or what it failed of.
+func BlameOf(n *engine.Node) Blame {
 	c, f := n.Cause, n.Failure
+	failed := f != nil && (n.State == engine.Failed || n.State == engine.Restarting)
 	switch {
-	case f != nil && f.Path == n.Path && (n.State == engine.Failed || n.State == engine.Restarting):
-		return f.Message
-	case f != nil && (n.State == engine.Failed || n.State == engine.Restarting):
-		return "because " + engine.BaseName(f.Path) + " failed"
+	case failed && f.Path == n.Path:
+		return Blame{Route: OwnFailure, Path: f.Path, Failure: f}
+	case failed:
+		return Blame{Route: FailureBelow, Path: f.Path, Failure: f}
 	case c == nil:
-		return ""
-	case c.Reason == engine.ByInjection && c.Origin == n.Path:
-		return "you made it fail"
-	case c.Reason == engine.ByInjection:
-		return "because you made " + engine.BaseName(c.Origin) + " fail"
-	case below(c.Origin, n.Path):
-		return "its code passed on the cancel of " + engine.BaseName(c.Origin)
-	case !Descended(n):
-		return "because " + engine.BaseName(passer(n, c)) + " passed a cancel on"
-	case c.Origin == n.Path || c.Reason == engine.ByFailure || c.Reason == engine.ByRace:
-		return byWhom(c)
-	case c.Reason == engine.ByDeadline:
-		return "by the deadline of " + engine.BaseName(c.Origin)
-	case c.Reason == engine.ByOwner:
-		return "when " + engine.BaseName(c.Origin) + " was closed"
-	case c.Reason == engine.ByContext:
-		return byWhom(c)
-	}
-	return byWhom(c) + ", through " + engine.BaseName(c.Origin)
-}
-
-// Why gives the chain from n's state back to its first cause, a link a line, and
-// the failure at the end of it, if any. A node with nothing to explain has none.
-func Why(s *engine.Snapshot, n *engine.Node) (chain []string, first *engine.FailureInfo) {
-	c := n.Cause
-	switch {
-	case n.Failure != nil && (n.State == engine.Failed || n.State == engine.Restarting):
-		return failureChain(s, n.Path, n.Failure, nil), n.Failure
-	case n.State == engine.Done:
-		return []string{n.Name + " ended without an error"}, nil
-	case c == nil:
-		return nil, nil
-	}
-	self, origin := n.Name+" was cancelled", engine.BaseName(c.Origin)
-	switch {
-	case c.Reason == engine.ByInjection:
-		return []string{n.Name + " was interrupted", "because you made " + origin + " fail"}, nil
-	case c.Reason == engine.ByFailure:
-		first = &engine.FailureInfo{ID: c.Failure, Path: c.By, Message: c.Detail}
-		if i := slices.IndexFunc(s.Failures, func(f engine.FailureInfo) bool { return f.ID == c.Failure }); i >= 0 {
-			first = &s.Failures[i]
-		}
-		if c.Origin == n.Path {
-			return failureChain(s, n.Path, first, nil), first
-		}
-		return failureChain(s, c.Origin, first, []string{self}), first
+		return Blame{}
 	case c.Origin == n.Path:
-		return []string{self + " " + byWhom(c)}, nil
-	case below(c.Origin, n.Path):
-		chain = []string{n.Name + " returned the cancellation that its wait gave it"}
+		return Blame{Route: OwnCancel, Path: c.Origin, Cause: c}
 	case below(n.Path, c.Origin):
-		chain = []string{self}
-	default:
-		chain = []string{self, "because " + engine.BaseName(passer(n, c)) + " returned the cancellation that its wait gave it"}
+		return Blame{Route: CancelAbove, Path: c.Origin, Cause: c}
+	case below(c.Origin, n.Path):
+		return Blame{Route: CancelBelow, Path: c.Origin, Cause: c}
 	}
-	return append(chain, "because "+origin+" was cancelled "+byWhom(c)), nil
+	return Blame{Route: CancelPassedOn, Path: sharedAncestor(n.Path, c.Origin), Cause: c}
 }
 
 // Descended reports whether n's cancellation came down from where it began. A
 // cancel never goes up, but an opener may return it and so stop its own branch.
 func Descended(n *engine.Node) bool { return n.Cause.Origin == n.Path || below(n.Path, n.Cause.Origin) }
 
-// passer returns the path of the nearest ancestor that n shares with the origin of c.
-func passer(n *engine.Node, c *engine.Cause) string {
-	path := n.Path
-	for !below(c.Origin, path) && strings.Contains(path, "/") {
+func sharedAncestor(path, other string) string {
+	for !below(other, path) && strings.Contains(path, "/") {
 		path = path[:strings.LastIndexByte(path, '/')]
 	}
 	return path
-}
-
-// failureChain follows f from the node at top down to where it began.
-func failureChain(s *engine.Snapshot, top string, f *engine.FailureInfo, chain []string) []string {
-	link := func(text string) {
-		if len(chain) > 0 {
-			text = "because " + text
-		}
-		chain = append(chain, text)
-	}
-	if top != f.Path {
-		link(engine.BaseName(top) + " failed")
-	}
-	for i := range s.Nodes {
-		n := &s.Nodes[i]
-		if n.Failure != nil && n.Failure.ID == f.ID && below(n.Path, top) && below(f.Path, n.Path) {
-			link(n.Name + " failed")
-		}
-	}
-	if f.Message == engine.ErrInjected.Error() {
-		link("you made " + engine.BaseName(f.Path) + " fail")
-	} else {
-		link(engine.BaseName(f.Path) + " failed: " + f.Message)
-	}
-	return chain
 }
 
 func below(path, ancestor string) bool {
@@ -132,28 +66,82 @@ func below(path, ancestor string) bool {
 	return ok && strings.HasPrefix(rest, "/")
 }
 
-// Consequences says what followed from the failure with that ID, as far back as
-// the snapshot's events go.
-func Consequences(s *engine.Snapshot, failure int) []string {
-	var lines []string
-	for i := range s.Events {
-		switch e := &s.Events[i]; {
-		case e.Kind == engine.EventCancel && e.Cause != nil && e.Cause.Failure == failure:
-			lines = append(lines, "cancelled "+Number(e.Count)+" in "+engine.BaseName(e.Path))
-		case e.Kind != engine.EventFailure || e.Failure != failure:
-		case e.Effect == engine.EffectRestarts:
-			lines = append(lines, engine.BaseName(e.Path)+" set to restart")
-		case e.Effect == engine.EffectIsolated:
-			lines = append(lines, "isolated by "+engine.BaseName(e.Scope))
-		case e.Effect == engine.EffectAttached:
-			lines = append(lines, "attached to an earlier failure")
-		case e.Effect == engine.EffectKept:
-			lines = append(lines, "kept by "+engine.BaseName(e.Scope))
-		case e.Effect == engine.EffectBudgetSpent:
-			lines = append(lines, "failed "+engine.BaseName(e.Scope)+", with no restart left")
-		default:
-			lines = append(lines, "failed "+engine.BaseName(e.Scope))
+// A LinkKind is what happened at one link of a chain of causes.
+type LinkKind uint8
+
+// The kinds of link.
+const (
+	Succeeded      LinkKind = iota
+	Interrupted             // by a fail command
+	WasCancelled            // for Link.Cause, if that is set
+	ReturnedCancel          // it returned the cancellation that its wait gave it
+	PassedFailure           // it failed of the next link's failure
+	FailedFirst             // with Link.Message
+	MadeToFail              // by a fail command
+)
+
+// A Link is one step from a node's state back to its first cause. Each link is the reason for the one before.
+type Link struct {
+	Kind    LinkKind
+	Name    string
+	Cause   *engine.Cause
+	Message string
+}
+
+// Why gives the chain from n's state back to its first cause, and the failure at
+// the end of it, if any. A node with nothing to explain has none.
+func Why(s *engine.Snapshot, n *engine.Node) (chain []Link, first *engine.FailureInfo) {
+	b := BlameOf(n)
+	switch {
+	case b.Failure != nil:
+		return failureChain(s, n.Path, b.Failure), b.Failure
+	case n.State == engine.Done:
+		return []Link{{Kind: Succeeded, Name: n.Name}}, nil
+	case b.Cause == nil:
+		return nil, nil
+	}
+	c := b.Cause
+	origin := engine.BaseName(c.Origin)
+	if c.Reason == engine.ByInjection {
+		return []Link{{Kind: Interrupted, Name: n.Name}, {Kind: MadeToFail, Name: origin}}, nil
+	}
+	if b.Route != OwnCancel {
+		chain = []Link{{Kind: WasCancelled, Name: n.Name}}
+	}
+	switch {
+	case c.Reason == engine.ByFailure:
+		first = failureBehind(s, c)
+		return append(chain, failureChain(s, c.Origin, first)...), first
+	case b.Route == OwnCancel:
+		origin = n.Name
+	case b.Route == CancelBelow:
+		chain[0].Kind = ReturnedCancel
+	case b.Route == CancelPassedOn:
+		chain = append(chain, Link{Kind: ReturnedCancel, Name: engine.BaseName(b.Path)})
+	}
+	return append(chain, Link{Kind: WasCancelled, Name: origin, Cause: c}), nil
+}
+
+func failureBehind(s *engine.Snapshot, c *engine.Cause) *engine.FailureInfo {
+	if i := slices.IndexFunc(s.Failures, func(f engine.FailureInfo) bool { return f.ID == c.Failure }); i >= 0 {
+		return &s.Failures[i]
+	}
+	return &engine.FailureInfo{ID: c.Failure, Path: c.By, Message: c.Detail}
+}
+
+// failureChain follows f from the node at top down to where it began.
+func failureChain(s *engine.Snapshot, top string, f *engine.FailureInfo) (chain []Link) {
+	if top != f.Path {
+		chain = append(chain, Link{Kind: PassedFailure, Name: engine.BaseName(top)})
+	}
+	for i := range s.Nodes {
+		n := &s.Nodes[i]
+		if n.Failure != nil && n.Failure.ID == f.ID && below(n.Path, top) && below(f.Path, n.Path) {
+			chain = append(chain, Link{Kind: PassedFailure, Name: n.Name})
 		}
 	}
-	return lines
+	if f.Injected {
+		return append(chain, Link{Kind: MadeToFail, Name: engine.BaseName(f.Path)})
+	}
+	return append(chain, Link{Kind: FailedFirst, Name: engine.BaseName(f.Path), Message: f.Message})
 }

@@ -11,8 +11,8 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/attach"
-	"canopy/engine/observe"
 	"canopy/ui"
+	"canopy/ui/internal/report"
 )
 
 type attachCommand struct {
@@ -47,7 +47,7 @@ func (c *attachCommand) Run() error {
 		if err != nil {
 			return err
 		}
-		return ui.PrintReport(os.Stdout, observe.NewReport(s))
+		return ui.PrintReport(os.Stdout, report.New(s))
 	}
 	prompter := prompt(client, cues, stop)
 	err = c.Watch(ctx, ui.Live{

@@ -13,8 +13,8 @@ import (
 	"canopy/engine"
 	"canopy/engine/importer"
 	"canopy/engine/importer/job"
-	"canopy/engine/observe"
 	"canopy/ui"
+	"canopy/ui/internal/report"
 )
 
 type importCommand struct {
@@ -148,7 +148,7 @@ func (r *importRun) lines() []string {
 }
 
 type importReport struct {
-	observe.Report
+	report.Report
 	Columns  []string `json:"columns"`
 	Output   string   `json:"output,omitempty"`
 	Database string   `json:"database"`
@@ -161,7 +161,7 @@ func (c *importCommand) conclude(run *importRun, viewErr error) error {
 	out := os.Stdout
 	if c.JSON {
 		out = os.Stderr
-		viewErr = errors.Join(viewErr, ui.PrintReport(os.Stdout, report(run.tree, summary)))
+		viewErr = errors.Join(viewErr, ui.PrintReport(os.Stdout, reportOf(run.tree, summary)))
 	}
 	if errors.Is(viewErr, syscall.EPIPE) {
 		return errIncomplete
@@ -178,17 +178,17 @@ func (c *importCommand) conclude(run *importRun, viewErr error) error {
 	return viewErr
 }
 
-// report takes the counts from the summary, which covers the whole file and not
+// reportOf takes the counts from the summary, which covers the whole file and not
 // just the rows that this run read.
-func report(tree *engine.Tree, summary *job.Summary) importReport {
+func reportOf(tree *engine.Tree, summary *job.Summary) importReport {
 	r := importReport{Columns: summary.Columns, Output: summary.Out, Database: summary.DB, Titles: summary.Titles, Guarded: summary.Guarded}
-	r.Report = observe.Report{Outcome: engine.OutcomeFailed, Nodes: []observe.NodeReport{}, Errors: []observe.ErrorReport{}}
+	r.Report = report.Report{Outcome: engine.OutcomeFailed, Nodes: []report.Node{}, Errors: []report.Error{}}
 	failure := summary.Err
 	if tree != nil {
-		r.Report, failure = observe.NewReport(tree.Snapshot(engine.Query{})), summary.OutErr
+		r.Report, failure = report.New(tree.Snapshot(engine.Query{})), summary.OutErr
 	}
 	if failure != nil {
-		r.Outcome, r.Errors = engine.OutcomeFailed, append(r.Errors, observe.ErrorReport{Path: "import", Message: failure.Error(), AtMS: r.ElapsedMS})
+		r.Outcome, r.Errors = engine.OutcomeFailed, append(r.Errors, report.Error{Path: "import", Message: failure.Error(), AtMS: r.ElapsedMS})
 	}
 	r.Rows = map[string]int{"read": summary.Rows}
 	for _, status := range importer.Statuses() {

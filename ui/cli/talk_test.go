@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"canopy/scenarios"
-	"canopy/scenarios/play"
+	"canopy/ui/internal/play"
 )
 
 func TestShippedScriptsLandEveryCommand(t *testing.T) {

@@ -2,15 +2,16 @@ package job
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"canopy/assets"
 	"canopy/engine"
 	"canopy/engine/geo"
 	"canopy/engine/importer"
-	"canopy/engine/observe"
 )
 
 // A Summary is how a run ended. It covers the whole file: rows that were never
@@ -43,10 +44,19 @@ func (s Summary) OK() bool {
 	return s.Err == nil && s.OutErr == nil && s.Counts[importer.Malformed] == 0 && s.Counts[importer.Unchecked] == 0
 }
 
+var english = message.NewPrinter(language.English)
+
+func rows(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return english.Sprintf("%d rows", n)
+}
+
 // Lines returns the summary for a person to read.
 func (s Summary) Lines() []string {
 	var lines []string
-	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+	say := func(format string, args ...any) { lines = append(lines, english.Sprintf(format, args...)) }
 
 	if s.Err != nil {
 		say("Stopped: %s", cause(s.Err))
@@ -54,18 +64,18 @@ func (s Summary) Lines() []string {
 	var counts []string
 	for _, status := range importer.Statuses() {
 		if n := s.Counts[status]; n > 0 || status == geo.Found {
-			counts = append(counts, observe.Number(n)+" "+string(status))
+			counts = append(counts, english.Sprintf("%d %s", n, status))
 		}
 	}
-	say("%s in %s: %s.", observe.Plural(s.Rows, "row"), s.Input, strings.Join(counts, ", "))
+	say("%s in %s: %s.", rows(s.Rows), s.Input, strings.Join(counts, ", "))
 	if s.Resumed > 0 {
-		say("%s came from an earlier run.", observe.Plural(s.Resumed, "row"))
+		say("%s came from an earlier run.", rows(s.Resumed))
 	}
 	if s.Titles > 0 {
-		say("Title lines skipped above the header: %s.", observe.Number(s.Titles))
+		say("Title lines skipped above the header: %d.", s.Titles)
 	}
 	if s.Guarded > 0 {
-		say("Cells that got a leading ' so that no spreadsheet runs them as formulas: %s.", observe.Number(s.Guarded))
+		say("Cells that got a leading ' so that no spreadsheet runs them as formulas: %d.", s.Guarded)
 	}
 	say("Address taken from: %s.", strings.Join(s.Columns, ", "))
 	if s.Embedded {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"canopy/ui/theme"
+	"canopy/ui/internal/theme"
 )
 
 var samples = []string{

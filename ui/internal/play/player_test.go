@@ -10,6 +10,8 @@ import (
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/scenarios"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/report"
 )
 
 const payment = "shop/checkout/parts/payment"
@@ -74,7 +76,7 @@ func TestACancelWhilePausedStaysPausedAndStepsThroughEachCoroutine(t *testing.T)
 		if !f.Paused || len(f.Change.Nodes) == 0 {
 			t.Fatalf("a step marked no row, or left the pause: %+v", f.Change)
 		}
-		told = append(told, f.Change.Text)
+		told = append(told, messages.Difference(f.Change))
 	}
 	for _, name := range []string{"card", "fraud-check", "payment"} {
 		if !slices.ContainsFunc(told, func(s string) bool { return strings.HasPrefix(s, name+" ") }) {
@@ -92,8 +94,8 @@ func TestStepsBackRetraceStepsOn(t *testing.T) {
 	}
 	for _, want := range slices.Backward(trail[:len(trail)-1]) {
 		p.StepBack()
-		if got := settle(p); asJSON(got.Snapshot) != asJSON(want.Snapshot) || got.Change.Text != want.Change.Text || !got.InPast {
-			t.Fatalf("back at step %d %q, want step %d %q", got.Step, got.Change.Text, want.Step, want.Change.Text)
+		if got := settle(p); asJSON(got.Snapshot) != asJSON(want.Snapshot) || messages.Difference(got.Change) != messages.Difference(want.Change) || !got.InPast {
+			t.Fatalf("back at step %d %q, want step %d %q", got.Step, messages.Difference(got.Change), want.Step, messages.Difference(want.Change))
 		}
 	}
 }
@@ -157,8 +159,8 @@ func TestJumpsGoFromFailureToFailure(t *testing.T) {
 	for i := range 3 {
 		p.JumpOn()
 		f := settle(p)
-		if f.FailureCount != i+1 || !f.Paused || !strings.Contains(f.Change.Text, "503") {
-			t.Fatalf("jump %d: %d failures, %q", i, f.FailureCount, f.Change.Text)
+		if f.FailureCount != i+1 || !f.Paused || !strings.Contains(messages.Difference(f.Change), "503") {
+			t.Fatalf("jump %d: %d failures, %q", i, f.FailureCount, messages.Difference(f.Change))
 		}
 		stops = append(stops, f.Step)
 	}
@@ -249,7 +251,7 @@ func TestSkippingStopsWhereAHeadlessRunDoes(t *testing.T) {
 		scene.Cues = []engine.Cue{must(engine.ParseCue("2s cancel import/workers"))}
 		p := New([]Scene{scene}, false)
 		p.SkipTo(moment)
-		got := asJSON(observe.NewReport(settle(p).Snapshot))
+		got := asJSON(report.New(settle(p).Snapshot))
 		p.Close()
 		if scene.Marks = []Mark{{When: moment, Kind: MarkEnd}}; got != reportOf(scene) {
 			t.Errorf("at %s:\n%s\nwant\n%s", until, got, reportOf(scene))

@@ -39,7 +39,7 @@ func (p *Player) StepOn() {
 	p.then(func() {
 		before := p.look()
 		p.change = observe.Difference{}
-		for taken := 0; taken < maxUnseenSteps && p.change.Text == ""; taken++ {
+		for taken := 0; taken < maxUnseenSteps && !p.change.Visible(); taken++ {
 			if !p.step(engine.Forever) {
 				if taken == 0 {
 					p.news.Notice = "There is no next step: the run has stopped."
@@ -73,7 +73,7 @@ func (p *Player) stepBack(tries int) {
 	}
 	cheap := p.at.Step < 50_000
 	p.rewind(engine.Position{Step: target}, p.cues(), func() {
-		if p.change.Text == "" && tries > 1 && target > 0 && cheap {
+		if !p.change.Visible() && tries > 1 && target > 0 && cheap {
 			p.stepBack(tries - 1)
 		}
 	})
@@ -156,7 +156,7 @@ func (p *Player) JumpOn() {
 func latestTurn(s *engine.Snapshot, step int) (d observe.Difference) {
 	first := slices.IndexFunc(s.Events, func(e engine.Event) bool { return e.Step == step })
 	if story := observe.Story(s.Events[first:]); len(story) > 0 {
-		d.Text = story[0].String()
+		d.Turn = &story[0]
 	}
 	if n := s.Find(s.Events[first].Path); n != nil {
 		d.Nodes = []uint64{n.ID}

@@ -1,4 +1,4 @@
-package observe_test
+package messages_test
 
 import (
 	"context"
@@ -11,6 +11,8 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/report"
 )
 
 type body = func(context.Context) error
@@ -63,7 +65,7 @@ func expect[T any](t *testing.T, got, want T) {
 
 func TestWhyGoesBackToTheFirstCause(t *testing.T) {
 	why := func(s *engine.Snapshot, path string) string {
-		chain, _ := observe.Why(s, s.Find(path))
+		chain, _ := messages.Why(s, s.Find(path))
 		return strings.Join(chain, " ")
 	}
 	s := run(t, time.Minute, team)
@@ -73,34 +75,34 @@ func TestWhyGoesBackToTheFirstCause(t *testing.T) {
 
 	s = run(t, time.Minute, team, "0s cancel app/upload")
 	expect(t, why(s, "app/upload/workers/worker-7"), "worker-7 was cancelled because upload was cancelled by you")
-	expect(t, observe.Blame(s.Find("app/upload/workers/worker-7")), "by you, through upload")
+	expect(t, messages.Blame(s.Find("app/upload/workers/worker-7")), "by you, through upload")
 	expect(t, why(s, "app/website"), "")
 }
 
 func TestTheStoryTellsAFailureOnceAndThenItsWayUp(t *testing.T) {
 	s := run(t, time.Minute, team)
 	var told []string
-	for _, sentence := range observe.Story(s.Events) {
+	for _, sentence := range messages.Story(s.Events) {
 		told = append(told, sentence.String())
 	}
 	expect(t, told, []string{
 		"worker-3 failed: 503. workers cancels 1 more.",
 		"The failure came up through upload. app cancels 1 more.",
 	})
-	expect(t, observe.Consequences(s, 1), []string{"failed workers", "cancelled 1 in workers", "failed app", "cancelled 1 in app"})
-	expect(t, observe.Ending(s).Text, "Failed at worker-3: 503.")
-	expect(t, observe.NewReport(s).Errors, []observe.ErrorReport{{Path: "app/upload/workers/worker-3", Message: "503", AtMS: 1000}})
+	expect(t, messages.Consequences(s, 1), []string{"failed workers", "cancelled 1 in workers", "failed app", "cancelled 1 in app"})
+	expect(t, messages.Ending(s).Text, "Failed at worker-3: 503.")
+	expect(t, report.New(s).Errors, []report.Error{{Path: "app/upload/workers/worker-3", Message: "503", AtMS: 1000}})
 }
 
 func TestDoneWithUncheckedRowsIsIncomplete(t *testing.T) {
 	s := run(t, time.Minute, func(ctx context.Context) error {
-		engine.NewCounter(ctx, "rows/unchecked").Add(2)
+		engine.NewCounter(ctx, "rows/unchecked").As(engine.CountsUnchecked).Add(2)
 		return nil
 	})
-	r := observe.NewReport(s)
+	r := report.New(s)
 	expect(t, r.Outcome, observe.OutcomeIncomplete)
 	expect(t, r.Rows, map[string]int{"unchecked": 2})
-	expect(t, observe.Ending(s).More, "2 rows unchecked.")
+	expect(t, messages.Ending(s).More, "2 rows unchecked.")
 }
 
 func TestDiagnoses(t *testing.T) {
@@ -165,7 +167,7 @@ func TestDiagnoses(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var texts []string
 			for _, d := range observe.Diagnose(run(t, 10*time.Second, c.root)) {
-				texts = append(texts, d.Text)
+				texts = append(texts, messages.Diagnosis(d))
 			}
 			expect(t, strings.Join(texts, " "), c.want)
 		})
@@ -174,9 +176,9 @@ func TestDiagnoses(t *testing.T) {
 
 func TestFigures(t *testing.T) {
 	got := []string{
-		observe.Number(999), observe.Number(1234567), observe.Number(-123), observe.Number(-1234),
-		observe.Clock(83450 * time.Millisecond), observe.Clock(2*time.Second - 1), observe.Clock(3723 * time.Second),
-		observe.Span(-time.Second), observe.Span(9990 * time.Millisecond), observe.Span(99 * time.Second), observe.Span(3 * time.Hour),
+		messages.Number(999), messages.Number(1234567), messages.Number(-123), messages.Number(-1234),
+		messages.Clock(83450 * time.Millisecond), messages.Clock(2*time.Second - 1), messages.Clock(3723 * time.Second),
+		messages.Span(-time.Second), messages.Span(9990 * time.Millisecond), messages.Span(99 * time.Second), messages.Span(3 * time.Hour),
 	}
 	if want := strings.Fields("999 1,234,567 -123 -1,234 1:23.4 0:02.0 1:02:03 0.0s 9.9s 99s 3h"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

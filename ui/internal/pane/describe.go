@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // badge is a state as glyph, word and colour together.
@@ -58,15 +58,15 @@ func groupTitle(g *engine.GroupInfo) string {
 func reason(s *engine.Snapshot, row Row) string {
 	n := row.Node
 	var parts []string
-	switch blame := observe.Blame(n); {
+	switch blame := messages.Blame(n); {
 	case n.State == engine.Restarting && n.Wait != nil && n.Wait.Kind == engine.WaitRestart:
-		parts = append(parts, blame, "restart in "+observe.Span(n.Wait.Until-s.Now))
+		parts = append(parts, blame, "restart in "+messages.Span(n.Wait.Until-s.Now))
 	case n.State == engine.Cancelling && n.Scope != nil && n.Below.Alive > 0:
-		parts = append(parts, observe.Number(n.Below.Alive)+" to go", blame)
+		parts = append(parts, messages.Number(n.Below.Alive)+" to go", blame)
 	case n.State == engine.Cancelling && n.Wait != nil && n.Wait.Shielded:
-		parts = append(parts, n.Wait.Phrase()+", shielded")
+		parts = append(parts, messages.Wait(n.Wait)+", shielded")
 	case n.State == engine.Cancelling && n.Wait != nil && n.Wait.Kind != engine.WaitScope && s.Now > n.Since:
-		parts = append(parts, n.Wait.Phrase())
+		parts = append(parts, messages.Wait(n.Wait))
 	case blame != "":
 		parts = append(parts, blame)
 	case n.Group != nil:
@@ -74,7 +74,7 @@ func reason(s *engine.Snapshot, row Row) string {
 	case n.Scope != nil:
 		parts = scopeFacts(s, n)
 	case n.Wait != nil:
-		parts = append(parts, strings.TrimPrefix(n.Wait.Phrase(), n.State.String()+" "))
+		parts = append(parts, messages.WaitBesideState(n))
 	case n.State == engine.Done && n.Below.Alive > 0:
 		parts = append(parts, "returned; what it opened runs on")
 	}
@@ -82,7 +82,7 @@ func reason(s *engine.Snapshot, row Row) string {
 		parts = append(parts, "uncollected")
 	}
 	if !row.Open && n.Children > 0 && n.Kind == engine.KindCoroutine && n.Below.Alive > 0 {
-		parts = slices.Insert(parts, 0, observe.Number(n.Below.Alive)+" below")
+		parts = slices.Insert(parts, 0, messages.Number(n.Below.Alive)+" below")
 	}
 	return strings.Join(parts, theme.Dot)
 }
@@ -91,26 +91,26 @@ func scopeFacts(s *engine.Snapshot, n *engine.Node) []string {
 	var facts []string
 	count := func(n int, word string) {
 		if n > 0 {
-			facts = append(facts, observe.Number(n)+" "+word)
+			facts = append(facts, messages.Number(n)+" "+word)
 		}
 	}
 	count(n.Below.Alive, "alive")
 	if n.Wait != nil { // the scope has a body of its own
-		return append(facts, n.Wait.Phrase())
+		return append(facts, messages.Wait(n.Wait))
 	}
 	count(n.Below.Failed, "failed")
 	count(n.Below.Cancelled, "cancelled")
 	count(n.Below.Done, "done")
 	if info := n.Scope; info.Recent > 0 && info.Strategy == engine.Restart && !n.State.Ended() {
-		facts = append(facts, observe.Number(info.Recent)+"/"+observe.Number(info.Policy.Budget)+" restarts")
+		facts = append(facts, messages.Number(info.Recent)+"/"+messages.Number(info.Policy.Budget)+" restarts")
 	} else if n.Restarts > 0 {
-		facts = append(facts, observe.Plural(n.Restarts, "restart"))
+		facts = append(facts, messages.Plural(n.Restarts, "restart"))
 	}
 	if len(facts) == 0 {
 		facts = append(facts, "empty")
 	}
 	if !n.State.Ended() && n.Scope.Deadline > s.Now {
-		facts = append(facts, "deadline in "+observe.Span(n.Scope.Deadline-s.Now))
+		facts = append(facts, "deadline in "+messages.Span(n.Scope.Deadline-s.Now))
 	}
 	return facts
 }
@@ -122,17 +122,17 @@ func groupFacts(g *engine.GroupInfo, ended bool) []string {
 		facts = append(facts, g.Mode)
 	case ended:
 	case g.Limit > 0:
-		facts = append(facts, observe.Number(g.Running)+"/"+observe.Number(g.Limit)+" slots", observe.Number(g.Queued)+" queued")
+		facts = append(facts, messages.Number(g.Running)+"/"+messages.Number(g.Limit)+" slots", messages.Number(g.Queued)+" queued")
 	default:
-		facts = append(facts, observe.Number(g.Running)+" running")
+		facts = append(facts, messages.Number(g.Running)+" running")
 	}
 	if g.Winner != "" {
 		facts = append(facts, g.Winner+" came first")
 	}
 	if g.Mode == poolMode {
-		return append(facts, observe.Number(g.Spawned)+" in all")
+		return append(facts, messages.Number(g.Spawned)+" in all")
 	}
-	return append(facts, observe.Number(g.Held)+" held")
+	return append(facts, messages.Number(g.Held)+" held")
 }
 
 // crowd describes the counted row.
@@ -140,11 +140,11 @@ func crowd(row Row) string {
 	var parts []string
 	for state, count := range row.Hidden {
 		if count > 0 {
-			parts = append(parts, observe.Number(count)+" "+engine.State(state).String())
+			parts = append(parts, messages.Number(count)+" "+engine.State(state).String())
 		}
 	}
 	if dropped := row.Node.Dropped; dropped > 0 && row.Node.Unlisted > 0 {
-		parts = append(parts, observe.Number(dropped)+" of them dropped")
+		parts = append(parts, messages.Number(dropped)+" of them dropped")
 	} else if dropped > 0 {
 		parts = append(parts, "dropped from history")
 	}
@@ -169,8 +169,8 @@ func channelLine(c *engine.ChannelInfo, width int) text.Line {
 	if c.Senders.Waiting > 0 {
 		style = theme.Wait
 	}
-	capacity := observe.Number(c.Capacity)
-	length := observe.Number(c.Length)
+	capacity := messages.Number(c.Capacity)
+	length := messages.Number(c.Length)
 	line := gauge(c.Length, c.Capacity, max(6, min(20, width-34)), style).Space(1+len(capacity)-len(length)).
 		Add(theme.Plain, length+"/"+capacity+"  ")
 	var facts []string
@@ -187,7 +187,7 @@ func channelLine(c *engine.ChannelInfo, width int) text.Line {
 		if side.count == 1 {
 			facts = append(facts, "1 "+side.noun+" waits")
 		} else if side.count > 1 {
-			facts = append(facts, observe.Plural(side.count, side.noun)+" wait")
+			facts = append(facts, messages.Plural(side.count, side.noun)+" wait")
 		}
 	}
 	if style = theme.Plain; c.Senders.Waiting+c.Receivers.Waiting > 0 {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A sheet is labelled facts, wrapped to a width.
@@ -40,10 +40,10 @@ func Details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 	}
 	state := badge(n.State)
 	if n.State >= engine.Restarting && (n.Since > 0 || s.Simulated) {
-		state = state.Add(theme.Plain, " at "+observe.Clock(n.Since))
+		state = state.Add(theme.Plain, " at "+messages.Clock(n.Since))
 	}
 	d.add("state", state)
-	chain, first := observe.Why(s, n)
+	chain, first := messages.Why(s, n)
 	for i, link := range chain {
 		label, style := "", theme.States[n.State].Style
 		if i == 0 {
@@ -66,7 +66,7 @@ func Details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 		d.coroutine(s, n)
 	}
 	if n.Dropped > 0 {
-		d.say("dropped", "%s that ended long ago", observe.Number(n.Dropped))
+		d.say("dropped", "%s that ended long ago", messages.Number(n.Dropped))
 	}
 	d.say("path", "%s", n.Path)
 	if len(n.Stack) > 0 {
@@ -91,10 +91,10 @@ func (d *sheet) history(s *engine.Snapshot, n *engine.Node) {
 			about[e.Seq] = true
 		}
 	}
-	story := slices.DeleteFunc(observe.Story(s.Events), func(told observe.Sentence) bool { return !about[told.Seq] })
+	story := slices.DeleteFunc(messages.Story(s.Events), func(told messages.Sentence) bool { return !about[told.Seq] })
 	label := "history"
 	for _, told := range story[max(0, len(story)-most):] {
-		d.add(label, text.Styled(theme.Quiet, observe.Clock(told.At)+" ").Add(theme.Plain, told.Text))
+		d.add(label, text.Styled(theme.Quiet, messages.Clock(told.At)+" ").Add(theme.Plain, told.Text))
 		label = ""
 	}
 }
@@ -124,10 +124,10 @@ func panicStack(stack string, width int) []text.Line {
 }
 
 func (d *sheet) wait(s *engine.Snapshot, w *engine.Wait) {
-	d.say("now", "%s", w.Phrase())
-	since := observe.Clock(w.Since) + ", " + observe.Span(s.Now-w.Since) + " ago"
+	d.say("now", "%s", messages.Wait(w))
+	since := messages.Clock(w.Since) + ", " + messages.Span(s.Now-w.Since) + " ago"
 	if w.Until != engine.Forever {
-		since += "; " + observe.Span(w.Until-s.Now) + " left at most"
+		since += "; " + messages.Span(w.Until-s.Now) + " left at most"
 	}
 	d.say("since", "%s", since)
 	if w.Shielded {
@@ -153,7 +153,7 @@ func (d *sheet) coroutine(s *engine.Snapshot, n *engine.Node) {
 			}
 		}
 		if other.ID == n.Parent && other.Group == nil && other.Scope != nil && !n.State.Ended() {
-			d.say("scope", "%s, under %s: %s", other.Name, other.Scope.Strategy, observe.Promise(other, other.Scope.Strategy))
+			d.say("scope", "%s, under %s: %s", other.Name, other.Scope.Strategy, messages.Promise(other, other.Scope.Strategy))
 		}
 	}
 	d.add("channels", text.Plain(strings.Join(uses, ", ")))
@@ -164,13 +164,13 @@ func (d *sheet) coroutine(s *engine.Snapshot, n *engine.Node) {
 
 func (d *sheet) below(c engine.Count) {
 	d.say("below", "%s alive, %s done, %s cancelled, %s failed",
-		observe.Number(c.Alive), observe.Number(c.Done), observe.Number(c.Cancelled), observe.Number(c.Failed))
+		messages.Number(c.Alive), messages.Number(c.Done), messages.Number(c.Cancelled), messages.Number(c.Failed))
 }
 
 func (d *sheet) scope(s *engine.Snapshot, n *engine.Node) {
 	info := n.Scope
 	if n.State == engine.Running {
-		d.say("strategy", "%s: %s", info.Strategy, observe.Promise(n, info.Strategy))
+		d.say("strategy", "%s: %s", info.Strategy, messages.Promise(n, info.Strategy))
 	} else {
 		d.say("strategy", "%s", info.Strategy)
 	}
@@ -181,7 +181,7 @@ func (d *sheet) scope(s *engine.Snapshot, n *engine.Node) {
 		d.say("handler", "is called for each isolated failure")
 	}
 	if info.Deadline > s.Now && !n.State.Ended() {
-		d.say("deadline", "at %s", observe.Clock(info.Deadline))
+		d.say("deadline", "at %s", messages.Clock(info.Deadline))
 	}
 	d.below(n.Below)
 }
@@ -203,30 +203,30 @@ var modeMeanings = map[string]string{
 func (d *sheet) group(g *engine.GroupInfo) {
 	d.say("awaited", "%s", modeMeanings[g.Mode])
 	d.add("winner", text.Plain(g.Winner))
-	slots := observe.Number(g.Running) + " running"
+	slots := messages.Number(g.Running) + " running"
 	if g.Limit > 0 {
-		slots += " of " + observe.Number(g.Limit)
+		slots += " of " + messages.Number(g.Limit)
 	}
-	d.say("tasks", "%s, %s queued, %s in all", slots, observe.Number(g.Queued), observe.Number(g.Spawned))
+	d.say("tasks", "%s, %s queued, %s in all", slots, messages.Number(g.Queued), messages.Number(g.Spawned))
 	if g.Mode == poolMode {
 		return
 	}
 	if g.Set {
-		d.say("results", "%s held; each is forgotten once taken", observe.Number(g.Held))
+		d.say("results", "%s held; each is forgotten once taken", messages.Number(g.Held))
 	} else {
-		d.say("results", "%s held; a group keeps them all", observe.Number(g.Held))
+		d.say("results", "%s held; a group keeps them all", messages.Number(g.Held))
 	}
 }
 
 func (d *sheet) channel(c *engine.ChannelInfo) {
-	d.add("fill", gauge(c.Length, c.Capacity, 10, theme.Accent).Add(theme.Plain, " "+observe.Number(c.Length)+" of "+observe.Number(c.Capacity)))
+	d.add("fill", gauge(c.Length, c.Capacity, 10, theme.Accent).Add(theme.Plain, " "+messages.Number(c.Length)+" of "+messages.Number(c.Capacity)))
 	if c.Capacity == 0 {
 		d.say("", "no buffer: a send waits for its receiver")
 	}
 	if c.Closed {
 		d.say("closed", "receivers drain it, then their loops end")
 	}
-	d.say("moved", "%s sent, %s received", observe.Number(c.Sent), observe.Number(c.Received))
+	d.say("moved", "%s sent, %s received", messages.Number(c.Sent), messages.Number(c.Received))
 	d.side("senders", c.Senders)
 	d.side("receivers", c.Receivers)
 }
@@ -234,7 +234,7 @@ func (d *sheet) channel(c *engine.ChannelInfo) {
 func (d *sheet) side(label string, side engine.ChannelSide) {
 	switch {
 	case side.Waiting > len(side.First):
-		d.say(label, "%s wait: %s, %s", observe.Number(side.Waiting), strings.Join(side.First, ", "), theme.Ellipsis)
+		d.say(label, "%s wait: %s, %s", messages.Number(side.Waiting), strings.Join(side.First, ", "), theme.Ellipsis)
 	case side.Waiting > 0:
 		d.say(label, "waiting: %s", strings.Join(side.First, ", "))
 	case side.Gone:

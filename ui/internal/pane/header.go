@@ -2,32 +2,32 @@ package pane
 
 import (
 	"fmt"
-	"strings"
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Header is the top line: what runs, how far it has come, and its clock.
 func Header(s *engine.Snapshot, title string, pace text.Line, width int) text.Line {
 	left := text.Styled(theme.Good|theme.Bold, " canopy").Add(theme.Quiet, theme.Dot).Add(theme.Bold, title).Cut(width / 2)
-	right := pace.Add(theme.Bold, "  "+observe.Clock(s.Now)+" ")
+	right := pace.Add(theme.Bold, "  "+messages.Clock(s.Now)+" ")
 	room := width - left.Width() - right.Width() - 3
 	work := observe.WorkOf(s)
 
 	var facts []string
 	if work.Total > 0 {
-		total := observe.Number(work.Total)
-		facts = append(facts, fmt.Sprintf("%*s/%s %s", len(total), observe.Number(work.Done), total, work.Unit))
+		total := messages.Number(work.Total)
+		facts = append(facts, fmt.Sprintf("%*s/%s %s", len(total), messages.Number(work.Done), total, work.Unit))
 	}
 	if work.Left > 0 {
-		facts = append(facts, fmt.Sprintf("%2s/s", observe.Number(work.Rate)), observe.Span(work.Left)+" left")
+		facts = append(facts, fmt.Sprintf("%2s/s", messages.Number(work.Rate)), messages.Span(work.Left)+" left")
 	}
 	for _, c := range s.Counters {
-		if c.Name != work.Unit && !strings.Contains(c.Name, "/") {
-			facts = append(facts, c.Name+" "+observe.Number(c.Value))
+		if c.Name != work.Unit && (c.Role == engine.CountsAnything || c.Role == engine.CountsLost) {
+			facts = append(facts, c.Name+" "+messages.Number(c.Value))
 		}
 	}
 	var middle text.Line
@@ -49,7 +49,7 @@ func Header(s *engine.Snapshot, title string, pace text.Line, width int) text.Li
 
 // Ending is the outcome of a run that has stopped, or nothing.
 func Ending(s *engine.Snapshot, width int) text.Line {
-	end := observe.Ending(s)
+	end := messages.Ending(s)
 	if end.Text == "" {
 		return nil
 	}

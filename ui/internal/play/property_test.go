@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"canopy/engine"
-	"canopy/engine/observe"
 	"canopy/scenarios"
+	"canopy/ui/internal/report"
 )
 
 // quick seeds rapid and keeps it short, unless its flags were given.
@@ -84,7 +84,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 			if err := WriteScript(&saved, p.Scene()); err != nil {
 				t.Fatal(err)
 			}
-			want := asJSON(observe.NewReport(p.sim.Snapshot(engine.Query{})))
+			want := asJSON(report.New(p.sim.Snapshot(engine.Query{})))
 			if got := reportOf(must(ReadScript(strings.NewReader(saved.String()), scenarios.All()))[0]); got != want {
 				t.Fatalf("the script\n%s\ngave\n%s\nwant\n%s", &saved, got, want)
 			}

@@ -1,9 +1,10 @@
-package observe
+// Package report is the JSON report of a run.
+package report
 
 import (
-	"strings"
-
 	"canopy/engine"
+	"canopy/engine/observe"
+	"canopy/ui/internal/messages"
 )
 
 // A Report is a snapshot in the form that --json prints.
@@ -11,16 +12,16 @@ type Report struct {
 	Outcome       engine.Outcome `json:"outcome"`
 	ElapsedMS     int64          `json:"elapsed_ms"`
 	Steps         int            `json:"steps,omitempty"`
-	Nodes         []NodeReport   `json:"nodes"`
-	Errors        []ErrorReport  `json:"errors"`
+	Nodes         []Node         `json:"nodes"`
+	Errors        []Error        `json:"errors"`
 	ErrorsDropped int            `json:"errors_dropped,omitempty"`
 	Rows          map[string]int `json:"rows,omitempty"`
 	Counters      map[string]int `json:"counters,omitempty"`
 	Diagnoses     []string       `json:"diagnoses,omitempty"`
 }
 
-// A NodeReport is one node. A channel has a length and a capacity, and no state.
-type NodeReport struct {
+// A Node is one node. A channel has a length and a capacity, and no state.
+type Node struct {
 	Path     string `json:"path"`
 	Kind     string `json:"kind"`
 	State    string `json:"state,omitempty"`
@@ -37,19 +38,19 @@ type NodeReport struct {
 	Unlisted int    `json:"children_unlisted,omitempty"`
 }
 
-// An ErrorReport is one failure, at the place where it began.
-type ErrorReport struct {
+// An Error is one failure, at the place where it began.
+type Error struct {
 	Path    string `json:"path"`
 	Message string `json:"message"`
 	AtMS    int64  `json:"at_ms"`
 }
 
-// NewReport leaves out stacks, whose addresses would differ between two runs of
+// New leaves out stacks, whose addresses would differ between two runs of
 // one simulation.
-func NewReport(s *engine.Snapshot) Report {
+func New(s *engine.Snapshot) Report {
 	r := Report{
-		Outcome: Outcome(s), ElapsedMS: s.Now.Milliseconds(), Steps: s.Step,
-		Nodes: make([]NodeReport, len(s.Nodes)), Errors: make([]ErrorReport, len(s.Failures)),
+		Outcome: observe.Outcome(s), ElapsedMS: s.Now.Milliseconds(), Steps: s.Step,
+		Nodes: make([]Node, len(s.Nodes)), Errors: make([]Error, len(s.Failures)),
 		ErrorsDropped: s.FailureCount - len(s.Failures),
 		Rows:          map[string]int{}, Counters: map[string]int{},
 	}
@@ -57,23 +58,23 @@ func NewReport(s *engine.Snapshot) Report {
 		r.Nodes[i] = reportNode(&s.Nodes[i])
 	}
 	for i, f := range s.Failures {
-		r.Errors[i] = ErrorReport{f.Path, f.Message, f.At.Milliseconds()}
+		r.Errors[i] = Error{f.Path, f.Message, f.At.Milliseconds()}
 	}
 	for _, c := range s.Counters {
-		if name, ok := strings.CutPrefix(c.Name, rowsPrefix); ok && name != "s" {
-			r.Rows[name] = c.Value
+		if c.Role == engine.CountsRead || c.Role == engine.CountsStatus || c.Role == engine.CountsUnchecked {
+			r.Rows[engine.BaseName(c.Name)] = c.Value
 		} else {
 			r.Counters[c.Name] = c.Value
 		}
 	}
-	for _, d := range Diagnose(s) {
-		r.Diagnoses = append(r.Diagnoses, d.Text)
+	for _, d := range observe.Diagnose(s) {
+		r.Diagnoses = append(r.Diagnoses, messages.Diagnosis(d))
 	}
 	return r
 }
 
-func reportNode(n *engine.Node) NodeReport {
-	r := NodeReport{Path: n.Path, Kind: n.Kind.String(), Restarts: n.Restarts, Dropped: n.Dropped, Unlisted: n.Unlisted}
+func reportNode(n *engine.Node) Node {
+	r := Node{Path: n.Path, Kind: n.Kind.String(), Restarts: n.Restarts, Dropped: n.Dropped, Unlisted: n.Unlisted}
 	if c := n.Channel; c != nil {
 		r.Length, r.Capacity = &c.Length, &c.Capacity
 		return r

@@ -6,7 +6,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 
-	"canopy/ui/theme"
+	"canopy/ui/internal/theme"
 )
 
 // A Painter turns lines into what is written out.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"canopy/ui/theme"
+	"canopy/ui/internal/theme"
 )
 
 // A Line is a row of styled pieces.

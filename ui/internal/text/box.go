@@ -1,6 +1,6 @@
 package text
 
-import "canopy/ui/theme"
+import "canopy/ui/internal/theme"
 
 // A Box is a border with words in it.
 type Box struct {

@@ -8,6 +8,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/scenarios"
+	"canopy/ui/internal/messages"
 )
 
 // A Player runs scenes. Methods that travel only set a course, and take effect in
@@ -230,7 +231,7 @@ func (p *Player) give(c engine.Command) error {
 	if inPast {
 		p.news.Notice = "A new future starts here. The old one is gone."
 		if dropped := len(p.sim.Scheduled()); dropped > 0 {
-			p.news.Notice = "A new future starts here, without the old one's " + observe.Plural(dropped, "command") + "."
+			p.news.Notice = "A new future starts here, without the old one's " + messages.Plural(dropped, "command") + "."
 		}
 		p.sim.Schedule()
 		p.furthest = engine.Position{}

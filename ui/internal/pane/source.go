@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // maxSourceSize bounds a file that another process has named.

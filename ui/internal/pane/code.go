@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Code is a source file, with the lines marked at which coroutines wait.
@@ -112,7 +112,7 @@ func (c Code) Lines(top, width, height int) []text.Line {
 		}
 		tag := who.Name
 		if len(waiting) > 1 {
-			tag += " +" + observe.Number(len(waiting)-1)
+			tag += " +" + messages.Number(len(waiting)-1)
 		}
 		line := gutter.Space(1).Join(code)
 		if label := text.Styled(look.Style|theme.Reverse, " "+tag+" "); line.Width()+label.Width() < width {

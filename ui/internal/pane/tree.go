@@ -5,8 +5,9 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A Tree is the rows of a snapshot, and the viewer's place among them.
@@ -36,7 +37,7 @@ func (t Tree) NameWidth() int {
 
 func name(row Row) text.Line {
 	if row.More {
-		return text.Plain(observe.Number(row.Node.Unlisted+row.Node.Dropped) + " more")
+		return text.Plain(messages.Number(row.Node.Unlisted+row.Node.Dropped) + " more")
 	}
 	return text.Plain(row.Node.Name)
 }
@@ -155,9 +156,9 @@ func (t Tree) facts(row Row, width int) text.Line {
 	switch {
 	case n.Kind != engine.KindCoroutine || n.State == engine.Restarting:
 	case n.State == engine.Cancelling:
-		age = observe.Span(t.Snapshot.Now - n.Since)
+		age = messages.Span(t.Snapshot.Now - n.Since)
 	case n.Wait != nil:
-		age = observe.Span(t.Snapshot.Now - n.Wait.Since)
+		age = messages.Span(t.Snapshot.Now - n.Wait.Since)
 	}
 	if age == "" || width < statusWidth+ageWidth+10 {
 		return line.Cut(width)

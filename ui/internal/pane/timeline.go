@@ -8,8 +8,9 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A window maps time to cells. Cells start at multiples of their length, so
@@ -159,7 +160,7 @@ func (w window) axis(lane []theme.Look) {
 		if at/w.cell%w.tick != 0 {
 			continue
 		}
-		label := theme.Light.Down + strings.TrimSuffix(observe.Clock(at), ".0")
+		label := theme.Light.Down + strings.TrimSuffix(messages.Clock(at), ".0")
 		if w.cell < 10*time.Millisecond {
 			label = theme.Light.Down
 		}

@@ -5,9 +5,10 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/scenarios/play"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Comparison sets the trials side by side: their figures, then their trees.
@@ -24,35 +25,35 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 	}
 	row("", func(t play.Trial) text.Line { return text.Styled(theme.Accent|theme.Bold, t.Strategy.String()) })
 	row("outcome", func(t play.Trial) text.Line {
-		if end := observe.Ending(t.Snapshot); end.Text != "" {
+		if end := messages.Ending(t.Snapshot); end.Text != "" {
 			look := theme.Tones[end.Tone]
 			return text.Styled(look.Style|theme.Bold, look.Glyph+" "+string(observe.Outcome(t.Snapshot)))
 		}
 		return text.Styled(theme.Bold, theme.Playing+" still running")
 	})
-	row("time", func(t play.Trial) text.Line { return text.Plain(observe.Clock(t.Now)) })
+	row("time", func(t play.Trial) text.Line { return text.Plain(messages.Clock(t.Now)) })
 	row("work done", func(t play.Trial) text.Line {
 		if work := observe.WorkOf(t.Snapshot); work.Total > 0 {
-			return text.Plain(observe.Number(work.Done) + "/" + observe.Number(work.Total) + " " + work.Unit)
+			return text.Plain(messages.Number(work.Done) + "/" + messages.Number(work.Total) + " " + work.Unit)
 		}
 		for _, c := range t.Counters {
-			if c.Name != observe.LostCounter {
-				return text.Plain(observe.Number(c.Value) + " " + c.Name)
+			if c.Role != engine.CountsLost {
+				return text.Plain(messages.Number(c.Value) + " " + c.Name)
 			}
 		}
-		return text.Plain(observe.Plural(t.Nodes[0].Below.Done, "coroutine"))
+		return text.Plain(messages.Plural(t.Nodes[0].Below.Done, "coroutine"))
 	})
 	row("work lost", func(t play.Trial) text.Line {
 		below := t.Nodes[0].Below
 		switch work := observe.WorkOf(t.Snapshot); {
 		case work.Lost > 0:
-			return text.Plain(work.LostText())
+			return text.Plain(messages.Lost(work))
 		case len(t.Counters) == 0 && below.Cancelled+below.Failed > 0: // the unit of the row above
-			return text.Plain(observe.Plural(below.Cancelled+below.Failed, "coroutine"))
+			return text.Plain(messages.Plural(below.Cancelled+below.Failed, "coroutine"))
 		}
 		return text.Plain("none")
 	})
-	row("errors", func(t play.Trial) text.Line { return text.Plain(observe.Number(t.FailureCount)) })
+	row("errors", func(t play.Trial) text.Line { return text.Plain(messages.Number(t.FailureCount)) })
 	lines = append(lines, nil)
 
 	trees, height := map[engine.Strategy][]Row{}, 0
@@ -80,12 +81,12 @@ func outline(rows []Row, i, width int) text.Line {
 	case row.More:
 		return text.Plain(indent + "  ").Join(name(row))
 	case n.Channel != nil:
-		return text.Plain(indent + "  " + n.Name + " " + observe.Number(n.Channel.Length) + "/" + observe.Number(n.Channel.Capacity))
+		return text.Plain(indent + "  " + n.Name + " " + messages.Number(n.Channel.Length) + "/" + messages.Number(n.Channel.Capacity))
 	case width < 36:
 		return text.Styled(look.Style, indent+look.Glyph+" "+n.Name)
 	default:
 		why := n.State.String()
-		if blame := observe.Blame(n); blame != "" && width > 50 {
+		if blame := messages.Blame(n); blame != "" && width > 50 {
 			why += theme.Dot + blame
 		}
 		return text.Styled(look.Style, indent+look.Glyph+" "+n.Name).Fit(18).Add(look.Style, why)

@@ -6,8 +6,9 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Errors lists diagnoses, then each failure where it began, newest first, with
@@ -16,7 +17,7 @@ func Errors(s *engine.Snapshot, diagnoses []observe.Diagnosis, width, limit int)
 	var lines []text.Line
 	warning := theme.Tones[observe.Warning]
 	for _, d := range diagnoses {
-		lines = append(lines, text.Styled(warning.Style|theme.Bold, warning.Glyph+" "+d.Text).Wrap(width, 2)...)
+		lines = append(lines, text.Styled(warning.Style|theme.Bold, warning.Glyph+" "+messages.Diagnosis(d)).Wrap(width, 2)...)
 	}
 	if s.FailureCount == 0 {
 		return append(lines, text.Plain("No failure so far. A cancellation is not an error.").Wrap(width, 0)...)
@@ -27,11 +28,11 @@ func Errors(s *engine.Snapshot, diagnoses []observe.Diagnosis, width, limit int)
 			break
 		}
 		if earlier := s.FailureCount - len(s.Failures); i == 0 && earlier > 0 {
-			lines = append(lines, text.Styled(theme.Quiet, observe.Number(earlier)+" more are not shown. The first was:"))
+			lines = append(lines, text.Styled(theme.Quiet, messages.Number(earlier)+" more are not shown. The first was:"))
 		}
-		cause := text.Styled(theme.Quiet, observe.Clock(f.At)+" ").Add(failed.Style|theme.Bold, failed.Glyph+" "+engine.BaseName(f.Path)+" ").Add(failed.Style, f.Message)
+		cause := text.Styled(theme.Quiet, messages.Clock(f.At)+" ").Add(failed.Style|theme.Bold, failed.Glyph+" "+engine.BaseName(f.Path)+" ").Add(failed.Style, f.Message)
 		lines = append(lines, cause.Wrap(width, sentenceIndent)...)
-		if effects := observe.Consequences(s, f.ID); len(effects) > 0 {
+		if effects := messages.Consequences(s, f.ID); len(effects) > 0 {
 			effect := text.Line(nil).Space(sentenceIndent).Add(theme.Quiet, theme.Follows+" ").Add(theme.Plain, strings.Join(effects, ", "))
 			lines = append(lines, effect.Wrap(width, sentenceIndent+2)...)
 		}

@@ -5,15 +5,15 @@ import (
 	"time"
 
 	"canopy/engine"
-	"canopy/engine/observe"
-	"canopy/ui/text"
-	"canopy/ui/theme"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // Sentence draws a sentence after its time.
-func Sentence(s observe.Sentence) text.Line {
+func Sentence(s messages.Sentence) text.Line {
 	look := theme.Tones[s.Tone]
-	line := text.Styled(theme.Quiet, observe.Clock(s.At)+" ").Add(look.Style, look.Glyph+" "+s.Text)
+	line := text.Styled(theme.Quiet, messages.Clock(s.At)+" ").Add(look.Style, look.Glyph+" "+s.Text)
 	if s.More != "" {
 		line = line.Add(theme.Plain, " "+s.More)
 	}
@@ -27,12 +27,12 @@ const sentenceIndent = 9
 func Story(s *engine.Snapshot, width int) []text.Line {
 	var lines []text.Line
 	if len(s.Events) > 0 && s.Events[0].Seq > 1 {
-		lines = append(lines, text.Styled(theme.Quiet, observe.Plural(s.Events[0].Seq-1, "earlier event")+" not shown."))
+		lines = append(lines, text.Styled(theme.Quiet, messages.Plural(s.Events[0].Seq-1, "earlier event")+" not shown."))
 	}
-	for _, sentence := range observe.Story(s.Events) {
+	for _, sentence := range messages.Story(s.Events) {
 		lines = append(lines, Sentence(sentence).Wrap(width, sentenceIndent)...)
 	}
-	if end := observe.Ending(s); end.Text != "" {
+	if end := messages.Ending(s); end.Text != "" {
 		lines = append(lines, Sentence(end).With(theme.Bold).Wrap(width, sentenceIndent)...)
 	}
 	if len(lines) == 0 {
@@ -44,11 +44,11 @@ func Story(s *engine.Snapshot, width int) []text.Line {
 // Latest fills a few lines with what matters most: the user's last command and
 // its first consequence stay, and the rest goes to the newest sentences.
 func Latest(s *engine.Snapshot, width, height int) []text.Line {
-	story := observe.Story(s.Events)
+	story := messages.Story(s.Events)
 	wanted := byImportance(s, story, height)
 
 	type entry struct {
-		observe.Sentence
+		messages.Sentence
 		lines []text.Line
 	}
 	var shown []entry
@@ -83,8 +83,8 @@ func Latest(s *engine.Snapshot, width, height int) []text.Line {
 }
 
 // byImportance returns a few more sentences than there are lines, perhaps with repeats.
-func byImportance(s *engine.Snapshot, story []observe.Sentence, lines int) (wanted []observe.Sentence) {
-	first := func(match func(observe.Sentence) bool) {
+func byImportance(s *engine.Snapshot, story []messages.Sentence, lines int) (wanted []messages.Sentence) {
+	first := func(match func(messages.Sentence) bool) {
 		if i := slices.IndexFunc(story, match); i >= 0 {
 			wanted = append(wanted, story[i])
 		}
@@ -98,16 +98,16 @@ func byImportance(s *engine.Snapshot, story []observe.Sentence, lines int) (want
 	}
 	command, since := s.LastCommand, 0
 	if command != nil {
-		wanted, since = observe.Story([]engine.Event{*command}), command.Seq
+		wanted, since = messages.Story([]engine.Event{*command}), command.Seq
 	}
 	if fatal := s.Nodes[0].Failure; fatal != nil {
-		first(func(told observe.Sentence) bool { return told.Failure == fatal.ID })
+		first(func(told messages.Sentence) bool { return told.Failure == fatal.ID })
 	}
-	newest(1, !slices.ContainsFunc(story, func(told observe.Sentence) bool { // the latest, unless it would hide more telling news
+	newest(1, !slices.ContainsFunc(story, func(told messages.Sentence) bool { // the latest, unless it would hide more telling news
 		return !told.Minor && told.Seq > since && story[len(story)-1].At-told.At < time.Second
 	}), since)
 	if command != nil && command.Command.Verb != engine.VerbCancel && len(s.Events) > 0 && s.Events[0].Seq <= since {
-		first(func(told observe.Sentence) bool { return told.Seq > since && told.Failure != 0 })
+		first(func(told messages.Sentence) bool { return told.Seq > since && told.Failure != 0 })
 	}
 	newest(lines-1, false, since)
 	newest(lines+3, true, 0)

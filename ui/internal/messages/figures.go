@@ -1,8 +1,4 @@
-// Package observe says what a snapshot means: the story of a run, why a node
-// ended, what looks wrong, and the report at the end. Everything here is a
-// function of snapshots alone, so it serves a lesson, an import and another
-// process alike. Text from the program is passed through as it is.
-package observe
+package messages
 
 import (
 	"fmt"
@@ -12,21 +8,10 @@ import (
 )
 
 // Number writes n with thousands separators.
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number(n int) string { return Say("%d", n) }
 
-// Plural writes a count with its noun, as in "1 sender" and "2 senders".
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
+// Plural is to be replaced by Count, with whole sentences.
+func Plural(n int, noun string) string { return Count(n, "%d "+noun, "%d "+noun+"s") }
 
 // Clock writes a time in a run, as in "0:23.4" or "1:02:03".
 func Clock(d time.Duration) string {
@@ -51,18 +36,18 @@ func Span(d time.Duration) string {
 	return strconv.Itoa(int(d.Hours())) + "h"
 }
 
-// list writes the first names of total, as in "a, b and 3 more".
-func list(names []string, total int) string {
+// List writes the first names of total, as in "a, b and 3 more".
+func List(names []string, total int) string {
 	if total > len(names) {
-		return strings.Join(names, ", ") + " and " + Number(total-len(names)) + " more"
+		return Say("%s and %d more", strings.Join(names, ", "), total-len(names))
 	}
 	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
+		return Say("%s and %s", strings.Join(names[:last], ", "), names[last])
 	}
 	return strings.Join(names, "")
 }
 
-// period ends text as a sentence.
+// period ends a sentence whose last part is a program's own text, which may have one.
 func period(text string) string {
 	if text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
 		return text

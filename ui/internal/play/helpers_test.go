@@ -9,8 +9,8 @@ import (
 	"go.uber.org/goleak"
 
 	"canopy/engine"
-	"canopy/engine/observe"
 	"canopy/scenarios"
+	"canopy/ui/internal/report"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -76,7 +76,7 @@ func reportOf(scene Scene) string {
 	defer sim.Close()
 	sim.Schedule(scene.Cues...)
 	_ = sim.Run(scene.End())
-	return asJSON(observe.NewReport(sim.Snapshot(engine.Query{})))
+	return asJSON(report.New(sim.Snapshot(engine.Query{})))
 }
 
 func script(text string) []Scene {
