@@ -83,19 +83,20 @@ type Goal struct {
 	Anew bool
 }
 
-// PromptFor returns what to ask of the learner in a run as it stands.
-func (g Goal) PromptFor(outcome engine.Outcome, settings Settings) string {
+// PromptFor returns what to ask of the learner in a run as it stands, as whole
+// sentences that can each be translated.
+func (g Goal) PromptFor(outcome engine.Outcome, settings Settings) []string {
 	wrongVersion := g.Version != "" && g.Version != settings.Text(VersionSetting)
 	prompt := cmp.Or(g.Then, g.Prompt)
 	switch {
 	case wrongVersion && g.Then != "":
-		return g.Prompt
+		return []string{g.Prompt}
 	case wrongVersion:
-		return "Press b first. " + prompt
+		return []string{"Press b first.", prompt}
 	case outcome == engine.OutcomeRunning, outcome == engine.OutcomeDeadlock, g.Anew, g.Setting != "":
-		return prompt
+		return []string{prompt}
 	}
-	return "Press r first. " + prompt
+	return []string{"Press r first.", prompt}
 }
 
 // Seen is what a goal is judged from. Goals are judged while a run goes on, and

@@ -146,7 +146,7 @@ func (m *model) prompt() []text.Line {
 		if goals := len(f.Lesson.Goals); goals > 1 {
 			label = "Try " + messages.Number(f.Goal+1) + "/" + messages.Number(goals) + ": "
 		}
-		line = text.Styled(theme.Wait|theme.Bold, label).Add(theme.Bold, f.Lesson.Goals[f.Goal].PromptFor(f.Outcome, f.Settings))
+		line = text.Styled(theme.Wait|theme.Bold, label).Add(theme.Bold, messages.Texts(f.Lesson.Goals[f.Goal].PromptFor(f.Outcome, f.Settings)))
 		return text.Indent(line.Wrap(m.width-1, len(label)), 1)
 	}
 	return text.Indent([]text.Line{line.Cut(m.width - 1)}, 1)

@@ -8,6 +8,7 @@ package messages
 
 import (
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/text/language"
@@ -46,6 +47,15 @@ func Text(text string) string {
 		return ""
 	}
 	return printer.Load().Sprintf(message.Key(text, "%s"), text)
+}
+
+// Texts is Text for sentences that follow each other.
+func Texts(sentences []string) string {
+	translated := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		translated[i] = Text(sentence)
+	}
+	return strings.Join(translated, " ")
 }
 
 // filledIn translates a note or a label, which the program made from t if that is set.
