@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 	"canopy/engine/importer"
 )
 
@@ -93,21 +92,21 @@ func newImportDirectory(s Settings) *importDirectory {
 	}
 }
 
-func (d *importDirectory) Check(ctx context.Context, address geo.Query) (geo.Verdict, error) {
+func (d *importDirectory) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
 	if err := engine.Sleep(ctx, d.between(500, 1500)); err != nil {
-		return geo.Verdict{}, err
+		return importer.Verdict{}, err
 	}
 	if d.fails(ctx, address.Text) {
-		return geo.Verdict{}, errImportDirectory
+		return importer.Verdict{}, errImportDirectory
 	}
 	d.answered++
 	switch n := d.chance.IntN(100); {
 	case n < 6:
-		return geo.Verdict{Status: geo.NotFound}, nil
+		return importer.Verdict{Status: importer.NotFound}, nil
 	case n < 9:
-		return geo.Verdict{Status: geo.Ambiguous}, nil
+		return importer.Verdict{Status: importer.Ambiguous}, nil
 	}
-	return geo.Verdict{Status: geo.Found, Place: address.Text}, nil
+	return importer.Verdict{Status: importer.Found, Place: address.Text}, nil
 }
 
 func (d *importDirectory) fails(ctx context.Context, address string) bool {

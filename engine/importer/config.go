@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 )
 
 //go:embed importer.go essential.go producer.go worker.go saver.go progress.go
@@ -20,21 +19,14 @@ var Code fs.FS = source
 type Row struct {
 	Number  int // from 1
 	Line    int // where it starts in its file
-	Address geo.Query
-	Verdict geo.Verdict // a row that comes with one is not checked
+	Address Address
+	Verdict Verdict // a row that comes with one is not checked
 }
 
 // A Source gives the rows. Only the producer calls it.
 type Source interface {
 	// Next returns the next row, or io.EOF after the last.
 	Next(ctx context.Context) (Row, error)
-}
-
-// A Directory checks addresses, for many workers at once. An error is the
-// worker's failure. But a [geo.Rejected] fault only leaves its row unchecked, and
-// a [geo.Fatal] or [geo.Throttled] one stops the import under any strategy.
-type Directory interface {
-	Check(ctx context.Context, address geo.Query) (geo.Verdict, error)
 }
 
 // A Store keeps verdicts. Its calls never overlap.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 	"canopy/engine/importer"
 )
 
@@ -42,7 +41,7 @@ func TestUndisturbedRun(t *testing.T) {
 
 func TestEarlierRowsCount(t *testing.T) {
 	r := newRig(3, time.Millisecond)
-	r.Earlier = importer.Counts{geo.Found: 5, importer.Malformed: 1}
+	r.Earlier = importer.Counts{importer.Found: 5, importer.Malformed: 1}
 	s, _ := r.simulate(t, 1, engine.FailTogether)
 	if s.Counter("rows") != 9 || s.Counter("rows/read") != 9 || s.Counter("rows/found") != 6 || s.Counter("rows/malformed") != 1 {
 		t.Error(s.Counters)
@@ -79,7 +78,7 @@ func TestNoWorkerLeft(t *testing.T) {
 }
 
 func TestBrokenPartsStopItUnderAnyStrategy(t *testing.T) {
-	refused := &geo.Fault{Kind: geo.Fatal, Directory: "test", Reason: "403"}
+	refused := &importer.Fault{Kind: importer.Fatal, Directory: "test", Reason: "403"}
 	for name, c := range map[string]struct {
 		sabotage func(*rig)
 		want     error

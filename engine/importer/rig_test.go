@@ -12,7 +12,6 @@ import (
 	"go.uber.org/goleak"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 	"canopy/engine/importer"
 )
 
@@ -68,23 +67,23 @@ func (r *rig) Next(ctx context.Context) (row importer.Row, err error) {
 	return row, nil
 }
 
-func (r *rig) Check(ctx context.Context, address geo.Query) (geo.Verdict, error) {
+func (r *rig) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
 	number, _ := strconv.Atoi(address.Text)
 	r.mu.Lock()
 	r.attempts[number]++
 	attempt := r.attempts[number]
 	r.mu.Unlock()
 	if err := engine.Sleep(ctx, time.Duration(2+number%5)*r.tick); err != nil {
-		return geo.Verdict{}, err
+		return importer.Verdict{}, err
 	}
 	if r.onCheck != nil {
 		if err := r.onCheck(ctx, number, attempt); err != nil {
-			return geo.Verdict{}, err
+			return importer.Verdict{}, err
 		}
 	}
-	status := []importer.Status{geo.Found, geo.Ambiguous, geo.NotFound}[number%3]
+	status := []importer.Status{importer.Found, importer.Ambiguous, importer.NotFound}[number%3]
 	r.note(r.given, number, status)
-	return geo.Verdict{Status: status}, nil
+	return importer.Verdict{Status: status}, nil
 }
 
 func (r *rig) Save(ctx context.Context, rows []importer.Row) error {

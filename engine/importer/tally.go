@@ -6,20 +6,9 @@ import (
 	"sync"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 )
 
-// A Status is how a row ended.
-type Status = geo.Status
-
-// The statuses that no directory gives.
-const (
-	Empty     Status = "empty"     // the row has no address
-	Malformed Status = "malformed" // the row cannot be read
-	Unchecked Status = "unchecked" // the row got no verdict
-)
-
-var statuses = [...]Status{geo.Found, geo.Ambiguous, geo.NotFound, Empty, Malformed, Unchecked}
+var statuses = [...]Status{Found, Ambiguous, NotFound, Empty, Malformed, Unchecked}
 
 // Statuses returns every status, in the order of reports.
 func Statuses() []Status { return slices.Clone(statuses[:]) }
@@ -36,7 +25,7 @@ func (c Counts) Sum() (sum int) {
 }
 
 // Answers returns the number of rows that a directory has answered.
-func (c Counts) Answers() int { return c[geo.Found] + c[geo.Ambiguous] + c[geo.NotFound] }
+func (c Counts) Answers() int { return c[Found] + c[Ambiguous] + c[NotFound] }
 
 // The names of the counters that an import publishes. There is also one for
 // each status: see [StatusCounter]. Once the run has ended, those add up to readCounter.

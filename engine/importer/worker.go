@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 )
 
 const (
@@ -90,7 +89,7 @@ func (w *worker) check(ctx context.Context) error {
 	case ctx.Err() != nil:
 		w.attempts-- // the row is not to blame
 	case calledOff: // something below the worker was cancelled, and that never goes up
-		w.row.Verdict = geo.Verdict{Status: Unchecked, Note: "the check was cancelled"}
+		w.row.Verdict = Verdict{Status: Unchecked, Note: "the check was cancelled"}
 		return nil
 	default:
 		return w.blame(ctx, err, probe)
@@ -101,16 +100,16 @@ func (w *worker) check(ctx context.Context) error {
 // blame decides whose fault a failed check is: the row's, the worker's, or the whole import's.
 func (w *worker) blame(ctx context.Context, err error, probe bool) error {
 	w.failure = err
-	fault, ok := errors.AsType[*geo.Fault](err)
-	if !ok || fault.Kind == geo.Transient {
+	fault, ok := errors.AsType[*Fault](err)
+	if !ok || fault.Kind == Transient {
 		return err
 	}
-	if fault.Kind == geo.Rejected {
+	if fault.Kind == Rejected {
 		if !probe || w.rejected.Add(1) < probeRows || w.config.Earlier.Answers() > 0 {
 			w.row.Verdict = unchecked(fault)
 			return nil
 		}
-		err = &geo.Fault{Kind: geo.Fatal, Directory: fault.Directory, Reason: fmt.Sprintf(
+		err = &Fault{Kind: Fatal, Directory: fault.Directory, Reason: fmt.Sprintf(
 			"the first %d addresses were all rejected, so check the URL and the address column: %s", probeRows, fault.Reason)}
 	}
 	engine.Note(ctx, "Every address would fail this way, so all workers stop.")
@@ -138,12 +137,12 @@ func (w *worker) cleanUp(ctx context.Context) {
 }
 
 // unchecked is the verdict that says why there is none. failure is nil after a panic.
-func unchecked(failure error) geo.Verdict {
+func unchecked(failure error) Verdict {
 	if failure == nil {
-		return geo.Verdict{Status: Unchecked, Note: "the check failed"}
+		return Verdict{Status: Unchecked, Note: "the check failed"}
 	}
-	if fault, ok := errors.AsType[*geo.Fault](failure); ok {
+	if fault, ok := errors.AsType[*Fault](failure); ok {
 		failure = fault
 	}
-	return geo.Verdict{Status: Unchecked, Note: failure.Error()}
+	return Verdict{Status: Unchecked, Note: failure.Error()}
 }

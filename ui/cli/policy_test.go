@@ -13,7 +13,7 @@ import (
 // before it. It belongs to the last layer that holds it.
 var layers = [][]string{
 	{"canopy/assets", "canopy/engine"},
-	{"canopy/engine/importer", "canopy/engine/store"},
+	{"canopy/engine/importer"},
 	{"canopy/scenarios"},
 	{"canopy/ui"},
 	{"canopy/ui/cli"},
@@ -59,7 +59,7 @@ func TestImportPolicy(t *testing.T) {
 				t.Errorf("%s depends on %s, which only ui may", path, dep)
 			case (path == "canopy/engine" || path == "canopy/engine/attach") && !standard(dep) && dep != "canopy/engine":
 				t.Errorf("%s depends on %s, which is not in the standard library", path, dep)
-			case path == "canopy/ui" && strings.Contains(dep, "sqlite"):
+			case (path == "canopy/ui" || path == "canopy/scenarios") && strings.Contains(dep, "sqlite"):
 				t.Errorf("%s links %s", path, dep)
 			}
 		}

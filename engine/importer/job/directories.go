@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"canopy/engine/geo"
-	"canopy/engine/geo/towns"
-	"canopy/engine/geo/web"
 	"canopy/engine/importer"
-	"canopy/engine/importer/lookup"
+	"canopy/engine/importer/internal/lookup"
+	"canopy/engine/importer/internal/towns"
+	"canopy/engine/importer/internal/web"
 )
 
 // directories are the servers that the user named, or else the embedded directory.
@@ -51,8 +50,8 @@ func openDirectories(c *Config) (*directories, error) {
 }
 
 // heed takes on a host's policy, and reports false if it has done so before.
-func (d *directories) heed(policy geo.Policy) bool {
-	if policy == (geo.Policy{}) {
+func (d *directories) heed(policy web.Policy) bool {
+	if policy == (web.Policy{}) {
 		return true
 	}
 	if slices.Contains(d.notices, policy.Notice) {
@@ -75,7 +74,7 @@ func (d *directories) remote() bool { return len(d.servers) > 0 }
 
 // build returns the directory for one run.
 func (d *directories) build(c *Config) importer.Directory {
-	var all []geo.Directory
+	var all []lookup.Directory
 	d.patients = nil
 	for _, server := range d.servers {
 		patient := lookup.NewPatient(server, tighter(c.Rate, server.Policy().Rate), c.backoff)

@@ -15,7 +15,7 @@ import (
 	"canopy/assets"
 	"canopy/engine"
 	"canopy/engine/importer"
-	"canopy/engine/store"
+	"canopy/engine/importer/internal/store"
 )
 
 const mixed = `name,address

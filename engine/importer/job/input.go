@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"canopy/engine/geo/towns"
-	"canopy/engine/table"
+	"canopy/engine/importer/internal/table"
+	"canopy/engine/importer/internal/towns"
 )
 
 // An input is a private copy of what the user gave. A job reads it three times,

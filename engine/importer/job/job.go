@@ -16,9 +16,9 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/importer"
-	"canopy/engine/importer/lookup"
-	"canopy/engine/store"
-	"canopy/engine/table"
+	"canopy/engine/importer/internal/lookup"
+	"canopy/engine/importer/internal/store"
+	"canopy/engine/importer/internal/table"
 )
 
 // Code holds the files in which a job's coroutines wait, for the code pane.

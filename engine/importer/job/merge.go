@@ -4,10 +4,9 @@ import (
 	"errors"
 	"io"
 
-	"canopy/engine/geo"
 	"canopy/engine/importer"
-	"canopy/engine/store"
-	"canopy/engine/table"
+	"canopy/engine/importer/internal/store"
+	"canopy/engine/importer/internal/table"
 )
 
 // merge writes each row of the input with its saved verdict. Both come in row
@@ -28,7 +27,7 @@ func merge(writer *table.Writer, in *input, saved *store.Import) error {
 		if len(page) == 0 {
 			page = <-pages
 		}
-		verdict := geo.Verdict{Status: importer.Unchecked}
+		verdict := importer.Verdict{Status: importer.Unchecked}
 		if len(page) > 0 && page[0].Number == row.Number {
 			verdict, page = page[0].Verdict, page[1:]
 		}

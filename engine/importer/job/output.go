@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"canopy/engine/store"
+	"canopy/engine/importer/internal/store"
 )
 
 var errUnproven = errors.New("the file has been changed since canopy wrote it, or this database has no record of it, so move it away first")

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"canopy/engine"
-	"canopy/engine/geo/web"
-	"canopy/engine/store"
+	"canopy/engine/importer/internal/store"
+	"canopy/engine/importer/internal/web"
 )
 
 func TestACheckedFileThatWasEditedIsNeverReplaced(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"canopy/engine"
-	"canopy/engine/geo"
 	"canopy/engine/importer"
-	"canopy/engine/importer/lookup"
+	"canopy/engine/importer/internal/lookup"
+	"canopy/engine/importer/internal/web"
 )
 
 var strategies = []engine.Strategy{engine.FailTogether, engine.Isolate, engine.Restart}
@@ -224,8 +224,8 @@ func TestACancelEndsRequestsAndKeepsVerdicts(t *testing.T) {
 
 func TestAPolicyTightensTheLimits(t *testing.T) {
 	d := &directories{workers: 50}
-	policy := geo.Policy{Concurrency: 1, Rate: 1, Notice: "One request a second."}
-	if !d.heed(geo.Policy{}) || !d.heed(policy) || d.heed(policy) {
+	policy := web.Policy{Concurrency: 1, Rate: 1, Notice: "One request a second."}
+	if !d.heed(web.Policy{}) || !d.heed(policy) || d.heed(policy) {
 		t.Error("a host with a policy must be taken once, and only once")
 	}
 	if d.workers != 1 || !slices.Equal(d.notices, []string{policy.Notice}) {

@@ -5,10 +5,9 @@ import (
 	"context"
 	"strings"
 
-	"canopy/engine/geo"
 	"canopy/engine/importer"
-	"canopy/engine/store"
-	"canopy/engine/table"
+	"canopy/engine/importer/internal/store"
+	"canopy/engine/importer/internal/table"
 )
 
 // longestAddress bounds the bytes of a row that wait in the queue and go to the database.
@@ -50,12 +49,12 @@ func (s *source) Next(context.Context) (importer.Row, error) {
 		switch {
 		case row.Malformed != "":
 			next.Address.Text = start(row.Raw)
-			next.Verdict = geo.Verdict{Status: importer.Malformed, Note: row.Malformed}
+			next.Verdict = importer.Verdict{Status: importer.Malformed, Note: row.Malformed}
 		case row.Empty:
-			next.Verdict = geo.Verdict{Status: importer.Empty, Note: cmp.Or(row.Warning, "no address")}
+			next.Verdict = importer.Verdict{Status: importer.Empty, Note: cmp.Or(row.Warning, "no address")}
 		case len(row.Address.Text) > longestAddress:
-			next.Address = geo.Query{Text: start(row.Address.Text)}
-			next.Verdict = geo.Verdict{Status: geo.NotFound, Note: "too long to be an address"}
+			next.Address = importer.Address{Text: start(row.Address.Text)}
+			next.Verdict = importer.Verdict{Status: importer.NotFound, Note: "too long to be an address"}
 		}
 		return next, nil
 	}

@@ -10,7 +10,6 @@ import (
 
 	"canopy/assets"
 	"canopy/engine"
-	"canopy/engine/geo"
 	"canopy/engine/importer"
 )
 
@@ -63,7 +62,7 @@ func (s Summary) Lines() []string {
 	}
 	var counts []string
 	for _, status := range importer.Statuses() {
-		if n := s.Counts[status]; n > 0 || status == geo.Found {
+		if n := s.Counts[status]; n > 0 || status == importer.Found {
 			counts = append(counts, english.Sprintf("%d %s", n, status))
 		}
 	}
@@ -96,7 +95,7 @@ func (s Summary) Lines() []string {
 
 // advice returns what the user could do next.
 func (s Summary) advice() (lines []string) {
-	few := 2*s.Counts[geo.Found] < s.Counts.Answers()
+	few := 2*s.Counts[importer.Found] < s.Counts.Answers()
 	switch {
 	case few && !s.Embedded:
 		lines = []string{"Under half was found. Check that the address columns are right and complete (--column), and that the server covers this country."}
@@ -106,7 +105,7 @@ func (s Summary) advice() (lines []string) {
 		lines = []string{"Under half was found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column."}
 	case few:
 		lines = []string{"Under half was found. Check --country, and that an address column holds the town (--column). Villages and suburbs need a server (--directory)."}
-	case s.Embedded && s.Country == "" && 10*s.Counts[geo.Ambiguous] > s.Rows:
+	case s.Embedded && s.Country == "" && 10*s.Counts[importer.Ambiguous] > s.Rows:
 		lines = []string{"If all rows are in one country, --country CODE leaves fewer ambiguous."}
 	}
 	if s.Slowed {
@@ -125,7 +124,7 @@ func (s Summary) advice() (lines []string) {
 }
 
 // mostlyNonLatin reports whether most addresses have letters that are neither Latin nor Hangul.
-func mostlyNonLatin(sample []geo.Query) bool {
+func mostlyNonLatin(sample []importer.Address) bool {
 	n := 0
 	for _, q := range sample {
 		if strings.ContainsFunc(q.Text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Hangul) }) {
@@ -138,7 +137,7 @@ func mostlyNonLatin(sample []geo.Query) bool {
 // cause is the first of the failures, on one line. The others mostly repeat it.
 func cause(err error) string {
 	if _, cancelled := errors.AsType[*engine.Cancellation](err); !cancelled {
-		if fault, ok := errors.AsType[*geo.Fault](err); ok {
+		if fault, ok := errors.AsType[*importer.Fault](err); ok {
 			err = fault
 		} else if failure, ok := errors.AsType[*engine.Failure](err); ok {
 			err = failure

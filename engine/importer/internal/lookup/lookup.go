@@ -1,0 +1,92 @@
+// Package lookup stacks the manners of a good client on a directory: a rate
+// limit and retries ([Patient]), several directories at once ([Race], [Any]),
+// and one request for equal addresses ([Once]). Every wait shows in the tree.
+package lookup
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"time"
+
+	"canopy/engine"
+	"canopy/engine/importer"
+)
+
+//go:embed lookup.go pace.go unit.go several.go once.go
+var source embed.FS
+
+// Code holds the files in which a check waits, for the code pane.
+var Code fs.FS = source
+
+// A Directory makes one attempt for each check, and has a name for the screen.
+type Directory interface {
+	importer.Directory
+	Name() string
+}
+
+// Attempts is the most times that a [Patient] sends a request that meets transient faults.
+const Attempts = 5
+
+// A Patient is a directory that keeps to a rate, slows down when the server
+// asks it to, and retries.
+type Patient struct {
+	Directory
+	backoff time.Duration
+	pace    *pace
+}
+
+// NewPatient makes at most perSecond requests a second to d, or any number if
+// that is 0. It retries transient faults after about backoff, doubling each time.
+func NewPatient(d Directory, perSecond float64, backoff time.Duration) *Patient {
+	return &Patient{d, backoff, newPace(perSecond, backoff)}
+}
+
+// Slowed reports whether the server has asked for fewer requests.
+func (p *Patient) Slowed() bool { return p.pace.currentRound() > 0 }
+
+// Check spends an attempt only on a transient fault. A redirect or a refusal for
+// speed costs a turn, like any request.
+func (p *Patient) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
+	request := func(ctx context.Context) (importer.Verdict, error) { return p.Directory.Check(ctx, address) }
+	for attempt, singledOut := 1, 0; ; {
+		round, err := p.pace.awaitTurn(ctx)
+		if err != nil {
+			return importer.Verdict{}, err
+		}
+		verdict, err := request(ctx)
+		fault, failed := errors.AsType[*importer.Fault](err)
+		switch {
+		case err == nil:
+			p.pace.speedUp(ctx)
+			return verdict, nil
+		case !failed:
+			return verdict, err
+		case fault.Kind == importer.Moved:
+			request = fault.Follow
+		case fault.Kind == importer.Throttled:
+			if p.pace.slowDown(ctx, round, fault, singledOut >= 2) {
+				singledOut++
+			}
+			if singledOut == 2*Attempts { // others get answers, so this address must not hold them up forever
+				return verdict, &importer.Fault{Kind: importer.Rejected, Directory: fault.Directory, Reason: fault.Reason}
+			}
+		case fault.Kind == importer.Transient && attempt < Attempts:
+			// Jitter keeps workers that failed together from coming back together.
+			delay := p.backoff << (attempt - 1)
+			attempt++
+			if err := pause(ctx, fmt.Sprintf("waits for try %d of %d: %s", attempt, Attempts, fault.Reason), delay-rand.N(delay/2+1)); err != nil {
+				return importer.Verdict{}, err
+			}
+		default:
+			return verdict, err
+		}
+	}
+}
+
+func pause(ctx context.Context, label string, d time.Duration) error {
+	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) })
+}

@@ -1,0 +1,231 @@
+// Package table reads address lists as people save them, and writes them back
+// with the result of each row's check.
+//
+// A [Reader] finds the delimiter, the header and the address columns in the
+// start of the input, then streams rows in bounded memory. The same bytes and
+// options always give the same rows. Each line below the header is blank or
+// belongs to exactly one row: a broken row is a [Row] that says why, not an
+// error. A [Writer] writes rows in the form that the input had.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"canopy/engine/importer"
+)
+
+// The limits past which a file is refused.
+const (
+	MaxRowBytes = 1 << 20 // measured as UTF-8
+	MaxColumns  = 16_384
+)
+
+// Each refusal wraps one of these, in a message that names the fix and is safe
+// to print. Any other error comes from the underlying reader.
+var (
+	ErrEmpty      = errors.New("the file is empty")
+	ErrNotText    = errors.New("the file is not CSV text")
+	ErrEncoding   = errors.New("wrong encoding")
+	ErrNoHeader   = errors.New("no header row")
+	ErrTooWide    = errors.New("the table has more than the limit of 16,384 columns")
+	ErrNoAddress  = errors.New("no address column")
+	ErrUnclear    = errors.New("the address column is unclear")
+	ErrRowTooLong = errors.New("a row is longer than the limit of 1 MiB")
+)
+
+// Options holds what the user said about a file. The zero value reads UTF-8
+// and finds the address columns by their names.
+type Options struct {
+	// Columns are the address columns, by name or by number from 1, joined in this order.
+	Columns []string
+	// Encoding names the file's encoding. A byte-order mark overrides it.
+	Encoding string
+	// NoHeader makes the first line a row. Without Columns, all columns are joined.
+	NoHeader bool
+	// NeedsTown refuses to take a postcode column alone for the address.
+	NeedsTown bool
+	// IsTown, if set, tells the name of a town from other text.
+	IsTown func(string) bool
+}
+
+func (o Options) isTown(text string) bool { return o.IsTown != nil && o.IsTown(text) }
+
+// Layout is the form of a file.
+type Layout struct {
+	Header       []string // as written, two rows joined into one: not safe to print
+	HeaderLine   int      // its last row's, from 1; 0 if the file has none
+	Titles       int      // the lines above the header that are not blank
+	Columns      []int    // the address columns, as indexes into Header, in joining order
+	Delimiter    byte
+	LineEnd      string
+	Encoding     string
+	BOM          bool
+	SepLine      bool // the file starts with Excel's "sep=" line
+	DecimalComma bool // its spreadsheet writes 1,5 for 1.5
+}
+
+// ColumnNames returns the names of the address columns, safe to print.
+func (l Layout) ColumnNames() []string {
+	names := make([]string, len(l.Columns))
+	for i, column := range l.Columns {
+		names[i] = printable(l.Header[column])
+	}
+	return names
+}
+
+// Row is one record below the header. It stays valid after later reads.
+// Cells and Raw share a block of memory with the rows around them, so clone
+// them to keep them for long. Address has memory of its own.
+type Row struct {
+	Number int      // from 1, not counting blank rows
+	Line   int      // the line on which it starts, from 1
+	Raw    string   // the original text, without its line end
+	Cells  []string // one for each header cell; nil if they cannot be told apart
+
+	Address   importer.Address // zero if empty or malformed
+	Empty     bool             // it has no address, and must not be looked up
+	Malformed string           // why it cannot be read, with its line number; "" if it can
+	Warning   string           // an oddity of a readable row, for the user to see beside the verdict
+}
+
+// Reader streams the rows of one file. It is not safe for concurrent use.
+type Reader struct {
+	scan   *scanner
+	Layout Layout // the caller must not change it
+	joiner joiner
+
+	named    int  // header cells up to the last that has a name
+	leftmost int  // the first column that holds part of the address
+	padded   bool // the file's rows end in delimiters that its header lacks
+	checked  int  // where an earlier check's columns start, or -1
+	rows     int
+}
+
+// NewReader reads the start of r and works out its layout.
+func NewReader(r io.Reader, options Options) (*Reader, error) {
+	scan, layout, err := open(r, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(layout.Header) > MaxColumns {
+		return nil, ErrTooWide
+	}
+	sample := scan.preview(sampleRows)
+	fields, err := pickColumns(layout.Header, sample, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range fields {
+		layout.Columns = append(layout.Columns, f.index)
+	}
+	layout.DecimalComma = usesDecimalComma(layout, sample)
+	return &Reader{
+		scan:     scan,
+		Layout:   layout,
+		joiner:   newJoiner(fields),
+		named:    usedWidth(layout.Header),
+		leftmost: slices.Min(layout.Columns),
+		// In a lone row, a spare delimiter more likely shifted the cells.
+		padded:  mostly(sample, func(rec record) bool { return len(rec.cells) > scan.width && usedWidth(rec.cells) <= scan.width }),
+		checked: checkColumnsAt(layout.Header),
+	}, nil
+}
+
+// Next returns the next row, or io.EOF after the last. Do not call it again after an error.
+func (r *Reader) Next() (Row, error) {
+	rec, err := r.scan.next()
+	if err != nil {
+		return Row{}, err
+	}
+	r.rows++
+	return r.build(rec), nil
+}
+
+func (r *Reader) build(rec record) Row {
+	row := Row{Number: r.rows, Line: rec.line, Raw: rec.raw}
+	if fault := r.fault(&rec); fault != "" {
+		row.Malformed = fmt.Sprintf("line %d: %s", rec.line, fault)
+		return row
+	}
+	row.Cells = make([]string, len(r.Layout.Header))
+	copy(row.Cells, rec.cells)
+	if len(rec.cells) < r.named {
+		row.Warning = fmt.Sprintf("line %d: %s", rec.line, r.miscount(&rec))
+	}
+	switch {
+	case r.checked > 1 && row.Cells[r.checked] == "malformed" && usedWidth(row.Cells[:r.checked]) == 1:
+		row.Raw = row.Cells[0] // a broken row's text, which would pass for a value
+		row.Malformed = fmt.Sprintf("line %d: malformed in an earlier check; once it is fixed, clear its check_status", rec.line)
+	case slices.Equal(row.Cells, r.Layout.Header):
+		row.Empty, row.Warning = true, fmt.Sprintf("line %d: repeats the header", rec.line)
+	case r.leftmost == 0 && vocabulary["total"][row.Cells[0]]:
+		row.Empty, row.Warning = true, fmt.Sprintf("line %d: a row of totals", rec.line)
+	default:
+		row.Address = r.joiner.join(row.Cells)
+		row.Empty = row.Address.Text == ""
+	}
+	return row
+}
+
+// fault says why a record's cells cannot be trusted to stand under their headers.
+func (r *Reader) fault(rec *record) string {
+	cells, width := len(rec.cells), len(r.Layout.Header)
+	switch {
+	case rec.fault != "":
+		return rec.fault
+	case cells == width:
+		return ""
+	case cells > width && r.padded && usedWidth(rec.cells) <= width:
+		return ""
+	case cells < width && cells > r.leftmost:
+		return "" // many programs leave out empty cells at a row's end
+	}
+	return r.miscount(rec)
+}
+
+func (r *Reader) miscount(rec *record) string {
+	return fmt.Sprintf("the number of cells is %d, and the header has %d", len(rec.cells), len(r.Layout.Header))
+}
+
+// A Survey is what one pass over a whole file shows.
+type Survey struct {
+	Layout Layout
+	Rows   int
+	ASCII  bool               // it is UTF-8, and holds nothing but ASCII
+	Sample []importer.Address // a few hundred addresses, from all over the file
+}
+
+// Count reads all of r. It refuses exactly what a Reader would, and is faster
+// because it builds few rows.
+func Count(r io.Reader, options Options) (Survey, error) {
+	const longestSampled = 1000
+	reader, err := NewReader(r, options)
+	if err != nil {
+		return Survey{}, err
+	}
+	s := Survey{Layout: reader.Layout}
+	for stride := 1; ; s.Rows++ {
+		rec, err := reader.scan.next()
+		if errors.Is(err, io.EOF) {
+			s.ASCII = !reader.scan.nonASCII && s.Layout.Encoding == utf8Name
+			return s, nil
+		} else if err != nil {
+			return Survey{}, err
+		}
+		if s.Rows%stride != 0 {
+			continue
+		}
+		if address := reader.build(rec).Address; address.Text != "" && len(address.Text) <= longestSampled {
+			s.Sample = append(s.Sample, address)
+		}
+		if len(s.Sample) == 2*sampleRows { // keep every other one, and go on at half the density
+			for i := range sampleRows {
+				s.Sample[i] = s.Sample[2*i]
+			}
+			s.Sample, stride = s.Sample[:sampleRows], 2*stride
+		}
+	}
+}

@@ -1,0 +1,283 @@
+// Package towns is the embedded directory. It knows towns and nothing finer: a
+// match means that the town exists, and gives its centre. It uses no network.
+//
+// A wrong match is worse than a miss, so a name counts only where an address
+// puts its town, and several candidates are ambiguous.
+package towns
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"canopy/engine/importer"
+)
+
+// version must grow with any change to this package or its tables that can alter
+// a verdict, so that stored ones are not reused. A test watches the tables.
+const version = 3
+
+const (
+	maxAddress    = 1000 // bytes
+	maxCandidates = 3    // named in a note
+
+	noteFound    = "town centre; the street was not checked"
+	noteFromText = "town centre, from the address text because the town column gave no match; the street was not checked"
+	noteNoTown   = "no known town in this address; streets are not checked"
+	notePostcode = "no known town of this name lies near this postcode"
+	noteCountry  = "the country is not known"
+	noteTooLong  = "too long to be an address"
+)
+
+// A Directory checks addresses against the embedded table, which all share and
+// the first use loads.
+type Directory struct {
+	bound *country // the user's, for addresses that name none
+	usual *country // where nearly all of the file lies, if there is such a country
+}
+
+// New returns the directory. The country binds addresses that name none: an
+// ISO code or a name in any letter case, or "" for the whole world.
+func New(country string) (*Directory, error) {
+	if strings.TrimSpace(country) == "" {
+		return &Directory{}, nil
+	}
+	x := loadIndex()
+	for m := range x.named(&phrase{}, norm.NFKC.String(country)) {
+		if m.kind == isCountry {
+			return &Directory{bound: x.countries[m.id]}, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown country %q: give an ISO code such as US, DE or KR, or the country's name", country)
+}
+
+// Name is the label for the screen.
+func (d *Directory) Name() string { return "town directory" }
+
+// ID covers the rules, the tables and the default country.
+func (d *Directory) ID() string {
+	return strings.TrimSuffix(fmt.Sprintf("towns/%d/%s", version, d.Country()), "/")
+}
+
+var searches = sync.Pool{New: func() any { return &search{index: loadIndex()} }}
+
+// Check looks for the address's town. It never waits and never fails.
+func (d *Directory) Check(_ context.Context, q importer.Address) (importer.Verdict, error) {
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	return s.check(q, d), nil
+}
+
+// Survey learns from a sample whether a file lies in one country. If so, a town
+// elsewhere is ambiguous unless its row names the country: more likely the table
+// lacks a village of that name. Call it before the first Check.
+func (d *Directory) Survey(sample []importer.Address) {
+	const fewestRows, leastPercent = 8, 80
+	s, rows, found := &search{index: loadIndex()}, map[*country]int{}, 0
+	for _, q := range sample {
+		if s.check(q, d).Status == importer.Found {
+			rows[s.regionOf(s.hits[0].town).country]++
+			found++
+		}
+	}
+	for c, n := range rows {
+		if n >= fewestRows && 100*n >= leastPercent*found {
+			d.usual = c
+		}
+	}
+}
+
+// Country returns the two-letter ISO code of the country given to New, or "".
+func (d *Directory) Country() string {
+	if d.bound == nil {
+		return ""
+	}
+	return d.bound.code
+}
+
+// NamesOtherCountry reports whether q has a country other than the one given to
+// New, in its column or after the last comma of its text.
+func (d *Directory) NamesOtherCountry(q importer.Address) bool {
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	if s.Directory = d; q.Country != "" {
+		var r reading
+		return s.readCountry(q.Country, &r) && r.country != d.bound
+	}
+	s.read(q.Text)
+	end := s.skipNumbers(len(s.words))
+	if end == 0 {
+		return false
+	}
+	start := s.partStart(end - 1)
+	return s.means(s.key(start, end), func(m meaning) bool {
+		return m.kind == isCountry && s.countryOf(m) != d.bound && !s.isHomeArea(start, end, s.countryOf(m))
+	})
+}
+
+// IsTown reports whether name is a town's, and not also a state's or a country's.
+func IsTown(name string) bool {
+	x, key := loadIndex(), new(phrase).keyOf(name)
+	return x.means(key, func(m meaning) bool { return m.kind == isTown }) &&
+		!x.means(key, func(m meaning) bool { return m.kind == isCountry || x.isState(m) })
+}
+
+func (s *search) check(q importer.Address, d *Directory) importer.Verdict {
+	s.Directory, s.hits, s.excluded = d, s.hits[:0], false
+	if len(cmp.Or(q.Town, q.Street, q.Text))+len(q.State)+len(q.Postcode)+len(q.Country) > maxAddress {
+		return importer.Verdict{Status: importer.NotFound, Note: noteTooLong}
+	}
+	given := reading{widest: isCountry}
+	known := q.Country == "" || s.readCountry(q.Country, &given)
+	if known {
+		s.readColumns(q, given)
+	}
+	// A German column named "Land" holds the state as often as the country.
+	if len(s.hits) == 0 && q.Country != "" && q.State == "" && s.isGermanState(q.Country) {
+		q.State, q.Country = q.Country, "DE"
+		return s.check(q, d)
+	}
+	if !known {
+		return importer.Verdict{Status: importer.NotFound, Note: noteCountry}
+	}
+	return s.verdict()
+}
+
+func (s *search) isGermanState(name string) bool {
+	return (s.bound == nil || s.bound.code == "DE") &&
+		s.means(s.other.keyOf(name), func(m meaning) bool { return m.kind == isRegion && s.countryOf(m).code == "DE" })
+}
+
+// readColumns reads the town column, and the address text if that gives nothing.
+func (s *search) readColumns(q importer.Address, given reading) {
+	q.State = articleFirst(q.State)
+	text := cmp.Or(q.Town, q.Street, q.Text)
+	s.townColumn, s.secondTry = q.Town != "", false
+	if fronted := articleFirst(text); fronted != text {
+		s.readText(fronted, q, given)
+	}
+	if len(s.hits) == 0 {
+		s.readText(text, q, given)
+	}
+	if len(s.hits) == 0 && s.townColumn && len(q.Street) <= maxAddress {
+		s.townColumn, s.secondTry = false, true
+		s.readText(q.Street, q, given)
+	}
+}
+
+const articles = `(?i:l[aeo]s?|els?|[ao]s?|es|s[a']|ses|il|l'|the)`
+
+var (
+	article     = regexp.MustCompile(`^` + articles + `$`)
+	articleLast = regexp.MustCompile(`([^,()]+)\((` + articles + `)\)|^([^,]+), *(` + articles + `)$`)
+)
+
+// articleFirst turns the "Oliva (La)" or "Oliva, La" of official lists into "La Oliva".
+func articleFirst(text string) string {
+	if !strings.Contains(text, "(") && (strings.Count(text, ",") != 1 || strings.LastIndexByte(text, ',') < len(text)-len(", Las")) {
+		return text
+	}
+	return articleLast.ReplaceAllString(text, " $2$4 $1$3")
+}
+
+// readText looks for the town in text, under the state and postcode of q.
+func (s *search) readText(text string, q importer.Address, given reading) {
+	text, state := norm.NFKC.String(text), norm.NFKC.String(q.State)
+	home := cmp.Or(given.country, s.bound)
+	if (hasHangul(text) || hasHangul(state)) && (home == nil || home.code == "KR" || strings.Contains(text, "대한민국")) {
+		s.read(state + " " + text)
+		if s.readKorean(); len(s.hits) > 0 {
+			return
+		}
+	}
+	s.read(text)
+	s.postcode = s.readPostcode(norm.NFKC.String(q.Postcode), home, q.ZIP)
+	for _, s.lenient = range []bool{false, true} {
+		if s.readWithState(state, given); len(s.hits) > 0 {
+			s.preferNeighbours()
+			return
+		}
+	}
+}
+
+// vehicleCodes are the letters that European lists still give for a country.
+var vehicleCodes = map[string]string{
+	"A": "AT", "B": "BE", "D": "DE", "E": "ES", "F": "FR", "FL": "LI", "H": "HU", "I": "IT", "L": "LU", "N": "NO", "P": "PT", "S": "SE",
+}
+
+// readCountry reads a country column, where England or Scotland may stand too.
+func (s *search) readCountry(name string, r *reading) bool {
+	for m := range s.named(&s.other, cmp.Or(vehicleCodes[name], norm.NFKC.String(name))) {
+		if m.kind == isCountry || m.kind == isRegion && s.countryOf(m).code == "GB" {
+			r.country, r.named = s.countryOf(m), true
+			return true
+		}
+	}
+	return false
+}
+
+// readWithState reads the address under each meaning of its state column.
+func (s *search) readWithState(state string, given reading) {
+	known := false
+	for m := range s.named(&s.other, state) {
+		r, ok := s.narrow(given, m)
+		if !ok || m.kind != isRegion && m.kind != isCounty || !r.named && s.bound != nil && s.bound != r.country {
+			continue
+		}
+		known, r.widest = true, isCountry // the text may repeat it
+		s.readBack(len(s.words), r)
+	}
+	if given.unplacedState = state != ""; !known {
+		s.readBack(len(s.words), given)
+	}
+}
+
+// A doubt is why a lone town is not enough for a match. It is a format for the town's label.
+type doubt string
+
+const (
+	doubtState     doubt = "%s fits, but the state or province is not known; give the country"
+	doubtAbroad    doubt = "%s fits, but the other rows lie in another country; give this row's country"
+	doubtPostcode  doubt = "%s fits, but so does a namesake that the postcode rules out; give the country"
+	doubtQualifier doubt = "%s fits, but only without the words in brackets; give the state or postcode"
+	doubtStateName doubt = "%s fits, but the name may mean the state"
+)
+
+func (s *search) verdict() importer.Verdict {
+	switch {
+	case len(s.hits) == 0 && s.excluded:
+		return importer.Verdict{Status: importer.NotFound, Note: notePostcode}
+	case len(s.hits) == 0:
+		return importer.Verdict{Status: importer.NotFound, Note: noteNoTown}
+	case len(s.hits) == 1:
+		h, note := s.hits[0], noteFound
+		if s.excluded && !h.placed && s.best.unconfirmed > 0 {
+			h.doubt = doubtPostcode
+		}
+		if h.doubt != "" {
+			return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf(string(h.doubt), s.label(h.town))}
+		}
+		if s.secondTry {
+			note = noteFromText
+		}
+		return importer.Verdict{Status: importer.Found, Place: s.label(h.town), Lat: float64(h.lat) / 1e4, Lon: float64(h.lon) / 1e4, Note: note}
+	}
+	slices.SortFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.nameFrom, b.nameFrom) })
+	labels := make([]string, 0, maxCandidates+1)
+	for _, h := range s.hits {
+		if len(labels) == maxCandidates {
+			labels = append(labels, "...")
+			break
+		}
+		if label := s.label(h.town); !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf("%d towns fit: %s", len(s.hits), strings.Join(labels, "; "))}
+}
