@@ -29,7 +29,8 @@ func (q *backlog[T]) pop() (v T) {
 	oldest := q.at(0)
 	v, *oldest = *oldest, v
 	q.count--
-	if q.head++; q.head == blockSize {
+	q.head++
+	if q.head == blockSize {
 		q.blocks.pop()
 		q.head = 0
 	}

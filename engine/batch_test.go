@@ -32,7 +32,8 @@ func TestRunAndSingleStepsGiveTheSameRun(t *testing.T) {
 		run, stepped := engine.NewSimulation(seed, "root", relay), engine.NewSimulation(seed, "root", relay)
 		for step := 7; step < 300; step += 7 {
 			ok(t, run.Run(engine.Moment{Step: step, ByStep: true}))
-			for stepped.Position().Step < step && stepped.Step(forever) {
+			for more := true; more; {
+				more = stepped.Position().Step < step && stepped.Step(forever)
 			}
 			if !reflect.DeepEqual(run.Snapshot(engine.Query{}), stepped.Snapshot(engine.Query{})) {
 				t.Errorf("seed %d: the runs differ at step %d", seed, step)

@@ -10,6 +10,7 @@ import (
 // A Reason says who asked for a cancellation.
 type Reason uint8
 
+// The reasons.
 const (
 	ByUser      Reason = iota // a cancel command
 	ByCode                    // a call to Cancel
@@ -60,6 +61,7 @@ func (c *Cancellation) As(target any) bool {
 
 func (c *Cancellation) Unwrap() error { return c.Err }
 
+// Is matches context.Canceled or, after a deadline, context.DeadlineExceeded.
 func (c *Cancellation) Is(target error) bool {
 	if c.timedOut {
 		return target == context.DeadlineExceeded

@@ -87,7 +87,8 @@ func (ch *Channel[T]) Receive(ctx context.Context) (v T, err error) {
 
 func (ch *Channel[T]) tryReceive(c caller) (v T, moved bool, err error) {
 	ch.usedBy(c.ctx, &ch.receiving)
-	if v, moved = ch.take(); moved {
+	v, moved = ch.take()
+	if moved {
 		return v, true, nil
 	}
 	return v, false, ch.refusal(c)

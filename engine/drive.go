@@ -23,7 +23,8 @@ func (s *Simulation) Run(until Moment) error {
 	err := s.watch(func() {
 		s.lock()
 		defer s.unlock()
-		if s.runsUntil = steps; s.steps < steps {
+		s.runsUntil = steps
+		if s.steps < steps {
 			s.step(limit)
 		}
 		s.runsUntil = 0
@@ -116,32 +117,33 @@ func (s *Simulation) drain(grace int) {
 	s.lock()
 	defer s.unlock()
 	s.endStep()
-	for ; grace > 0 && s.step(Forever); grace-- {
+	for grace > 0 && s.step(Forever) {
+		grace--
 	}
 	s.abandoned = true
 	for {
-		var victim *fiber
+		var next *fiber
 		for f := range s.fibers {
-			victim = f
+			next = f
 			break
 		}
-		if victim == nil {
+		if next == nil {
 			s.ready, s.idle = nil, nil
 			return
 		}
-		if victim.node == nil || !victim.begun {
-			victim.node = nil
-			s.endFiber(victim)
+		if next.node == nil || !next.begun {
+			next.node = nil
+			s.endFiber(next)
 			continue
 		}
 		s.idle = nil
-		victim.doomed = true
+		next.mustExit = true
 		s.steps++
-		if w := victim.node.waits; w != nil && w.kind != WaitWork {
+		if w := next.node.waits; w != nil && w.kind != WaitWork {
 			s.endWait(w)
 		}
-		s.giveBaton(victim)
-		victim.resume()
-		s.takeBaton(victim)
+		s.giveBaton(next)
+		next.resume()
+		s.takeBaton(next)
 	}
 }

@@ -15,12 +15,12 @@ type fiber struct {
 	stop   func()
 	yield  func(struct{}) bool
 
-	begun   bool // it stands at a wait point of node, where it can be probed
-	probing bool
-	stack   *[]uintptr // the answer to a probe
-	doomed  bool       // it is to exit at its wait point
-	stopped bool       // it is to return, and the driver keeps the lock
-	exiting bool       // it is in runtime.Goexit
+	begun    bool // it stands at a wait point of node, where it can be probed
+	probing  bool
+	stack    *[]uintptr // the answer to a probe
+	mustExit bool       // it is to exit at its wait point
+	stopped  bool       // it is to return, and the driver keeps the lock
+	exiting  bool       // it is in runtime.Goexit
 }
 
 // maxIdleFibers is how many ended fibers are kept for reuse.
@@ -155,14 +155,14 @@ func (s *Simulation) carryOn(next *node) *node {
 
 func (s *Simulation) switchOut(f *fiber) {
 	f.begun = true
-	if f.doomed {
+	if f.mustExit {
 		s.unlock()
 		runtime.Goexit()
 	}
 	for f.yield(struct{}{}); f.probing; f.yield(struct{}{}) {
 		f.stack = callers()
 	}
-	if f.doomed {
+	if f.mustExit {
 		runtime.Goexit()
 	}
 }

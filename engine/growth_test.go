@@ -232,7 +232,7 @@ func TestEndedTreesAreFreed(t *testing.T) {
 				<-ctx.Done()
 				return 0, ctx.Err()
 			})
-			_ = g.Spawn(ctx, func(ctx context.Context) (int, error) { return <-started, nil })
+			_ = g.Spawn(ctx, func(context.Context) (int, error) { return <-started, nil })
 			return errOf(g.Race().Await(ctx))
 		},
 	} {

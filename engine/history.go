@@ -13,6 +13,7 @@ const (
 // An EventKind says what an [Event] is about, and which of its fields are set.
 type EventKind uint8
 
+// The kinds of event.
 const (
 	EventCommand EventKind = iota // Command, on Count live coroutines; Text is an action's label
 	EventFailure                  // Path failed with Text, and Scope dealt with it by Effect
@@ -25,6 +26,7 @@ const (
 // An Effect is what a scope did about a failure.
 type Effect uint8
 
+// The effects.
 const (
 	EffectStopsScope  Effect = iota // it fails together
 	EffectAttached                  // it was failing already

@@ -10,7 +10,8 @@ const idleKept = 16
 // putIdleScopesAway is called for each scope that n opens, and takes constant time on average.
 func (n *node) putIdleScopesAway() {
 	b := n.branch
-	if b.opened++; n.pending <= 2*idleKept || b.opened < b.listed/2 {
+	b.opened++
+	if n.pending <= 2*idleKept || b.opened < b.listed/2 {
 		return
 	}
 	b.opened = 0
@@ -18,7 +19,8 @@ func (n *node) putIdleScopesAway() {
 	for c := b.tail; c != nil; {
 		older := c.prev
 		if c.scope != nil && c.scope.idle() {
-			if seen++; seen > idleKept {
+			seen++
+			if seen > idleKept {
 				c.scope.putAway()
 			}
 		}

@@ -28,7 +28,7 @@ type outerContext struct {
 // from counts is decided by keepers.contexts.
 func (o outerContext) passEnd(target ender) {
 	if o.ctx.Err() != nil && !endedWith(o.ctx, o.from) {
-		endAs(target, o.ctx)
+		passEnd(o.ctx, target)
 	}
 }
 
@@ -67,7 +67,7 @@ func (n *node) keep(c *nodeContext) {
 	for w := n.waits; w != nil; w = w.older { // those of plain goroutines
 		if w.hears == c {
 			w.hears = nil
-			n.tree.followForWait(w, c)
+			n.tree.followForWait(c, w)
 		}
 	}
 	if c.std.Load() == nil {

@@ -38,7 +38,7 @@ func (k *keepers) check(std *stdContext, t *Tree) {
 	if std.member.checked.Load() != k.lease {
 		k.lease.join(std, k, t)
 		for _, keeper := range k.contexts {
-			endAs(std, keeper)
+			passEnd(keeper, std)
 		}
 		std.member.checked.Store(k.lease)
 	}

@@ -35,7 +35,8 @@ func TestHeapIsFlatOverShortCoroutinesInOneScope(t *testing.T) {
 		spawned := 0
 		staysFlat(t, 100_000, func() {
 			s.Spawn("w", succeed)
-			if spawned++; spawned%50 == 0 {
+			spawned++
+			if spawned%50 == 0 {
 				ok(t, s.Wait(ctx, forever))
 			}
 		})

@@ -113,7 +113,8 @@ func (b *branch) releaseName(n *node) {
 		return
 	}
 	use := b.names.useOf(n.name)
-	if use.listed--; use.listed == 0 {
+	use.listed--
+	if use.listed == 0 {
 		delete(b.names.uses, n.name)
 		b.names.latest = nil
 	}

@@ -121,7 +121,8 @@ func (n *node) within(ancestor *node) bool {
 
 // release drops one of the things that keep n open.
 func (n *node) release() {
-	if n.pending--; n.pending == 0 {
+	n.pending--
+	if n.pending == 0 {
 		n.tree.review(n)
 	}
 }

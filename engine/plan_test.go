@@ -81,7 +81,8 @@ func (tr *trial) book(list *[]error, err error) error {
 
 // got books the outcome of a wait, and then passes it on or drops it.
 func (tr *trial) got(s step, err error) error {
-	if _ = tr.book(&tr.delivered, err); s.Variant%3 == 0 {
+	_ = tr.book(&tr.delivered, err)
+	if s.Variant%3 == 0 {
 		return nil
 	}
 	return err
@@ -190,7 +191,10 @@ func (tr *trial) handOff(ctx context.Context, s step) error {
 					tr.sent.Add(1)
 					err = engine.Sleep(ctx, sec/2)
 				}
-			} else if _, err = tr.channel.Receive(ctx); err == nil {
+				continue
+			}
+			_, err = tr.channel.Receive(ctx)
+			if err == nil {
 				tr.received.Add(1)
 			}
 		}
@@ -206,7 +210,8 @@ func (tr *trial) scope(ctx context.Context, s step) error {
 	var handled atomic.Int32
 	if s.Variant%5 < 3 {
 		options = append(options, engine.OnFailure(func(ctx context.Context, _ *engine.Scope, _ engine.Coroutine, err error) error {
-			if _ = tr.book(&tr.delivered, err); handled.Add(1) > 2 {
+			_ = tr.book(&tr.delivered, err)
+			if handled.Add(1) > 2 {
 				return nil
 			}
 			return tr.body(s.Bodies[0])(ctx)

@@ -32,7 +32,8 @@ func TestAFailureStopsAPoolBeforeAnybodyWaits(t *testing.T) {
 		pool.Spawn("bad", after(sec, errBoom))
 		pool.Spawn("slow", unwindsIn(2*sec, errOther))
 		pool.Spawn("queued", mustNotRun(t))
-		if pause(ctx, 2*sec); pool.Spawn("late", mustNotRun(t)) {
+		pause(ctx, 2*sec)
+		if pool.Spawn("late", mustNotRun(t)) {
 			t.Error("a stopped pool took a task")
 		}
 		is(t, pool.Wait(ctx, forever), errBoom, errOther) // collected, so the root succeeds
@@ -124,7 +125,8 @@ func ExamplePool() {
 		hosts := engine.NewPool(ctx, "hosts", engine.Limit(1))
 		for _, host := range []string{"mail", "wiki", "web"} {
 			hosts.Spawn(host, func(context.Context) error {
-				if fmt.Println("copies", host); host == "wiki" {
+				fmt.Println("copies", host)
+				if host == "wiki" {
 					return errors.New("disk full")
 				}
 				return nil

@@ -53,15 +53,7 @@ func (t *Tree) choose(q Query) selection {
 		newFilter(q, chosen).search(t.root)
 		return chosen
 	}
-	if q.Keep != "" && (t.kept == nil || t.kept.dropped() || t.kept.path() != q.Keep) {
-		t.kept, _ = t.root.find(q.Keep)
-	}
-	onWay := map[*node]*node{} // from each ancestor of the kept node to the next
-	for n := t.kept; q.Keep != "" && n != nil && n.listed(); n = n.parent {
-		onWay[n.parent] = n
-	}
-
-	room := q.Budget
+	onWay, room := t.wayTo(q.Keep), q.Budget
 	for level := []*node{t.root}; len(level) > 0; {
 		need := 0
 		for _, n := range level {
@@ -69,32 +61,52 @@ func (t *Tree) choose(q Query) selection {
 				need += min(n.branch.listed, crowd)
 			}
 		}
-		fits := q.Budget == 0 || need <= room
+		fits := need <= room
 		room -= need
 		var next []*node
 		for _, n := range level {
-			count, shown := q.Show[n.id]
-			var children []*node
-			switch {
-			case n.branch == nil || shown && count == 0:
-				continue
-			case shown:
-				children = n.children(count)
-			case q.Budget == 0:
-				children = n.children(n.branch.listed)
-			case fits && !n.stale() || onWay[n] != nil || n.handsOver():
-				children = n.sample()
+			if children := n.chooseChildren(q, fits, onWay[n]); children != nil {
+				chosen[n] = children
+				next = append(next, children...)
 			}
-			if kept := onWay[n]; kept != nil && !slices.Contains(children, kept) {
-				children = append(children, kept)
-				slices.SortFunc(children, byAge)
-			}
-			chosen[n] = children
-			next = append(next, children...)
 		}
 		level = next
 	}
 	return chosen
+}
+
+// wayTo maps each ancestor of the node at path to the next node on the way there.
+func (t *Tree) wayTo(path string) map[*node]*node {
+	if path == "" {
+		return nil
+	}
+	if t.kept == nil || t.kept.dropped() || t.kept.path() != path {
+		t.kept, _ = t.root.find(path)
+	}
+	way := map[*node]*node{}
+	for n := t.kept; n != nil && n.listed(); n = n.parent {
+		way[n.parent] = n
+	}
+	return way
+}
+
+// chooseChildren includes kept, if that is not nil, unless n is folded by hand.
+func (n *node) chooseChildren(q Query, fits bool, kept *node) (children []*node) {
+	switch count, shown := q.Show[n.id]; {
+	case n.branch == nil || shown && count == 0:
+		return nil
+	case shown:
+		children = n.children(count)
+	case q.Budget == 0:
+		children = n.children(n.branch.listed)
+	case fits && !n.stale() || kept != nil || n.handsOver():
+		children = n.sample()
+	}
+	if kept != nil && !slices.Contains(children, kept) {
+		children = append(children, kept)
+		slices.SortFunc(children, byAge)
+	}
+	return children
 }
 
 func byAge(a, b *node) int { return cmp.Compare(a.id, b.id) }
@@ -151,7 +163,8 @@ func (n *node) sample() []*node {
 		if c.closed {
 			most = min(most, endedListed[n.kind])
 		}
-		if seen[key]++; len(picked) < crowd && (seen[key] <= most || fewAlive && !c.closed) {
+		seen[key]++
+		if len(picked) < crowd && (seen[key] <= most || fewAlive && !c.closed) {
 			picked = append(picked, c)
 		}
 	}

@@ -33,7 +33,8 @@ func TestATasksCtxStaysItsOwnLongAfterItHasEnded(t *testing.T) {
 			if i%7 == 0 { // some come back while later tasks still need nodes
 				check(i)
 			}
-			if seen++; seen == count {
+			seen++
+			if seen == count {
 				group.Close()
 			}
 			return err

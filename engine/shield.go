@@ -63,7 +63,7 @@ func (c *nodeContext) current() *nodeContext {
 	return c
 }
 
-// moveScopes puts the scopes that n opened under one frame under another, and
+// moveScopes puts the scopes that n opened under one ctx under another, and
 // cancels them if that one is cancelled.
 func (n *node) moveScopes(from, to *nodeContext) {
 	if n.pending <= 1 && n.running {

@@ -42,8 +42,9 @@ func (n *node) stack() []Location {
 		if t.sim == nil {
 			w.probed, w.probing = true, true
 			w.signal.Signal()
-		} else if x.stack = t.sim.probe(w.fiber); x.stack != nil {
-			w.probed = true
+		} else {
+			x.stack = t.sim.probe(w.fiber)
+			w.probed = x.stack != nil
 		}
 	}
 	return locate(x.stack)

@@ -46,7 +46,7 @@ func (s *stdContext) end(cause error, expired bool) {
 	}
 	if held := s.held.Load(); held != nil {
 		for _, l := range held.all() {
-			endAs(l, s)
+			passEnd(s, l)
 		}
 	}
 }
@@ -56,10 +56,8 @@ type ender interface {
 	end(cause error, expired bool)
 }
 
-// endAs ends target for the same reason as ctx, if that has ended.
-func endAs(target interface {
-	end(cause error, expired bool)
-}, ctx context.Context) {
+// passEnd ends target for the same reason as ctx, if that has ended.
+func passEnd(ctx context.Context, target ender) {
 	if err := ctx.Err(); err != nil {
 		target.end(context.Cause(ctx), err == context.DeadlineExceeded)
 	}

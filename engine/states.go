@@ -3,6 +3,7 @@ package engine
 // A Kind is what sort of thing a node is.
 type Kind uint8
 
+// The kinds of node.
 const (
 	KindCoroutine Kind = iota
 	KindScope
@@ -18,6 +19,7 @@ func (k Kind) String() string { return nameOf(kindNames, k) }
 // A State is what a node is doing. A scope is Running until it is cancelled or ends.
 type State uint8
 
+// The states.
 const (
 	Running    State = iota
 	Working          // waits on a request of its own
@@ -46,6 +48,7 @@ type Count struct{ Alive, Done, Cancelled, Failed int }
 // A WaitKind is the sort of call that a coroutine waits in.
 type WaitKind uint8
 
+// The kinds of wait.
 const (
 	WaitSleep     WaitKind = iota
 	WaitWork               // on Label
@@ -77,6 +80,7 @@ func (k WaitKind) state() State {
 // An Outcome is how a run stands.
 type Outcome string
 
+// The outcomes.
 const (
 	OutcomeRunning   Outcome = "running"
 	OutcomeDone      Outcome = "done"

@@ -218,7 +218,8 @@ func TestRestartBudgetRefillsAsItsWindowPasses(t *testing.T) {
 		attempts := 0
 		s := engine.NewScope(ctx, "s", engine.Restart, engine.RestartPolicy{Budget: 1, Window: sec})
 		w := s.Spawn("w", func(ctx context.Context) error {
-			if attempts++; attempts == 6 {
+			attempts++
+			if attempts == 6 {
 				return nil
 			}
 			return after(2*sec, errBoom)(ctx)
@@ -233,7 +234,8 @@ func TestRestartWaitsForTheLastAttemptToUnwind(t *testing.T) {
 		attempts := 0
 		s := engine.NewScope(ctx, "s", engine.Restart)
 		s.Spawn("w", func(ctx context.Context) error {
-			if attempts++; attempts > 1 {
+			attempts++
+			if attempts > 1 {
 				return nil
 			}
 			engine.NewScope(ctx, "old").Spawn("slow", unwindsIn(3*sec, nil))

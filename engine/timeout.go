@@ -55,7 +55,7 @@ func (s *Simulation) withTimeout(parent context.Context, d time.Duration) (conte
 	if above := standardBehind(parent); above != nil {
 		unfollow = above.hold(std)
 	} else if parent.Done() != nil {
-		unfollow = s.follow(parent, func() { endAs(std, parent) })
+		unfollow = s.follow(parent, func() { passEnd(parent, std) })
 	}
 	s.follow(c, func() {
 		s.timers.remove(alarm)
@@ -78,7 +78,7 @@ func (c *timeoutContext) Done() <-chan struct{} {
 
 func (c *timeoutContext) Err() error {
 	if c.std != nil && c.std.Err() == nil {
-		endAs(c.std, c.parent)
+		passEnd(c.parent, c.std)
 	}
 	return c.Context.Err()
 }

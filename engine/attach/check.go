@@ -31,6 +31,10 @@ func check(s *engine.Snapshot) error {
 			return fmt.Errorf("node %d is impossible", n.ID)
 		}
 	}
+	return checkHistory(s)
+}
+
+func checkHistory(s *engine.Snapshot) error {
 	for i := range s.Events {
 		if !validEvent(&s.Events[i]) || i > 0 && s.Events[i].Seq <= s.Events[i-1].Seq {
 			return errors.New("an event is impossible")

@@ -136,7 +136,8 @@ func (c *Client) await(deadline time.Time) (reply, error) {
 		if !open {
 			return reply{}, c.lost
 		}
-		if c.owed = false; r.Final {
+		c.owed = false
+		if r.Final {
 			c.final, c.ended = r.Snapshot, true
 			return reply{}, ErrEnded
 		}

@@ -25,7 +25,8 @@ func mock(t *testing.T, text string, hangUp bool) Program {
 	go func() {
 		conn := must(listener.Accept())
 		defer conn.Close()
-		if _, _ = io.WriteString(conn, text); !hangUp {
+		_, _ = io.WriteString(conn, text)
+		if !hangUp {
 			_, _ = io.Copy(io.Discard, conn)
 		}
 	}()
@@ -87,7 +88,8 @@ func fair(ctx context.Context) error {
 
 // asLive gives a simulation's snapshot the marks of a live one.
 func asLive(s *engine.Snapshot) *engine.Snapshot {
-	if s.Simulated = false; s.Outcome == engine.OutcomeDeadlock {
+	s.Simulated = false
+	if s.Outcome == engine.OutcomeDeadlock {
 		s.Outcome = engine.OutcomeRunning
 	}
 	return s

@@ -37,7 +37,8 @@ func (c *Client) connect() (err error) {
 	if socket == "" {
 		return errors.New("attach.Dial: the program must come from attach.List")
 	}
-	if err = checkPrivate(filepath.Dir(socket)); err == nil {
+	err = checkPrivate(filepath.Dir(socket))
+	if err == nil {
 		c.conn, err = net.DialTimeout("unix", socket, c.patience)
 	}
 	if refused(err) || errors.Is(err, fs.ErrNotExist) {
@@ -119,7 +120,8 @@ func decode(line []byte) (r reply, err error) {
 	}
 	r.Refusal = clip(r.Refusal, maxText)
 	if r.Snapshot != nil {
-		if err = check(r.Snapshot); err == nil {
+		err = check(r.Snapshot)
+		if err == nil {
 			trim(r.Snapshot, maxNodes)
 		}
 	}

@@ -41,7 +41,8 @@ func List() ([]Program, error) {
 		asking.Go(func() {
 			c := newClient(programs[i], defaultPatience)
 			err := c.connect()
-			if programs[i] = c.program; err == nil {
+			programs[i] = c.program
+			if err == nil {
 				c.Close()
 			}
 			programs[i].Err = err

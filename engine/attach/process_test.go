@@ -97,6 +97,12 @@ func TestProgramInAnotherModule(t *testing.T) {
 		}
 	})
 
+}
+
+func TestProgramThatIsKilledOrStopped(t *testing.T) {
+	shop := buildShop(t)
+	cancelTills := engine.Command{Verb: engine.VerbCancel, Path: "shop/tills"}
+
 	for name, sweep := range map[string]func(*testing.T){
 		"List":    func(*testing.T) { must(List()) },
 		"Publish": func(t *testing.T) { start(t, "next", nil) },

@@ -21,9 +21,9 @@ type Option uint8
 const AllowControl Option = 1
 
 const (
-	farewell    = 250 * time.Millisecond // for viewers to take the final state
-	seatWait    = 500 * time.Millisecond // for List, which comes before every Dial, to give its seat back
-	acceptEvery = 250 * time.Millisecond // for when the program is too busy for Accept to get a turn
+	finalStateWait = 250 * time.Millisecond // for viewers to take the final state
+	seatWait       = 500 * time.Millisecond // for List, which comes before every Dial, to give its seat back
+	acceptEvery    = 250 * time.Millisecond // for when the program is too busy for Accept to get a turn
 )
 
 // published maps each *engine.Tree to its *publication, until that has finished.
@@ -67,15 +67,15 @@ func Publish(ctx context.Context, options ...Option) error {
 		p.finish()
 		return fmt.Errorf("attach.Publish: %w", err)
 	}
-	tree.AtEnd(p.awaitFarewell)
+	tree.AtEnd(p.awaitViewers)
 	go p.run(listener)
 	return nil
 }
 
-// awaitFarewell keeps a program that is about to exit until its viewers have the
+// awaitViewers keeps a program that is about to exit until its viewers have the
 // final state and the socket has gone.
-func (p *publication) awaitFarewell() {
-	limit := time.NewTimer(farewell)
+func (p *publication) awaitViewers() {
+	limit := time.NewTimer(finalStateWait)
 	defer limit.Stop()
 	select {
 	case <-p.finished:
@@ -124,7 +124,7 @@ func (p *publication) admit(ended context.Context, conn net.Conn) {
 		case <-time.After(seatWait):
 			full := p.hello
 			full.Full = true
-			_ = conn.SetWriteDeadline(time.Now().Add(farewell))
+			_ = conn.SetWriteDeadline(time.Now().Add(finalStateWait))
 			_ = send(conn, full)
 			conn.Close()
 		}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -134,6 +135,7 @@ func TestViewersAreLimited(t *testing.T) {
 		t.Errorf("after Close: %v", err)
 	}
 	for only(t).Err != nil { // until the seat is free
+		runtime.Gosched()
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 func (p *publication) serve(ended context.Context, conn net.Conn) {
 	defer conn.Close()
 	defer context.AfterFunc(ended, func() {
-		_ = conn.SetWriteDeadline(time.Now().Add(farewell))
+		_ = conn.SetWriteDeadline(time.Now().Add(finalStateWait))
 		_ = conn.SetReadDeadline(time.Now())
 	})()
 
@@ -32,7 +32,8 @@ func (p *publication) serve(ended context.Context, conn net.Conn) {
 	for requests := lines(conn, maxRequest); err == nil && requests.Scan(); {
 		var r request
 		var took time.Duration
-		switch err = json.Unmarshal(requests.Bytes(), &r); {
+		err = json.Unmarshal(requests.Bytes(), &r)
+		switch {
 		case err != nil:
 		case r.Query != nil:
 			query = *r.Query

@@ -34,6 +34,7 @@ type Plan struct {
 // so the time grows with the square of a run's length.
 type Targets uint8
 
+// The targets.
 const (
 	Nothing  Targets = iota
 	Root             // the whole tree, as an interrupt would

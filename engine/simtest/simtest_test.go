@@ -145,9 +145,11 @@ func TestRootDeadlineIsFound(t *testing.T) {
 
 func TestLoopThatIgnoresACancelIsEndless(t *testing.T) {
 	f := find(t, func(ctx context.Context) error {
-		for nap(ctx) != nil {
+		for {
+			if nap(ctx) == nil {
+				return nil
+			}
 		}
-		return nil
 	}, simtest.Plan{Cancel: simtest.Root, MaxSteps: 50})
 	if !errors.Is(f.Err, simtest.ErrEndless) || errors.Is(f.Err, simtest.ErrUnrepeatable) || len(f.Cues) != 1 {
 		t.Error(f)
@@ -169,7 +171,8 @@ func TestStallIsNamed(t *testing.T) {
 func TestStateKeptBetweenRunsIsPointedOut(t *testing.T) {
 	calls := 0
 	failsOnce := func(context.Context) error {
-		if calls++; calls == 3 {
+		calls++
+		if calls == 3 {
 			return errors.New("third time")
 		}
 		return nil
