@@ -11,13 +11,14 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/attach"
-	"canopy/ui"
+	"canopy/ui/internal/launch"
 	"canopy/ui/internal/report"
+	"canopy/ui/internal/source"
 )
 
 type attachCommand struct {
 	PID int `arg:"" optional:"" name:"pid" help:"The process, if several have published."`
-	ui.Output
+	launch.Output
 }
 
 func (c *attachCommand) Run() error {
@@ -35,9 +36,9 @@ func (c *attachCommand) Run() error {
 	}
 	defer client.Close()
 	if len(cues) > 0 && !client.Controllable() {
-		return ui.Usage(attach.ErrReadOnly)
+		return launch.Usage(attach.ErrReadOnly)
 	}
-	ctx, stop := ui.UntilStopped(context.Background())
+	ctx, stop := launch.UntilStopped(context.Background())
 	defer stop()
 	if c.JSON {
 		if err := give(ctx, client, cues, time.Now(), func(late string) { tell(c.Output, late) }); err != nil {
@@ -47,10 +48,10 @@ func (c *attachCommand) Run() error {
 		if err != nil {
 			return err
 		}
-		return ui.PrintReport(os.Stdout, report.New(s))
+		return launch.PrintReport(os.Stdout, report.New(s))
 	}
 	prompter := prompt(client, cues, stop)
-	err = c.Watch(ctx, ui.Live{
+	err = c.Watch(ctx, source.Live{
 		Feed: client, Title: program.Name, About: describe(*program),
 		Foreign: true, ReadOnly: !client.Controllable(),
 	})
@@ -66,13 +67,13 @@ func (c *attachCommand) choose() (*attach.Program, error) {
 	programs := slices.DeleteFunc(slices.Clone(all), func(p attach.Program) bool { return c.PID != 0 && p.PID != c.PID })
 	switch {
 	case len(all) == 0:
-		return nil, ui.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run"))
+		return nil, launch.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run"))
 	case len(programs) == 0:
-		return nil, ui.Usage(fmt.Errorf("process %d has published no tree; these have:\n%s", c.PID, strings.Join(describeAll(all), "\n")))
+		return nil, launch.Usage(fmt.Errorf("process %d has published no tree; these have:\n%s", c.PID, strings.Join(describeAll(all), "\n")))
 	case len(programs) == 1, c.PID != 0 && !c.Dashboard():
 		return &programs[0], nil
 	case !c.Dashboard():
-		return nil, ui.Usage(fmt.Errorf("several programs have published; name one by its PID:\n%s", strings.Join(describeAll(programs), "\n")))
+		return nil, launch.Usage(fmt.Errorf("several programs have published; name one by its PID:\n%s", strings.Join(describeAll(programs), "\n")))
 	}
 	i, err := c.Choose("Which program?", describeAll(programs))
 	if i < 0 {

@@ -12,7 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"canopy/scenarios"
-	"canopy/ui"
+	"canopy/ui/internal/launch"
 )
 
 // version is set for a release, with -ldflags '-X canopy/ui/cli.version=1.2.3'.
@@ -45,7 +45,7 @@ func Main(args []string) int {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("canopy"), kong.Description(description), kong.Vars{"version": "canopy " + describeVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
-	form := ui.Output{ASCII: slices.Contains(args, "--ascii")} // also for a line that does not parse
+	form := launch.Output{ASCII: slices.Contains(args, "--ascii")} // also for a line that does not parse
 	if len(args) == 1 && (args[0] == "help" || args[0] == "-h" || args[0] == "--help") {
 		// Not the help of the default command.
 		top, _ := kong.Trace(parser, nil)
@@ -54,26 +54,26 @@ func Main(args []string) int {
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return status(form, ui.Usage(fmt.Errorf("%w; see canopy --help", err)))
+		return status(form, launch.Usage(fmt.Errorf("%w; see canopy --help", err)))
 	}
 	return status(form, command.Run())
 }
 
-func status(form ui.Output, err error) int {
+func status(form launch.Output, err error) int {
 	if err == nil {
 		return 0
 	}
 	if !errors.Is(err, errIncomplete) {
 		tell(form, err.Error())
 	}
-	if _, usage := errors.AsType[ui.UsageError](err); usage {
+	if _, usage := errors.AsType[launch.UsageError](err); usage {
 		return 2
 	}
 	return 1
 }
 
 // tell writes a message to standard error.
-func tell(form ui.Output, message string) {
+func tell(form launch.Output, message string) {
 	prefix := "canopy: "
 	for line := range strings.Lines(message) {
 		fmt.Fprintln(os.Stderr, prefix+form.Printable(strings.TrimRight(line, " \n")))
@@ -93,7 +93,7 @@ func describeVersion() string {
 
 type runCommand struct {
 	Lesson string `arg:"" optional:"" help:"An id from canopy list."`
-	ui.Flags
+	launch.Flags
 }
 
 func (c *runCommand) Run() error {
@@ -109,7 +109,7 @@ func (c *runCommand) Run() error {
 		if _, missing := os.Stat(c.Lesson); missing == nil {
 			err = fmt.Errorf("%s is a file, not a lesson: try canopy import %[1]s, or canopy run --script %[1]s", c.Lesson)
 		}
-		return ui.Usage(err)
+		return launch.Usage(err)
 	}
 	return c.Open(lesson, course)
 }

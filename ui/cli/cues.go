@@ -8,12 +8,13 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/attach"
-	"canopy/ui"
+	"canopy/ui/internal/launch"
+	"canopy/ui/internal/source"
 )
 
 // give carries out cues, which are in order, at their times after began. It
 // returns the first that is wrong; one that is merely too late goes to late.
-func give(ctx context.Context, feed ui.Feed, cues []engine.Cue, began time.Time, late func(string)) error {
+func give(ctx context.Context, feed source.Feed, cues []engine.Cue, began time.Time, late func(string)) error {
 	for _, cue := range cues {
 		if wait := cue.When.At - time.Since(began); wait > 0 {
 			select {
@@ -29,7 +30,7 @@ func give(ctx context.Context, feed ui.Feed, cues []engine.Cue, began time.Time,
 		case errors.Is(err, attach.ErrNoAnswer), errors.Is(err, attach.ErrMalformed):
 			return fmt.Errorf("%s: %w", cue, err)
 		case err != nil:
-			return ui.Usage(fmt.Errorf("%s: %w", cue, err))
+			return launch.Usage(fmt.Errorf("%s: %w", cue, err))
 		}
 	}
 	return nil
@@ -45,7 +46,7 @@ type prompter struct {
 
 // prompt gives the cues for time zero before it returns. If a cue is wrong, it
 // gives no more and calls abort.
-func prompt(feed ui.Feed, cues []engine.Cue, abort func()) *prompter {
+func prompt(feed source.Feed, cues []engine.Cue, abort func()) *prompter {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &prompter{stop: stop, done: make(chan struct{})}
 	began, first := time.Now(), 0
@@ -68,7 +69,7 @@ func prompt(feed ui.Feed, cues []engine.Cue, abort func()) *prompter {
 }
 
 // finish reports on the cues. Call it when the dashboard has left the terminal.
-func (p *prompter) finish(form ui.Output) error {
+func (p *prompter) finish(form launch.Output) error {
 	p.stop()
 	<-p.done
 	for _, message := range p.late {

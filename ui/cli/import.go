@@ -13,8 +13,9 @@ import (
 	"canopy/engine"
 	"canopy/engine/importer"
 	"canopy/engine/importer/job"
-	"canopy/ui"
+	"canopy/ui/internal/launch"
 	"canopy/ui/internal/report"
+	"canopy/ui/internal/source"
 )
 
 type importCommand struct {
@@ -31,7 +32,7 @@ type importCommand struct {
 	Directory []string `sep:"none" placeholder:"[nominatim=|photon=]URL" help:"Ask this server in place of the embedded directory. Repeats."`
 	Pick      string   `placeholder:"race|any" help:"With several directories: the first answer, or the first success (the default)."`
 	Rate      float64  `placeholder:"N" help:"The most requests a second to each directory."`
-	ui.Output
+	launch.Output
 }
 
 func (c *importCommand) open() (*job.Job, error) {
@@ -52,7 +53,7 @@ func (c *importCommand) Run() error {
 	}
 	j, err := c.open()
 	if err != nil {
-		return ui.Usage(err)
+		return launch.Usage(err)
 	}
 	defer j.Close()
 	for _, notice := range j.Notices() {
@@ -61,7 +62,7 @@ func (c *importCommand) Run() error {
 
 	// A reader that goes away must stop the import as Ctrl-C does, not kill it.
 	signal.Ignore(syscall.SIGPIPE)
-	signalled, release := ui.UntilStopped(context.Background())
+	signalled, release := launch.UntilStopped(context.Background())
 	defer release()
 	ctx, stop := context.WithCancelCause(signalled)
 	defer stop(nil)
@@ -69,8 +70,8 @@ func (c *importCommand) Run() error {
 	run := c.start(ctx, j, cues, stop)
 	var viewErr error
 	if run.tree != nil {
-		viewErr = c.Watch(ctx, ui.Live{
-			Feed: ui.FeedOf(run.tree), Title: "import", Source: job.Code, Folded: c.folded(), Summary: run.lines,
+		viewErr = c.Watch(ctx, source.Live{
+			Feed: source.FeedOf(run.tree), Title: "import", Source: job.Code, Folded: c.folded(), Summary: run.lines,
 			About: "A real import of " + c.inputName() + ". While it runs, c, s and f act on it.",
 		})
 	}
@@ -128,7 +129,7 @@ func (c *importCommand) start(ctx context.Context, j *job.Job, cues []engine.Cue
 			if c.Dashboard() {
 				tree.RecordHistory()
 			}
-			run.tree, run.prompter = tree, prompt(ui.FeedOf(tree), cues, func() { stop(errors.New("a --do command was wrong")) })
+			run.tree, run.prompter = tree, prompt(source.FeedOf(tree), cues, func() { stop(errors.New("a --do command was wrong")) })
 			close(standing)
 		})
 		run.summary.Store(&summary)
@@ -161,7 +162,7 @@ func (c *importCommand) conclude(run *importRun, viewErr error) error {
 	out := os.Stdout
 	if c.JSON {
 		out = os.Stderr
-		viewErr = errors.Join(viewErr, ui.PrintReport(os.Stdout, reportOf(run.tree, summary)))
+		viewErr = errors.Join(viewErr, launch.PrintReport(os.Stdout, reportOf(run.tree, summary)))
 	}
 	if errors.Is(viewErr, syscall.EPIPE) {
 		return errIncomplete

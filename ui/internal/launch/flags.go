@@ -1,0 +1,134 @@
+// Package launch turns flags into a run: in the dashboard, as one printed screen,
+// or without a terminal.
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"canopy/engine"
+	"canopy/scenarios"
+	"canopy/ui/internal/dashboard"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/source"
+)
+
+// A UsageError is the fault of the command line or of a file that it names.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+// Usage marks err as a [UsageError].
+func Usage(err error) error { return UsageError{err} }
+
+// Output holds the flags that lessons and live trees share.
+type Output struct {
+	Do    []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
+	Plain bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
+	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
+	ASCII bool     `name:"ascii" help:"Draw with ASCII alone."`
+}
+
+// Dashboard reports whether the run is to be shown in the dashboard.
+func (o Output) Dashboard() bool { return !o.Plain && !o.JSON && onTerminal() }
+
+// inASCII reports whether the flag or the locale asks for ASCII.
+func (o Output) inASCII() bool { return o.ASCII || !utf8Locale() }
+
+// cues returns the --do commands in order.
+func (o Output) cues() ([]engine.Cue, error) {
+	var cues []engine.Cue
+	for _, text := range o.Do {
+		cue, err := engine.ParseCue(text)
+		if err != nil {
+			return nil, UsageError{fmt.Errorf("--do %q: %w", text, err)}
+		}
+		cues = append(cues, cue)
+	}
+	slices.SortStableFunc(cues, func(a, b engine.Cue) int {
+		return cmp.Or(cmp.Compare(a.When.At, b.When.At), cmp.Compare(a.When.Step, b.When.Step))
+	})
+	return cues, nil
+}
+
+// Flags are those of "canopy run".
+type Flags struct {
+	Seed   *uint64  `placeholder:"N" help:"Choose the order in which coroutines take turns, and the lesson's luck. The default is 1."`
+	Set    []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the lesson. Repeats."`
+	Until  string   `placeholder:"WHEN" help:"Stop at a time such as 5s, or a step such as #120."`
+	Speed  string   `placeholder:"X" help:"Start at this speed: 1/16 to 1024, or max."`
+	Paused bool     `help:"Start paused."`
+	Script string   `placeholder:"FILE" help:"Play a script, such as w saves."`
+	Frame  string   `xor:"form" placeholder:"WxH" help:"Print the screen at --until as text."`
+	Output
+}
+
+// Open runs lesson as the flags say. course is what the m and n keys and a
+// script may choose from. With a script, lesson may be nil.
+func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error {
+	p, err := f.plan(lesson, course)
+	switch {
+	case err != nil:
+		return UsageError{err}
+	case f.Frame != "":
+		return printFrame(os.Stdout, p, f.Frame, f.inASCII())
+	case !f.Dashboard():
+		return runHeadless(os.Stdout, p, f.Output)
+	}
+	ctx, stop := UntilStopped(context.Background())
+	defer stop()
+	return dashboard.ShowLesson(ctx, p, f.inASCII())
+}
+
+func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p source.Plan, err error) {
+	p.Course, p.Paused, p.Scripted = course, f.Paused, f.Script != ""
+	if p.Speed, err = play.ParseSpeed(cmp.Or(f.Speed, "1")); err != nil {
+		return p, err
+	}
+	if f.Until != "" {
+		until, err := engine.ParseMoment(f.Until)
+		if err != nil {
+			return p, fmt.Errorf("--until: %w", err)
+		}
+		p.Until = &until
+	}
+	if p.Scripted {
+		p.Scenes, err = f.readScript(lesson, course)
+		return p, err
+	}
+	scene, seed := play.Scene{Lesson: lesson}, uint64(play.DefaultSeed)
+	if f.Seed != nil {
+		seed = *f.Seed
+	}
+	if scene.Settings, err = lesson.Configure(seed, f.Set...); err != nil {
+		return p, err
+	}
+	scene.Cues, err = f.cues()
+	p.Scenes = []play.Scene{scene}
+	return p, err
+}
+
+// readScript starts at the first scene of lesson, if one is named.
+func (f Flags) readScript(lesson *scenarios.Lesson, course []*scenarios.Lesson) ([]play.Scene, error) {
+	if f.Seed != nil || len(f.Set)+len(f.Do) > 0 {
+		return nil, errors.New("a script holds its own seed, settings and commands: edit it, and leave out --seed, --set and --do")
+	}
+	file, err := os.Open(f.Script)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	scenes, err := play.ReadScript(file, course)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Script, err)
+	}
+	first := slices.IndexFunc(scenes, func(s play.Scene) bool { return lesson == nil || s.Lesson == lesson })
+	if first < 0 {
+		return nil, fmt.Errorf("%s does not play %s", f.Script, lesson.ID)
+	}
+	return scenes[first:], nil
+}

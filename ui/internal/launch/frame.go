@@ -1,0 +1,21 @@
+package launch
+
+import (
+	"fmt"
+	"io"
+
+	"canopy/ui/internal/dashboard"
+	"canopy/ui/internal/source"
+)
+
+const maxFrameSide = 1000
+
+// printFrame prints the dashboard at the size that --frame names.
+func printFrame(out io.Writer, p source.Plan, size string, ascii bool) error {
+	var width, height int
+	if _, err := fmt.Sscanf(size+"\n", "%dx%d\n", &width, &height); err != nil ||
+		width < dashboard.MinWidth || height < dashboard.MinHeight || max(width, height) > maxFrameSide {
+		return UsageError{fmt.Errorf("--frame takes a size from %dx%d to %[3]dx%[3]d, such as 80x24, not %q", dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
+	}
+	return dashboard.PrintFrame(out, p, width, height, ascii)
+}

@@ -1,0 +1,131 @@
+package launch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"canopy/engine"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/report"
+	"canopy/ui/internal/source"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
+)
+
+// PrintReport writes a report as --json does.
+func PrintReport(out io.Writer, report any) error {
+	var encoded, safe strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	for _, r := range encoded.String() {
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) { // JSON allows these raw; a terminal obeys them
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(out, safe.String())
+	return err
+}
+
+// A script's report is that of its last lesson, with the others' attached.
+type lessonReport struct {
+	Lesson string `json:"lesson"`
+	Seed   uint64 `json:"seed"`
+	report.Report
+	Earlier []lessonReport `json:"earlier,omitempty"`
+}
+
+func runHeadless(out io.Writer, p source.Plan, form Output) error {
+	var reports []lessonReport
+	for _, scene := range p.Scenes {
+		var story *narrator
+		if !form.JSON {
+			story = newNarrator(out, form.inASCII())
+			title := fmt.Sprintf("%s%s%s (seed %d)", scene.Lesson.ID, theme.Dot, scene.Lesson.Title, scene.Settings.Seed)
+			if err := story.line(text.Plain(title)); err != nil {
+				return err
+			}
+		}
+		end := scene.End()
+		if p.Until != nil {
+			end = *p.Until
+		}
+		s, err := runScene(scene, end, story, form)
+		if err != nil {
+			return err
+		}
+		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
+	}
+	if !form.JSON {
+		return nil
+	}
+	last := reports[len(reports)-1]
+	last.Earlier = reports[:len(reports)-1]
+	return PrintReport(out, last)
+}
+
+// runScene runs unpaced, in stretches short enough that no event is dropped untold.
+func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output) (*engine.Snapshot, error) {
+	const stretch = 512
+	sim := scene.Lesson.Start(scene.Settings)
+	defer func() { go sim.Close() }() // nobody waits for the unwinding of a run that has been reported
+	sim.Patience = 2 * source.StallAfter
+	sim.Schedule(scene.Cues...)
+	for more := true; more; {
+		from := sim.Position().Step
+		next := engine.Moment{At: end.At, Step: from + stretch, ByStep: true}
+		if end.ByStep {
+			next.Step = min(next.Step, end.Step)
+		} else if end.At == 0 {
+			next = end
+		}
+		if stall, ok := errors.AsType[*engine.StallError](sim.Run(next)); ok {
+			return nil, stall
+		}
+		more = sim.Position().Step == from+stretch
+		for _, landing := range sim.Landings() {
+			if err := landing.Err; err != nil && landing.Step >= from {
+				if !errors.Is(err, engine.ErrTooLate) {
+					return nil, UsageError{fmt.Errorf("%s: %w", landing.Cue, err)}
+				}
+				form.warn("%s: %v", landing.Cue, err)
+			}
+		}
+		if story != nil {
+			if err := story.tell(latestEvents(&sim.Tree, story.seen)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, cue := range sim.Scheduled() {
+		form.warn("%s: the run stopped before then", cue)
+	}
+	s := sim.Snapshot(engine.Query{})
+	if story != nil {
+		return s, story.conclude(s)
+	}
+	return s, nil
+}
+
+// latestEvents returns a snapshot with the events after seen, and little else.
+func latestEvents(tree *engine.Tree, seen int) *engine.Snapshot {
+	s := tree.Snapshot(engine.Query{Budget: 1, Recent: 1})
+	if len(s.Events) == 0 || s.Events[0].Seq <= seen+1 {
+		return s
+	}
+	return tree.Snapshot(engine.Query{Budget: 1, Recent: s.Events[0].Seq - seen})
+}
+
+func (o Output) warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "canopy:", o.Printable(fmt.Sprintf(format, args...)))
+}
