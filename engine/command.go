@@ -6,11 +6,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Verb is what a command does.
 type Verb uint8
 
+// The verbs.
 const (
 	VerbCancel   Verb = iota // cancels a scope, group or coroutine
 	VerbFail                 // makes a coroutine end with [ErrInjected]
@@ -36,7 +38,7 @@ type Command struct {
 // String gives the form that [ParseCommand] reads.
 func (c Command) String() string {
 	path := c.Path
-	if path != strings.TrimSpace(path) || strings.HasPrefix(path, `"`) || strings.ContainsFunc(path, unicode.IsControl) {
+	if path != strings.TrimSpace(path) || startsWithQuote(path) || strings.ContainsFunc(path, unicode.IsControl) {
 		path = strconv.Quote(path)
 	}
 	if c.Verb == VerbStrategy {
@@ -46,11 +48,12 @@ func (c Command) String() string {
 }
 
 // ParseCommand reads "cancel PATH", "fail PATH", "strategy PATH NAME" or
-// "action NAME". A path may hold spaces, and may be a quoted Go string.
+// "action NAME". A path may hold spaces, and may be a Go string in straight or
+// curly quotes. The other words may have capitals.
 func ParseCommand(text string) (Command, error) {
 	verb, rest := cutWord(text)
 	var c Command
-	switch verb {
+	switch keyword(verb) {
 	case "cancel":
 	case "fail":
 		c.Verb = VerbFail
@@ -73,13 +76,36 @@ func ParseCommand(text string) (Command, error) {
 	if rest == "" {
 		return c, fmt.Errorf("%s needs something to act on", verb)
 	}
-	if c.Path = rest; rest[0] == '"' {
-		var err error
-		if c.Path, err = strconv.Unquote(rest); err != nil {
+	c.Path = rest
+	if startsWithQuote(rest) {
+		inner, closed := cutQuotes(rest)
+		path, err := strconv.Unquote(`"` + inner + `"`)
+		if !closed || err != nil {
 			return c, fmt.Errorf("the quotes around %s do not match", rest)
 		}
+		c.Path = path
 	}
 	return c, nil
+}
+
+// startsWithQuote accepts the curly quotes that slides and word processors put in.
+func startsWithQuote(text string) bool { return strings.IndexAny(text, `"“”„‘’`) == 0 }
+
+// cutQuotes trims spaces, and then a pair of quotes if there is one.
+func cutQuotes(text string) (inner string, found bool) {
+	text = strings.TrimSpace(text)
+	_, opening := utf8.DecodeRuneInString(text)
+	_, closing := utf8.DecodeLastRuneInString(text[opening:])
+	if !startsWithQuote(text) || !startsWithQuote(text[len(text)-closing:]) {
+		return text, false
+	}
+	return text[opening : len(text)-closing], true
+}
+
+// keyword returns a word in the form in which it is looked up.
+func keyword(word string) string {
+	word, _ = cutQuotes(word)
+	return strings.ToLower(word)
 }
 
 func cutWord(text string) (word, rest string) {

@@ -90,9 +90,26 @@ func TestMalformedCueSaysWhatIsWrong(t *testing.T) {
 		"2s strategy a":       "needs a path",
 		"2s strategy a maybe": "unknown strategy",
 		`2s cancel "a`:        "quotes",
+		"2s cancel “a":        "quotes",
+		`2s cancel "`:         "quotes",
 	} {
 		if _, err := engine.ParseCue(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestCueMayHaveCapitalsCurlyQuotesAndNoBreakSpaces(t *testing.T) {
+	for text, want := range map[string]string{
+		"2S CANCEL Shop/Search":                      "2s cancel Shop/Search",
+		"1M30S Strategy shop Fail-Together":          "1m30s strategy shop fail-together",
+		"\u00a0#7\u00a0fail\u202fa\u00a0b\u00a0":     "#7 fail a\u00a0b",
+		"2s cancel “12 Rue Haute”":                   "2s cancel 12 Rue Haute",
+		"2s strategy ‘shop/Ada’s’\u00a0“isolate”":    "2s strategy shop/Ada’s isolate",
+		"‘500MS\u00a0Action\u00a0Outage’":            "500ms action Outage",
+		`2s cancel "“quoted” by its own name"`:       `2s cancel "“quoted” by its own name"`,
+		"2s cancel shop/the “best” of “two of them”": "2s cancel shop/the “best” of “two of them”",
+	} {
+		equal(t, cue(t, text).String(), want)
 	}
 }

@@ -25,11 +25,11 @@ func (m Moment) String() string {
 
 // ParseMoment reads a time such as "1.5s", or a step such as "#120".
 func ParseMoment(text string) (Moment, error) {
-	if digits, ok := strings.CutPrefix(text, "#"); ok {
+	if digits, ok := strings.CutPrefix(keyword(text), "#"); ok {
 		if step, err := strconv.Atoi(digits); err == nil && step >= 0 {
 			return Moment{Step: step, ByStep: true}, nil
 		}
-	} else if at, err := time.ParseDuration(text); err == nil && at >= 0 {
+	} else if at, err := time.ParseDuration(keyword(text)); err == nil && at >= 0 {
 		return Moment{At: at}, nil
 	}
 	return Moment{}, fmt.Errorf("%q is neither a time such as 1.5s nor a step such as #120", text)
@@ -46,6 +46,7 @@ func (c Cue) String() string { return c.When.String() + " " + c.Command.String()
 
 // ParseCue reads a moment and a command, as in "2s cancel import/workers".
 func ParseCue(text string) (cue Cue, err error) {
+	text, _ = cutQuotes(text)
 	when, command := cutWord(text)
 	if cue.When, err = ParseMoment(when); err != nil {
 		return cue, err

@@ -97,7 +97,7 @@ func (s *Simulation) Close() {
 	}
 	s.closing = true
 	s.lock()
-	s.cues = nil
+	s.cues = schedule{}
 	cause := s.root.cancellation(ByContext, "")
 	cause.Err, cause.detail = errAbandoned, errAbandoned.Error()
 	s.root.cancel(cause)

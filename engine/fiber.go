@@ -129,7 +129,7 @@ func (s *Simulation) yield() {
 // keepsBaton takes the next step for the driver, if all that the driver would do
 // is to pick the fiber that has just become ready again.
 func (s *Simulation) keepsBaton() bool {
-	if s.steps >= s.runsUntil || s.dirty || len(s.cues) > 0 || s.followers.waiting() {
+	if s.steps >= s.runsUntil || s.dirty || s.cues.len() > 0 || s.followers.waiting() {
 		return false
 	}
 	order, last := s.order, len(s.ready)-1

@@ -46,7 +46,7 @@ type Simulation struct {
 	fibers    map[*fiber]struct{}
 	followers followers
 	checks    goroutineChecks
-	cues      []Cue
+	cues      schedule
 	landings  []Landing
 }
 
@@ -85,13 +85,12 @@ func (s *Simulation) Step(until time.Duration) bool {
 func (s *Simulation) step(until time.Duration) bool {
 	for !s.root.closed && !s.abandoned {
 		timerAt := s.timers.next()
-		cue, cueAt := s.nextCue()
+		cue, cueAt := s.cues.next(s.steps, s.now)
 		switch {
-		case cue >= 0 && cueAt <= max(until, s.now) && (s.cues[cue].When.ByStep || len(s.ready) == 0 && cueAt < timerAt):
-			due := s.cues[cue]
-			s.cues = slices.Delete(s.cues, cue, cue+1)
+		case cue != nil && cueAt <= max(until, s.now) && (cue.When.ByStep || len(s.ready) == 0 && cueAt < timerAt):
+			s.cues.pop()
 			s.moveClock(cueAt)
-			_ = s.land(due)
+			_ = s.land(*cue)
 		case len(s.ready) > 0:
 			s.steps++
 			f := s.pick()
@@ -103,7 +102,7 @@ func (s *Simulation) step(until time.Duration) bool {
 			s.moveClock(timerAt)
 			s.fireTimers(timerAt)
 		default:
-			if until != Forever && (timerAt != Forever || cue >= 0) {
+			if until != Forever && (timerAt != Forever || cue != nil) {
 				s.moveClock(max(s.now, until))
 			}
 			return false
@@ -134,21 +133,6 @@ func (s *Simulation) pick() *fiber {
 	f := s.ready[i]
 	s.ready[i], s.ready = s.ready[last], s.ready[:last]
 	return f
-}
-
-// nextCue returns the cue to land next and its time. One that waits for a later
-// step is not counted.
-func (s *Simulation) nextCue() (index int, at time.Duration) {
-	index, at = -1, Forever
-	for i := range s.cues {
-		switch when := s.cues[i].When; {
-		case when.ByStep && when.Step <= s.steps:
-			return i, s.now
-		case !when.ByStep && when.At < at:
-			index, at = i, when.At
-		}
-	}
-	return index, max(at, s.now)
 }
 
 // land takes a command as a step, refused or not.
@@ -187,21 +171,29 @@ func (s *Simulation) Do(c Command) error {
 func (s *Simulation) Schedule(cues ...Cue) {
 	s.lock()
 	defer s.unlock()
-	s.cues = slices.Clone(cues)
+	s.cues = newSchedule(cues)
 }
 
-// Scheduled returns the cues that have yet to land.
+// Scheduled returns the cues that have yet to land, in the order given.
 func (s *Simulation) Scheduled() []Cue {
 	s.lock()
 	defer s.unlock()
-	return slices.Clone(s.cues)
+	return s.cues.front(s.cues.len())
 }
 
-// Landings returns the commands so far, in order.
-func (s *Simulation) Landings() []Landing {
+// Upcoming is a cheap look at Scheduled: how many cues it holds, and a few of
+// them, among which are the next by time and the next by step.
+func (s *Simulation) Upcoming() (count int, next []Cue) {
 	s.lock()
 	defer s.unlock()
-	return slices.Clone(s.landings)
+	return s.cues.len(), s.cues.front(1)
+}
+
+// Landings returns the commands so far, in order, without the first skip of them.
+func (s *Simulation) Landings(skip int) []Landing {
+	s.lock()
+	defer s.unlock()
+	return slices.Clone(s.landings[min(skip, len(s.landings)):])
 }
 
 // A Position is where a simulation stands.

@@ -23,9 +23,9 @@ var strategyNames = []string{"fail-together", "isolate", "restart"}
 
 func (s Strategy) String() string { return nameOf(strategyNames, s) }
 
-// ParseStrategy is the inverse of [Strategy.String].
+// ParseStrategy is the inverse of [Strategy.String], in any letter case.
 func ParseStrategy(name string) (Strategy, error) {
-	if i := slices.Index(strategyNames, name); i >= 0 {
+	if i := slices.Index(strategyNames, keyword(name)); i >= 0 {
 		return Strategy(i), nil
 	}
 	return 0, fmt.Errorf("unknown strategy %q: use fail-together, isolate or restart", name)

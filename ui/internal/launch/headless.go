@@ -93,7 +93,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 			return nil, stall
 		}
 		more = sim.Position().Step == from+stretch
-		for _, landing := range sim.Landings() {
+		for _, landing := range sim.Landings(0) {
 			if err := landing.Err; err != nil && landing.Step >= from {
 				if !errors.Is(err, engine.ErrTooLate) {
 					return nil, UsageError{fmt.Errorf("%s: %w", landing.Cue, err)}

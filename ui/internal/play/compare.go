@@ -24,7 +24,7 @@ func (p *Player) Comparison(path string) func(context.Context) []Trial {
 	p.runErrands(func() bool { return false })
 	// The runs part at the first failure, after which a step number means nothing.
 	var cues []engine.Cue
-	for _, landing := range p.sim.Landings() {
+	for _, landing := range p.sim.Landings(0) {
 		cues = append(cues, engine.Cue{When: engine.Moment{At: landing.At}, Command: landing.Cue.Command})
 	}
 	cues = slices.DeleteFunc(append(cues, p.sim.Scheduled()...), func(c engine.Cue) bool {

@@ -53,7 +53,7 @@ func (p *Player) Frame() Frame {
 		f.Overview = p.sim.Snapshot(engine.Query{Budget: p.Query.Budget, Recent: p.Query.Recent})
 	}
 	var commands []engine.Command
-	for _, landing := range p.sim.Landings() {
+	for _, landing := range p.sim.Landings(0) {
 		if landing.Err == nil {
 			commands = append(commands, landing.Cue.Command)
 		}

@@ -126,7 +126,7 @@ func (p *Player) play(target time.Duration) bool {
 // notice looks at the events since the last look, and holds or slows the run
 // for those that deserve it.
 func (p *Player) notice() {
-	if landings := p.sim.Landings(); len(landings) > p.landed {
+	if landings := p.sim.Landings(0); len(landings) > p.landed {
 		p.landed, p.news.Landed = len(landings), &landings[len(landings)-1]
 		if c := p.news.Landed.Cue.Command; p.onScript() && c.Verb != engine.VerbAction && p.news.Landed.Err == nil {
 			p.news.Select = c.Path

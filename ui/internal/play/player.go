@@ -200,7 +200,7 @@ func (p *Player) glance(events int) *engine.Snapshot {
 // cues returns the commands of this branch: those that have landed and those to come.
 func (p *Player) cues() []engine.Cue {
 	var cues []engine.Cue
-	for _, landing := range p.sim.Landings() {
+	for _, landing := range p.sim.Landings(0) {
 		cues = append(cues, landing.Cue)
 	}
 	return append(cues, p.sim.Scheduled()...)

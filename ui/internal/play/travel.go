@@ -106,7 +106,7 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 			p.change = observe.Difference{}
 		}
 		p.passed = slices.DeleteFunc(p.passed, func(at engine.Position) bool { return later(at, p.at) })
-		p.landed = len(p.sim.Landings())
+		p.landed = len(p.sim.Landings(0))
 		p.arrive()
 		if arrived != nil {
 			arrived()
@@ -181,7 +181,7 @@ func (p *Player) JumpBack() {
 func (p *Player) Undo() {
 	wasPaused := p.paused
 	p.then(func() {
-		landings := p.sim.Landings()
+		landings := p.sim.Landings(0)
 		last := len(landings) - 1
 		for last >= 0 && landings[last].Err != nil {
 			last--
