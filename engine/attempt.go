@@ -89,6 +89,9 @@ func (n *node) finish(end *ending, exiting bool) (next *node) {
 	if end == nil && n.scope == nil && !n.opens.Load() && n.ctx.keepers.Load() == nil {
 		n.ctx.cancel(ended) // nothing is below it, so this need not hold the lock up
 	}
+	if end == nil && n.ctx.loan.Load() != nil && n.handOver() {
+		return n
+	}
 	t.lock()
 	next = n.conclude(end)
 	switch {
@@ -137,7 +140,6 @@ func (n *node) conclude(end *ending) (next *node) {
 // leave is the end of a body that will not run again.
 func (n *node) leave(f *fault, cause *Cancellation) (next *node) {
 	task := n.task()
-	n.body = nil
 	spare := n.spare
 	n.spare = nil
 	if r := n.optional; r != nil {
@@ -152,9 +154,7 @@ func (n *node) leave(f *fault, cause *Cancellation) (next *node) {
 	if next != nil {
 		next.spare = spare
 	}
-	if next == n { // it has gone to the next task
-		return next
-	}
+	n.body = nil
 	if n.pending == 1 && n.state == Done && len(n.tree.unsettled) == 0 { // the common case needs no review
 		n.pending = 0
 		n.close()

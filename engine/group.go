@@ -44,6 +44,7 @@ func ask[T, V any](g *Group[T], future **Future[V], mode string) *Future[V] {
 	if *future == nil {
 		*future = &Future[V]{node: n.newCell(mode)}
 		g.mode, g.changed = mode, g.settleFutures
+		g.contested = g.contested || mode != modeAll
 		if mode == modeAll {
 			g.allOrNothing = true
 			if g.firstError != nil {

@@ -108,6 +108,19 @@ func splitNumber(name string) (stem string, number int) {
 	return name[:i], int(parsed)
 }
 
+// rename gives the listed node n the label of a new task.
+func (b *branch) rename(n *node, name string, number int) {
+	if name != "" && name == n.name && b.names != nil {
+		use := b.names.find(name)
+		use.last++
+		n.number = use.last
+		return
+	}
+	b.unlist(n)
+	n.name, n.number = name, number
+	n.list()
+}
+
 func (b *branch) releaseName(n *node) {
 	if b.names == nil || n.name == "" {
 		return

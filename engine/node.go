@@ -93,11 +93,7 @@ func newResultNode(name string, values *valueSource) *node {
 // place gives n its ID and its parent, which is nil for the root.
 func (t *Tree) place(n, parent *node) {
 	t.lastID++
-	n.id = t.lastID
-	if n.tree != nil { // it is being reused, and earlier contexts may be reading tree
-		return
-	}
-	n.tree, n.parent = t, parent
+	n.tree, n.id, n.parent = t, t.lastID, parent
 	if parent != nil {
 		n.depth = parent.depth + 1
 	}

@@ -133,8 +133,19 @@ func (r *poolRunner) ended(n *node, f *fault, cause *Cancellation) *node {
 		p.running--
 		return nil
 	}
-	task := p.queue.pop()
-	p.offerRoom()
+	return r.takeQueued().admitAfter(n)
+}
+
+func (r *poolRunner) succeedAndTake(*node) (next nextTask, ok bool) {
+	if r.pool.queue.len() == 0 {
+		return next, false
+	}
+	return r.takeQueued(), true
+}
+
+func (r *poolRunner) takeQueued() nextTask {
+	task := r.pool.queue.pop()
+	r.pool.offerRoom()
 	r.body = task.body
-	return p.scope.nextTask(n, task.name, 0, p.scope.node.ctx.values, nil, r)
+	return nextTask{name: task.name, values: r.pool.scope.node.ctx.values}
 }

@@ -133,6 +133,9 @@ func (n *node) children(limit int) []*node {
 	for c := n.firstChild(); c != nil && len(children) < limit; c = c.next {
 		children = append(children, c)
 	}
+	if n.kind == KindGroup { // a node that is handed over keeps its place in the list
+		slices.SortFunc(children, byAge)
+	}
 	return children
 }
 

@@ -30,6 +30,9 @@ type taskRunner interface {
 	runnable
 	// ended takes the outcome of its task n, and returns the one to run next.
 	ended(n *node, f *fault, cause *Cancellation) *node
+	// succeedAndTake is ended for a success, if a task without bounds is sure to come next.
+	// Otherwise it does nothing.
+	succeedAndTake(n *node) (nextTask, bool)
 }
 
 // A taskQueue is what groups, task sets and pools share: a scope with slots for

@@ -11,44 +11,65 @@ type loan struct {
 	number int
 }
 
-// nextTask admits a task from the queue, to follow one whose node is last. number
-// is its key if it has no name.
-func (s *Scope) nextTask(last *node, name string, number int, values *valueSource, b *bounds, body runnable) *node {
-	lent := &struct {
-		nodeContext
+// lentContext returns a ctx for the task that follows the one whose ctx is last.
+func lentContext(last *nodeContext) (*nodeContext, *loan) {
+	both := &struct {
+		ctx  nodeContext
 		loan loan
 	}{}
-	c := &lent.nodeContext
-	if last.ctx.keepers.Load() != nil {
-		c.keepers.Store(notYetKept)
+	if last.keepers.Load() != nil {
+		both.ctx.keepers.Store(notYetKept)
 	}
-	n := last
-	if last.reusable() {
-		last.vacate()
-	} else {
-		n = &node{}
-	}
-	n.name, n.number, n.ctx = name, number, c
-	c.node, c.values = n, values
-	s.admit(n, b, body)
-	if s.node.tree.sim == nil && s.node.branch.dropped > 0 { // until then, every task is listed
-		lent.loan = loan{n.name, n.number}
-		c.loan.Store(&lent.loan)
+	both.ctx.loan.Store(&both.loan)
+	return &both.ctx, &both.loan
+}
+
+// A nextTask is what a runner has taken from its queue.
+type nextTask struct {
+	name   string
+	number int // its key, if it has no name
+	values *valueSource
+	bounds *bounds
+}
+
+// admitAfter gives a task from the queue a node of its own.
+func (task nextTask) admitAfter(last *node) *node {
+	c, loan := lentContext(last.ctx)
+	n := &node{name: task.name, number: task.number, ctx: c}
+	c.node, c.values = n, task.values
+	last.parent.scope.admit(n, task.bounds, last.body)
+	loan.name, loan.number = n.name, n.number
+	if n.tree.sim != nil || n.parent.branch.dropped == 0 { // until then, every task is listed
+		c.loan.Store(nil)
 	}
 	return n
 }
 
-func (n *node) reusable() bool {
-	return n.ctx.loan.Load() != nil && n.state == Done && n.cause == nil && n.optional == nil && !n.tree.history.tracing
-}
-
-// vacate ends n's task and drops it from the tree at once.
-func (n *node) vacate() {
+// handOver ends n's task, which has succeeded, and gives n to the next, if it can.
+// It is called without the lock, and holds it for as short a time as it can.
+func (n *node) handOver() bool {
+	c, loan := lentContext(n.ctx)
+	t := n.tree
+	t.lock()
+	defer t.unlock()
+	if n.ctx.loan.Load() == nil || n.cause != nil || n.optional != nil || t.history.tracing {
+		return false
+	}
+	task, ok := n.task().succeedAndTake(n)
+	if !ok {
+		return false
+	}
+	b := n.parent.branch
+	b.tally[Done]++
+	b.dropped++
+	n.parent.count(Count{Done: 1})
+	c.node, c.values, c.deadline = n, task.values, n.ctx.deadline
 	n.endContext()
-	n.parent.branch.unlist(n)
-	n.parent.branch.dropped++
-	n.parent.pending--
-	n.state, n.pending = Running, 0
+	t.lastID++
+	n.id, n.ctx = t.lastID, c
+	b.rename(n, task.name, task.number)
+	loan.name, loan.number = n.name, n.number
+	return true
 }
 
 // endLoan returns c, whose node then stays its own, or a stand-in if it is too late.

@@ -13,6 +13,7 @@ type tasks[T any] struct {
 
 	mode, winner string
 	allOrNothing bool
+	contested    bool // Race or Any has been asked, so a success may drop the queue
 	numbered     bool // some task has its position for a key
 	started      int
 	handed       int                // results that a set has given away
@@ -66,9 +67,9 @@ func (p *tasks[T]) SpawnKey(ctx context.Context, key string, body func(context.C
 	p.numbered = p.numbered || key == ""
 	if p.takeSlot(task) {
 		r := &runner[T]{tasks: p}
-		name, number := r.take(task)
-		n := newResultNode(name, task.values)
-		n.number = number
+		next := r.take(task)
+		n := newResultNode(next.name, task.values)
+		n.number = next.number
 		p.scope.admit(n, task.bounds, r)
 		t.start(n)
 	}
@@ -89,25 +90,32 @@ func (r *runner[T]) run(ctx context.Context) (err error) {
 
 func (r *runner[T]) function() any { return r.body }
 
-// take returns the task's key: a name, or else a number.
-func (r *runner[T]) take(task queuedTask[T]) (name string, number int) {
+func (r *runner[T]) take(task queuedTask[T]) nextTask {
 	p := r.tasks
 	r.body, r.position = task.body, p.started
 	p.started++
-	if name, named := p.keys[r.position]; named {
-		return name, 0
+	next := nextTask{name: p.keys[r.position], values: task.values, bounds: task.bounds}
+	if next.name == "" {
+		next.number = r.position
 	}
-	return "", r.position
+	return next
 }
 
-func (r *runner[T]) ended(n *node, f *fault, cause *Cancellation) (next *node) {
+func (r *runner[T]) takeQueued() nextTask {
+	next := r.take(r.tasks.queue.pop())
+	r.tasks.offerRoom()
+	return next
+}
+
+// keepResult takes the outcome of the task at n, which is a success if e is nil.
+func (r *runner[T]) keepResult(n *node, e *taskError) {
 	p := r.tasks
 	var zero T
 	res := result[T]{position: r.position, value: r.value}
 	r.value = zero
-	if f != nil || cause != nil {
+	if e != nil {
 		res.value = zero
-		p.recordError(r.position, &taskError{f, cause})
+		p.recordError(r.position, e)
 	} else if n.ctx.std.Load() != nil {
 		res.ctx = n.ctx
 	}
@@ -115,6 +123,15 @@ func (r *runner[T]) ended(n *node, f *fault, cause *Cancellation) (next *node) {
 	if p.forgets {
 		p.untaken++
 	}
+}
+
+func (r *runner[T]) ended(n *node, f *fault, cause *Cancellation) (next *node) {
+	p := r.tasks
+	var e *taskError
+	if f != nil || cause != nil {
+		e = &taskError{f, cause}
+	}
+	r.keepResult(n, e)
 	queued := p.queue.len() > 0
 	if !queued {
 		p.running--
@@ -122,15 +139,22 @@ func (r *runner[T]) ended(n *node, f *fault, cause *Cancellation) (next *node) {
 	p.notify()
 	switch {
 	case p.queue.len() > 0:
-		task := p.queue.pop()
-		name, number := r.take(task)
-		next = p.scope.nextTask(n, name, number, task.values, task.bounds, r)
-		p.offerRoom()
+		next = r.takeQueued().admitAfter(n)
 	case queued: // a race has just been decided, and the queue dropped
 		p.running--
 		p.notify()
 	}
 	return next
+}
+
+func (r *runner[T]) succeedAndTake(n *node) (next nextTask, ok bool) {
+	p := r.tasks
+	if p.queue.len() == 0 || p.queue.at(0).bounds != nil || p.contested {
+		return next, false
+	}
+	r.keepResult(n, nil)
+	n.tree.wakeAll(&p.readers, nil)
+	return r.takeQueued(), true
 }
 
 func (p *tasks[T]) recordError(position int, e *taskError) {

@@ -80,6 +80,12 @@ func TestProgramInAnotherModule(t *testing.T) {
 		}
 	})
 
+}
+
+func TestProgramThatEndsOrStops(t *testing.T) {
+	shop := buildShop(t)
+	cancelTills := engine.Command{Verb: engine.VerbCancel, Path: "shop/tills"}
+
 	t.Run("leaves its final state and no socket", func(t *testing.T) {
 		dir := ownDirectory(t)
 		cmd, stdin := launch(t, shop)
@@ -96,12 +102,6 @@ func TestProgramInAnotherModule(t *testing.T) {
 			t.Errorf("after it: %v", err)
 		}
 	})
-
-}
-
-func TestProgramThatIsKilledOrStopped(t *testing.T) {
-	shop := buildShop(t)
-	cancelTills := engine.Command{Verb: engine.VerbCancel, Path: "shop/tills"}
 
 	for name, sweep := range map[string]func(*testing.T){
 		"List":    func(*testing.T) { must(List()) },

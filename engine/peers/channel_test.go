@@ -66,7 +66,10 @@ func nativeChannel(t *testing.T, tryFirst bool) {
 			return ctx.Err()
 		})
 	}
-	for i := 0; i < itemCount && send(queue, i, done, tryFirst); i++ {
+	for i := range itemCount {
+		if !send(queue, i, done, tryFirst) {
+			break
+		}
 	}
 	close(queue)
 	check(t, group.Wait())

@@ -67,7 +67,10 @@ func synctestImport(t *testing.T) {
 	queue, results, done := make(chan int, capacity), make(chan int, capacity), ctx.Done()
 	all.Go(func() error {
 		defer close(queue)
-		for row := 0; row < rowCount && send(queue, row, done, true); row++ {
+		for row := range rowCount {
+			if !send(queue, row, done, true) {
+				break
+			}
 		}
 		return ctx.Err()
 	})
