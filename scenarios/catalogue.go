@@ -16,14 +16,14 @@ func All() []*Lesson {
 	}
 }
 
-// Find returns the lesson with that ID among lessons.
+// Find returns the lesson with that ID among lessons, in any letter case.
 func Find(lessons []*Lesson, id string) (*Lesson, error) {
 	var ids []string
 	for _, lesson := range lessons {
-		if lesson.ID == id {
-			return lesson, nil
-		}
 		ids = append(ids, lesson.ID)
+	}
+	if i := indexOf(ids, id); i >= 0 {
+		return lessons[i], nil
 	}
 	return nil, fmt.Errorf("there is no lesson %q; choose from %s", id, strings.Join(ids, ", "))
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // VersionSetting chooses between a lesson's broken and fixed code.
@@ -84,7 +85,7 @@ func ranged[T int | float64 | time.Duration](name, help string, value, least, mo
 		return x < y
 	}
 	s.parse = func(text string) (string, error) {
-		if v, err := parse(text); err == nil && least <= v && v <= most {
+		if v, err := parse(keyword(text)); err == nil && least <= v && v <= most {
 			return format(v), nil
 		}
 		return "", fmt.Errorf("%s must be %s from %s to %s, not %q", name, what, format(least), format(most), text)
@@ -95,17 +96,30 @@ func ranged[T int | float64 | time.Duration](name, help string, value, least, mo
 // Choice is one of some words. The first is the default.
 func Choice(name, help string, choices ...string) Setting {
 	return Setting{Name: name, Help: help, Default: choices[0], Stops: choices, parse: func(text string) (string, error) {
-		if !slices.Contains(choices, text) {
-			return "", fmt.Errorf("%s must be one of %s, not %q", name, strings.Join(choices, ", "), text)
+		if i := indexOf(choices, text); i >= 0 {
+			return choices[i], nil
 		}
-		return text, nil
+		return "", fmt.Errorf("%s must be one of %s, not %q", name, strings.Join(choices, ", "), text)
 	}}
+}
+
+// keyword returns text in lower case, without the spaces and quotes around it.
+func keyword(text string) string {
+	return strings.TrimFunc(strings.ToLower(text), func(r rune) bool { return unicode.In(r, unicode.White_Space, unicode.Quotation_Mark) })
+}
+
+// indexOf finds text among words: exactly if it can, and otherwise as a keyword.
+func indexOf(words []string, text string) int {
+	if i := slices.Index(words, text); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(words, func(word string) bool { return keyword(word) == keyword(text) })
 }
 
 // Settings are the seed and the checked values of one run. Asking for a name
 // that the lesson does not declare gives the zero value.
 type Settings struct {
-	Seed   uint64 // orders the coroutines; use it for the lesson's own chance too
+	Seed   uint64 // orders the coroutines; use it for the lesson's random choices too
 	values map[string]string
 }
 
@@ -139,6 +153,7 @@ func (l *Lesson) AllSettings() []Setting {
 }
 
 // Configure returns the lesson's defaults, changed by assignments such as "rows=500".
+// Their names and values may have capitals and quotes.
 func (l *Lesson) Configure(seed uint64, assignments ...string) (Settings, error) {
 	if err := l.validate(); err != nil {
 		return Settings{}, err
@@ -154,21 +169,27 @@ func (l *Lesson) Configure(seed uint64, assignments ...string) (Settings, error)
 func (l *Lesson) Change(settings Settings, assignments ...string) (Settings, error) {
 	settings.values = maps.Clone(settings.values)
 	all := l.AllSettings()
+	var names []string
+	for _, setting := range all {
+		names = append(names, setting.Name)
+	}
 	for _, assignment := range assignments {
 		name, text, ok := strings.Cut(assignment, "=")
 		name = strings.TrimSpace(name)
-		i := slices.IndexFunc(all, func(s Setting) bool { return s.Name == name })
-		if i < 0 {
-			return Settings{}, l.unknownSetting(name)
-		}
-		if !ok {
-			return Settings{}, fmt.Errorf("write the setting as %s=VALUE, such as %s=%s", name, name, all[i].Default)
+		i := indexOf(names, name)
+		switch {
+		case len(names) == 0:
+			return Settings{}, fmt.Errorf("%s has no setting %q, nor any other", l.ID, name)
+		case i < 0:
+			return Settings{}, fmt.Errorf("%s has no setting %q; choose from %s", l.ID, name, strings.Join(names, ", "))
+		case !ok:
+			return Settings{}, fmt.Errorf("write the setting as %s=VALUE, such as %s=%s", names[i], names[i], all[i].Default)
 		}
 		value, err := all[i].parse(strings.TrimSpace(text))
 		if err != nil {
 			return Settings{}, err
 		}
-		settings.values[name] = value
+		settings.values[names[i]] = value
 	}
 	if l.Check != nil {
 		if err := l.Check(settings); err != nil {
@@ -176,15 +197,4 @@ func (l *Lesson) Change(settings Settings, assignments ...string) (Settings, err
 		}
 	}
 	return settings, nil
-}
-
-func (l *Lesson) unknownSetting(name string) error {
-	var names []string
-	for _, setting := range l.AllSettings() {
-		names = append(names, setting.Name)
-	}
-	if len(names) == 0 {
-		return fmt.Errorf("%s has no setting %q, nor any other", l.ID, name)
-	}
-	return fmt.Errorf("%s has no setting %q; choose from %s", l.ID, name, strings.Join(names, ", "))
 }

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"io"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ func BenchmarkStepBack(b *testing.B) {
 				p.StepOn()
 				settle(p)
 			}
-			b.ReportMetric(float64(p.at.Step), "steps")
+			b.ReportMetric(float64(p.run.at.Step), "steps")
 		})
 	}
 }
@@ -48,4 +49,16 @@ func BenchmarkLongRewind(b *testing.B) {
 		rewind += time.Since(began)
 	}
 	b.ReportMetric(float64(rewind)/float64(unpaced), "x-unpaced")
+}
+
+// BenchmarkLongScript reads, plays, rewinds and writes 15,000 commands and as many marks.
+func BenchmarkLongScript(b *testing.B) {
+	text := longScript(15_000)
+	for b.Loop() {
+		p := New(scenesOf(text), true)
+		p.SkipTo(engine.Moment{At: 15 * time.Second})
+		p.StepBack()
+		_ = WriteScript(io.Discard, p.Scene())
+		p.Close()
+	}
 }

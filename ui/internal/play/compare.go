@@ -21,17 +21,17 @@ type Trial struct {
 // each strategy for the scope at path. The function shares nothing with the
 // player, so it may run on any goroutine; it returns nil if ctx ends first.
 func (p *Player) Comparison(path string) func(context.Context) []Trial {
-	p.runErrands(func() bool { return false })
-	// The runs part at the first failure, after which a step number means nothing.
+	p.moves.run(never)
+	// The runs differ from the first failure on, so a step number means nothing.
 	var cues []engine.Cue
-	for _, landing := range p.sim.Landings(0) {
+	for _, landing := range p.run.sim.Landings(0) {
 		cues = append(cues, engine.Cue{When: engine.Moment{At: landing.At}, Command: landing.Cue.Command})
 	}
-	cues = slices.DeleteFunc(append(cues, p.sim.Scheduled()...), func(c engine.Cue) bool {
+	cues = slices.DeleteFunc(append(cues, p.run.sim.Scheduled()...), func(c engine.Cue) bool {
 		return c.Command.Verb == engine.VerbStrategy && c.Command.Path == path
 	})
-	scene := Scene{Lesson: p.scene.Lesson, Settings: p.scene.Settings, Cues: cues}
-	end := max(scene.End().At, p.at.Now+compareMargin)
+	scene := Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues}
+	end := max(scene.End().At, p.run.at.Now+compareMargin)
 	return func(ctx context.Context) (trials []Trial) {
 		for _, strategy := range []engine.Strategy{engine.FailTogether, engine.Isolate, engine.Restart} {
 			s := try(ctx, scene, engine.Command{Verb: engine.VerbStrategy, Path: path, Strategy: strategy}, end)
@@ -47,9 +47,8 @@ func (p *Player) Comparison(path string) func(context.Context) []Trial {
 // try runs a scene, and gives the command as soon as its scope exists.
 func try(ctx context.Context, scene Scene, command engine.Command, end time.Duration) *engine.Snapshot {
 	const maxSteps = 20_000_000 // for a lesson that never ends and names no limit
-	sim := scene.Lesson.Start(scene.Settings)
+	sim := scene.start()
 	defer sim.Close()
-	sim.Schedule(scene.Cues...)
 	given := false
 	for steps := 0; steps < maxSteps && ctx.Err() == nil; steps++ {
 		given = given || sim.Do(command) == nil

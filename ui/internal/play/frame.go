@@ -1,7 +1,6 @@
 package play
 
 import (
-	"slices"
 	"time"
 
 	"canopy/engine"
@@ -14,27 +13,38 @@ type Frame struct {
 	*engine.Snapshot
 	Overview *engine.Snapshot // the same instant, with nothing folded or filtered by hand
 	News
+	ScriptState
 
 	Lesson   *scenarios.Lesson
 	Settings scenarios.Settings
 	Opened   int // changes whenever a lesson or scene is opened
 	Run      int // changes whenever the run is started again, as by a rewind
+	Goal     int // how many of the lesson's goals have been met
 
 	Paused     bool
 	Speed      Speed
 	SlowMotion bool
 	Seeking    bool // it is on its way somewhere, and this is not a state to show
 	InPast     bool
-	Commands   int // that have landed
-	Waiting    int // that have yet to
+	Commands   int // how many have landed
+	Waiting    int // how many may still land
 
 	Change   observe.Difference // what the last step by hand changed
 	Upcoming *engine.Cue        // a command that is about to land
+}
 
-	Goal int // how many of the lesson's have been met
+// News is what has happened since the last frame.
+type News struct {
+	Notice string // for the user, as a sentence
+	Select string // a path that the script selects
+	Undone *engine.Command
+	Landed *engine.Landing // a command that came from a script or from the old future
+}
 
-	Scripted      bool // and on the script
-	OffScript     bool
+// ScriptState is where the player stands in its script.
+type ScriptState struct {
+	Scripted      bool // a script is playing as written
+	OffScript     bool // the presenter has left it
 	Caption       string
 	Scene, Scenes int
 	SceneOver     bool
@@ -42,58 +52,39 @@ type Frame struct {
 
 // Frame returns the present state, and the news since the last call.
 func (p *Player) Frame() Frame {
+	r, s := &p.run, &p.script
 	f := Frame{
-		Lesson: p.scene.Lesson, Settings: p.scene.Settings, Opened: p.opened, Run: p.runs, Waiting: len(p.waiting()),
-		Paused: p.paused, Speed: p.speed, SlowMotion: p.slow != nil, Seeking: len(p.errands) > 0,
-		InPast: later(p.furthest, p.at), Change: p.change, Upcoming: p.upcoming(),
-		Scripted: p.onScript(), OffScript: p.offScript, Caption: p.caption(), Scene: p.index, Scenes: len(p.scenes), SceneOver: p.sceneOver(),
+		Snapshot: r.sim.Snapshot(p.Query), News: p.news, Change: p.change,
+		ScriptState: ScriptState{s.playing(), s.left, s.caption(), s.index, len(s.scenes), s.sceneOver(r)},
+		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
+		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
+		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands()),
 	}
-	f.Snapshot = p.sim.Snapshot(p.Query)
-	if f.Overview = f.Snapshot; len(p.Query.Show) > 0 || p.Query.Filter != "" {
-		f.Overview = p.sim.Snapshot(engine.Query{Budget: p.Query.Budget, Recent: p.Query.Recent})
+	f.Overview = f.Snapshot
+	if len(p.Query.Show) > 0 || p.Query.Filter != "" {
+		f.Overview = r.sim.Snapshot(engine.Query{Budget: p.Query.Budget, Recent: p.Query.Recent})
 	}
-	var commands []engine.Command
-	for _, landing := range p.sim.Landings(0) {
-		if landing.Err == nil {
-			commands = append(commands, landing.Cue.Command)
-		}
+	f.Waiting, f.Upcoming = p.upcoming()
+	if !s.scripted && !f.Seeking {
+		p.goals.judge(&f, r)
 	}
-	f.Commands = len(commands)
-	if goals := f.Lesson.Goals; !p.scripted && !f.Seeking && p.goal < len(goals) && p.judged != p.at {
-		p.judged = p.at
-		if goals[p.goal].Met(scenarios.Seen{Snapshot: f.Overview, Settings: f.Settings, Commands: commands, Undone: p.undone}) {
-			p.goal, p.judged = p.goal+1, engine.Position{}
-		}
-	}
-	f.Goal = p.goal
-	f.News, p.news = p.news, News{}
+	f.Goal, p.news = p.goals.met, News{}
 	return f
 }
 
-// waiting returns the cues that may yet land.
-func (p *Player) waiting() []engine.Cue {
-	select {
-	case <-p.sim.Done():
-		return nil
-	default:
-		return p.sim.Scheduled()
-	}
-}
-
-func (p *Player) upcoming() *engine.Cue {
+// upcoming returns how many cues wait, and the one that is about to land, if any.
+func (p *Player) upcoming() (waiting int, soon *engine.Cue) {
 	const warning, steps = 2 * time.Second, 60
-	if p.paused && p.atPause() { // the audience may be guessing
-		return nil
+	at := p.run.at
+	waiting, next := p.run.waiting()
+	if p.pace.paused && p.script.atPause(len(p.script.passed), at) { // the audience may be guessing what comes
+		return waiting, nil
 	}
-	cues := p.waiting()
-	i := slices.IndexFunc(cues, func(c engine.Cue) bool {
-		if c.When.ByStep {
-			return c.When.Step-p.at.Step <= steps
+	for _, c := range next {
+		if c.When.ByStep && c.When.Step-at.Step <= steps ||
+			!c.When.ByStep && float64(c.When.At-at.Now) <= float64(warning)*max(1, float64(p.pace.speed)) {
+			return waiting, &c
 		}
-		return float64(c.When.At-p.at.Now) <= float64(warning)*max(1, float64(p.speed))
-	})
-	if i < 0 {
-		return nil
 	}
-	return &cues[i]
+	return waiting, nil
 }

@@ -33,8 +33,6 @@ func sceneOf(id string, settings ...string) Scene {
 	return Scene{Lesson: lesson, Settings: must(lesson.Configure(DefaultSeed, settings...))}
 }
 
-func never() bool { return false }
-
 // settle finishes whatever the player is on its way to.
 func settle(p *Player) Frame {
 	p.Advance(0, never)
@@ -79,11 +77,11 @@ func reportOf(scene Scene) string {
 	return asJSON(report.New(sim.Snapshot(engine.Query{})))
 }
 
-func script(text string) []Scene {
+func scenesOf(text string) []Scene {
 	return must(ReadScript(strings.NewReader("canopy script 1\n"+text), scenarios.All()))
 }
 
 // Seek pauses, and goes to just after a step of this branch.
 func (p *Player) Seek(step int) {
-	p.then(func() { p.rewind(engine.Position{Step: step}, p.cues(), nil) })
+	p.pauseThen(func() { p.rewind(engine.Position{Step: step}, p.run.cues(), func() {}) })
 }

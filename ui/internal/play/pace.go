@@ -16,130 +16,47 @@ const (
 	fastestSlowMo = 4                       // above this speed nobody is watching single rows
 )
 
+// A pace turns wall time into virtual time. Its two effects, the hold and slow
+// motion, give people time to see what happens in one instant.
+type pace struct {
+	paused  bool
+	speed   Speed
+	chosen  Speed          // by the user; a script's own speed lasts for its scene
+	until   *engine.Moment // where to pause
+	carried time.Duration  // virtual time that is owed, below a millisecond
+
+	hold      time.Duration // wall time for which the run stands still
+	slow      *slowMotion
+	lastEvent int // the newest that follow has seen
+}
+
 // slowMotion plays the steps of one instant so that coroutines end one by one.
 type slowMotion struct {
 	interval time.Duration // between two endings
-	credit   time.Duration
-	stride   int // steps between two looks at how many have ended
+	credit   time.Duration // wall time that has not been used yet
+	stride   int           // steps between two looks at how many have ended
 	ended    int
 }
 
-// SetPaused stops or resumes paced play.
-func (p *Player) SetPaused(paused bool) {
-	if p.paused = paused; !paused {
-		p.change = observe.Difference{}
+func (p *pace) endEffects() { p.hold, p.slow = 0, nil }
+
+// target returns the virtual time to play up to, from now, when wall has passed.
+func (p *pace) target(now, wall time.Duration) time.Duration {
+	if p.speed == unpaced {
+		return engine.Forever - 1
 	}
+	// Whole milliseconds, so that a saved command has a time that a person can read.
+	p.carried += time.Duration(float64(wall) * float64(p.speed))
+	target := max(now, (now + p.carried).Truncate(time.Millisecond))
+	p.carried -= target - now
+	return target
 }
 
-// SetSpeed changes the pace.
-func (p *Player) SetSpeed(speed Speed) { p.speed, p.chosen = speed, speed }
-
-// PauseAt makes paced play pause once at a moment.
-func (p *Player) PauseAt(moment engine.Moment) { p.until = &moment }
-
-// SkipTo plays up to a moment unpaced, past any pause of the script.
-func (p *Player) SkipTo(moment engine.Moment) {
-	p.until = &moment
-	p.errands = append(p.errands, func() bool {
-		return p.repeat(func() bool {
-			before, passed := p.at, len(p.passed)
-			p.until, p.hold, p.slow, p.paused = &moment, 0, nil, false
-			p.play(engine.Forever - 1)
-			if p.until == nil || p.at == before && len(p.passed) == passed {
-				p.until, p.paused = nil, true
-				return false
-			}
-			return true
-		})
-	})
-}
-
-// Advance plays what wall time allows, after any rewind or jump that is under
-// way. It returns early once spent reports true, which it asks every few steps.
-func (p *Player) Advance(wall time.Duration, spent func() bool) {
-	if len(p.errands) > 0 {
-		if wall = 0; !p.runErrands(spent) {
-			return
-		}
-	}
-	p.notice()
-	p.passMarks()
-	if p.paused {
-		return
-	}
-	if p.hold > 0 {
-		p.hold -= wall
-		return
-	}
-	if p.slow != nil {
-		p.unwind(time.Duration(float64(wall)*max(1, min(float64(p.speed), fastestSlowMo))), spent)
-		return
-	}
-	target := engine.Forever - 1
-	if p.speed != unpaced {
-		// Whole milliseconds, so that a saved command has a time that a person can read.
-		p.carried += time.Duration(float64(wall) * float64(p.speed))
-		target = max(p.at.Now, (p.at.Now + p.carried).Truncate(time.Millisecond))
-		p.carried -= target - p.at.Now
-	}
-	for !p.repeat(func() bool { return p.play(target) }) && !spent() {
-	}
-}
-
-func (p *Player) runErrands(spent func() bool) (finished bool) {
-	for len(p.errands) > 0 {
-		// An errand may queue others, or start the run again.
-		next := p.errands[0]
-		p.errands = p.errands[1:]
-		if !next() {
-			p.first(next)
-		}
-		if len(p.errands) > 0 && spent() {
-			return false
-		}
-	}
-	return true
-}
-
-// play takes one step towards target, and reports whether to take another.
-func (p *Player) play(target time.Duration) bool {
-	u := p.until
-	if u != nil && u.ByStep && p.at.Step >= u.Step {
-		p.until, p.paused = nil, true
-		return false
-	}
-	if u != nil && !u.ByStep {
-		target = min(target, u.At)
-	}
-	stops := p.at.Stops
-	stepped := p.step(min(target, p.nextMarkAt()))
-	if p.at.Stops != stops {
-		p.notice()
-	}
-	passed := p.passMarks()
-	if u != nil && !u.ByStep && !stepped && !passed && p.at.Now >= u.At {
-		p.until, p.paused = nil, true
-	}
-	return (stepped || passed) && !p.paused && p.hold <= 0
-}
-
-// notice looks at the events since the last look, and holds or slows the run
-// for those that deserve it.
-func (p *Player) notice() {
-	if landings := p.sim.Landings(0); len(landings) > p.landed {
-		p.landed, p.news.Landed = len(landings), &landings[len(landings)-1]
-		if c := p.news.Landed.Cue.Command; p.onScript() && c.Verb != engine.VerbAction && p.news.Landed.Err == nil {
-			p.news.Select = c.Path
-		}
-	}
-	s := p.glance(8)
+// follow starts the effects that the events of the latest step call for.
+func (p *pace) follow(s *engine.Snapshot) {
 	for _, e := range s.Events {
-		if e.Seq <= p.lastSeen {
-			continue
-		}
-		p.lastSeen = e.Seq
 		switch {
-		case e.Step != p.at.Step:
+		case e.Seq <= p.lastEvent, e.Step != s.Step:
 		case e.Kind == engine.EventCommand && e.Command.Verb == engine.VerbStrategy:
 			p.hold = strategyHold
 		case p.speed > fastestSlowMo:
@@ -148,12 +65,10 @@ func (p *Player) notice() {
 			if p.slow != nil {
 				p.hold /= 2
 			}
-			p.slow = &slowMotion{
-				interval: min(slowestEnding, unwindingTime/time.Duration(max(e.Count, 1))),
-				stride:   1 + e.Count/500, ended: ended(s),
-			}
-			p.slow.credit = p.slow.interval
+			interval := min(slowestEnding, unwindingTime/time.Duration(max(e.Count, 1)))
+			p.slow = &slowMotion{interval: interval, credit: interval, stride: 1 + e.Count/500, ended: ended(s)}
 		}
+		p.lastEvent = max(p.lastEvent, e.Seq)
 	}
 }
 
@@ -162,25 +77,104 @@ func ended(s *engine.Snapshot) int {
 	return below.Done + below.Cancelled + below.Failed
 }
 
-func (p *Player) unwind(wall time.Duration, spent func() bool) {
-	slow := p.slow
-	for slow.credit += wall; slow.credit >= slow.interval && p.slow == slow && !p.paused && p.hold <= 0; {
+// SetPaused stops or resumes paced play.
+func (p *Player) SetPaused(paused bool) {
+	p.pace.paused = paused
+	if !paused {
+		p.change = observe.Difference{}
+	}
+}
+
+// SetSpeed changes the pace.
+func (p *Player) SetSpeed(speed Speed) { p.pace.speed, p.pace.chosen = speed, speed }
+
+// PauseAt makes paced play pause once at a moment.
+func (p *Player) PauseAt(moment engine.Moment) { p.pace.until = &moment }
+
+// SkipTo plays up to a moment unpaced, past any pause of the script.
+func (p *Player) SkipTo(moment engine.Moment) {
+	p.PauseAt(moment)
+	p.moves.add(repeat(func() bool {
+		before, passed := p.run.at, len(p.script.passed)
+		p.pace.until, p.pace.paused = &moment, false
+		p.pace.endEffects()
+		p.play(engine.Forever - 1)
+		if p.pace.until == nil || p.run.at == before && len(p.script.passed) == passed {
+			p.pace.until, p.pace.paused = nil, true
+		}
+		return p.pace.until != nil
+	}))
+}
+
+// Advance plays what wall time allows, after any rewind or jump that is under
+// way. It returns early once spent reports true, which it asks every few steps.
+func (p *Player) Advance(wall time.Duration, spent func() bool) {
+	if len(p.moves) > 0 {
+		wall = 0
+	}
+	if !p.moves.run(spent) {
+		return
+	}
+	p.react()
+	p.passMarks()
+	switch {
+	case p.pace.paused:
+	case p.pace.hold > 0:
+		p.pace.hold -= wall
+	case p.pace.slow != nil:
+		p.playSlowly(time.Duration(float64(wall)*max(1, min(float64(p.pace.speed), fastestSlowMo))), spent)
+	default:
+		target := p.pace.target(p.run.at.Now, wall)
+		paced := moves{repeat(func() bool { return p.play(target) })}
+		paced.run(spent)
+	}
+}
+
+// play takes one step towards target, and reports whether to take another.
+func (p *Player) play(target time.Duration) bool {
+	r, until := &p.run, p.pace.until
+	if until != nil && until.ByStep && r.at.Step >= until.Step {
+		p.pace.until, p.pace.paused = nil, true
+		return false
+	}
+	timed := until != nil && !until.ByStep
+	if timed {
+		target = min(target, until.At)
+	}
+	stops := r.at.Stops
+	stepped := r.step(min(target, p.script.nextTime()))
+	if r.at.Stops != stops {
+		p.react()
+	}
+	moved := p.passMarks() || stepped
+	if timed && !moved && r.at.Now >= until.At {
+		p.pace.until, p.pace.paused = nil, true
+	}
+	return moved && !p.pace.paused && p.pace.hold <= 0
+}
+
+// playSlowly spends wall on the endings of the present instant.
+func (p *Player) playSlowly(wall time.Duration, spent func() bool) {
+	r, slow := &p.run, p.pace.slow
+	slow.credit += wall
+	for slow.credit >= slow.interval && p.pace.slow == slow && !p.pace.paused && p.pace.hold <= 0 {
 		for range slow.stride {
-			if !p.at.Busy {
-				p.slow = nil
+			if !r.at.Busy {
+				p.pace.slow = nil
 				return
 			}
-			if !p.play(p.at.Now) {
+			if !p.play(r.at.Now) {
 				break
 			}
 		}
-		now := ended(p.glance(1))
+		now := ended(r.glance(1))
 		slow.credit -= time.Duration(now-slow.ended) * slow.interval
-		if slow.ended = now; spent() {
+		slow.ended = now
+		if spent() {
 			return
 		}
 	}
-	if !p.at.Busy {
-		p.slow = nil
+	if !r.at.Busy {
+		p.pace.slow = nil
 	}
 }

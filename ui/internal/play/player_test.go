@@ -143,7 +143,7 @@ func TestUndoDropsTheLastCommandOnly(t *testing.T) {
 
 func TestACommandInThePastReplacesTheFuture(t *testing.T) {
 	p := start(t, sceneOf("cancel-tree"))
-	early := p.at.Step
+	early := p.run.at.Step
 	watch(p, time.Second)
 	do(t, p, "cancel "+payment)
 	p.Seek(early)
@@ -225,6 +225,11 @@ func TestSpeedsRunFromASixteenthToUnpaced(t *testing.T) {
 	if seen[0] != "1/16×" || seen[len(seen)-1] != "max" {
 		t.Errorf("speeds: %q", seen)
 	}
+	for text, want := range map[string]Speed{"MAX": unpaced, "2X": 2, "“1/4”": 0.25, "\u00a08\u00a0": 8} {
+		if got, err := ParseSpeed(text); got != want {
+			t.Errorf("%q gave %v, %v", text, got, err)
+		}
+	}
 	for _, bad := range []string{"0", "-1", "NaN", "Inf", "1/0", "1e99", "fast", ""} {
 		if _, err := ParseSpeed(bad); err == nil {
 			t.Errorf("%q was taken as a speed", bad)
@@ -240,7 +245,7 @@ func TestACommandGivenDuringARewindLandsWhereItEnds(t *testing.T) {
 	p.Undo()
 	p.Advance(0, func() bool { return true })
 	do(t, p, "cancel import/workers/worker-4")
-	if l := p.sim.Landings(0); len(l) != 1 || l[0].Step != step || l[0].Cue.Command.Path != "import/workers/worker-4" {
+	if l := p.run.sim.Landings(0); len(l) != 1 || l[0].Step != step || l[0].Cue.Command.Path != "import/workers/worker-4" {
 		t.Errorf("landed %+v, want worker-4 at step %d", l, step)
 	}
 }
@@ -276,7 +281,7 @@ func TestAFirstInstantThatNeverEndsStillTakesCommands(t *testing.T) {
 
 func TestAFruitlessJumpInThePastStaysInThePast(t *testing.T) {
 	p := start(t, sceneOf("cancel-tree"))
-	early := p.at.Step
+	early := p.run.at.Step
 	watch(p, time.Second)
 	do(t, p, "strategy shop isolate")
 	p.Seek(early)

@@ -63,7 +63,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 			}
 			note()
 			for range rapid.IntRange(3, 25).Draw(t, "moves") {
-				before := p.at.Step
+				before := p.run.at.Step
 				switch rapid.IntRange(0, 3).Draw(t, "move") {
 				case 0:
 					p.SetPaused(false)
@@ -75,7 +75,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 				default:
 					p.StepOn()
 				}
-				if settle(p); p.at.Step != before {
+				if settle(p); p.run.at.Step != before {
 					note()
 				}
 			}
@@ -84,7 +84,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 			if err := WriteScript(&saved, p.Scene()); err != nil {
 				t.Fatal(err)
 			}
-			want := asJSON(report.New(p.sim.Snapshot(engine.Query{})))
+			want := asJSON(report.New(p.run.sim.Snapshot(engine.Query{})))
 			if got := reportOf(must(ReadScript(strings.NewReader(saved.String()), scenarios.All()))[0]); got != want {
 				t.Fatalf("the script\n%s\ngave\n%s\nwant\n%s", &saved, got, want)
 			}
@@ -102,7 +102,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 func TestAThousandRewindsLeakNothing(t *testing.T) {
 	p := start(t, sceneOf("import"))
 	watch(p, time.Second)
-	last := p.at.Step
+	last := p.run.at.Step
 	held := func(rewinds int) (heap uint64, goroutines int) {
 		for i := range rewinds {
 			p.Seek(last - i%50)
@@ -110,7 +110,7 @@ func TestAThousandRewindsLeakNothing(t *testing.T) {
 		}
 		p.Seek(last)
 		settle(p)
-		p.closing.Wait()
+		p.run.closing.Wait()
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)

@@ -5,6 +5,9 @@
 package play
 
 import (
+	"maps"
+	"slices"
+
 	"canopy/engine"
 	"canopy/scenarios"
 )
@@ -17,12 +20,13 @@ type Scene struct {
 	Lesson   *scenarios.Lesson
 	Settings scenarios.Settings
 	Cues     []engine.Cue
-	Marks    []Mark
+	Marks    []Mark // in order; an end is the last
 }
 
 // A MarkKind is a direction to the dashboard, which changes nothing in the run.
 type MarkKind uint8
 
+// The kinds of mark.
 const (
 	MarkCaption MarkKind = iota // show Text until the next caption
 	MarkPause                   // wait for the presenter
@@ -39,12 +43,12 @@ type Mark struct {
 	After int // how many of the scene's cues stand before it
 }
 
+func (s *Scene) hasEnd() bool { return len(s.Marks) > 0 && s.Marks[len(s.Marks)-1].Kind == MarkEnd }
+
 // End returns where the scene stops if nobody steps in.
 func (s *Scene) End() engine.Moment {
-	for _, mark := range s.Marks {
-		if mark.Kind == MarkEnd {
-			return mark.When
-		}
+	if s.hasEnd() {
+		return s.Marks[len(s.Marks)-1].When
 	}
 	end := s.Lesson.End()
 	for _, cue := range s.Cues {
@@ -53,4 +57,48 @@ func (s *Scene) End() engine.Moment {
 		}
 	}
 	return end
+}
+
+// start sets the scene up with its commands. The caller must Close the result.
+func (s *Scene) start() *engine.Simulation {
+	sim := s.Lesson.Start(s.Settings)
+	sim.Schedule(s.Cues...)
+	return sim
+}
+
+// MissingPaths returns the set of paths that the scene selects and no node has.
+// It runs the scene by itself, and looks for each path when it is selected, when
+// the next one is, and at the end. A scene that selects nothing is not run.
+func (s *Scene) MissingPaths() map[string]bool {
+	const lookAhead = 200_000 // steps after the last select, as a lesson may never end
+	selects := slices.DeleteFunc(slices.Clone(s.Marks), func(m Mark) bool { return m.Kind != MarkSelect })
+	if len(selects) == 0 {
+		return nil
+	}
+	sim := s.start()
+	defer sim.Close()
+	missing := map[string]bool{}
+	for _, mark := range selects {
+		missing[mark.Text] = true
+	}
+	for i, mark := range selects {
+		_ = sim.Run(mark.When) // how the run ends does not matter here
+		for _, m := range selects[max(0, i-1) : i+1] {
+			if hasNode(sim, m.Text) {
+				delete(missing, m.Text)
+			}
+		}
+	}
+	if end := s.End(); len(missing) > 0 {
+		if end.At > 0 {
+			end.Step, end.ByStep = sim.Position().Step+lookAhead, true
+		}
+		_ = sim.Run(end)
+	}
+	maps.DeleteFunc(missing, func(path string, _ bool) bool { return hasNode(sim, path) })
+	return missing
+}
+
+func hasNode(sim *engine.Simulation, path string) bool {
+	return sim.Snapshot(engine.Query{Budget: 1, Recent: 1, Keep: path}).Find(path) != nil
 }

@@ -1,221 +1,212 @@
 package play
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"sync"
+	"time"
 
 	"canopy/engine"
-	"canopy/scenarios"
+	"canopy/engine/observe"
+	"canopy/ui/internal/messages"
 )
 
-const (
-	scriptHeader  = "canopy script"
-	scriptVersion = 1
-	maxScriptSize = 1 << 20
-)
+// A script is the scenes to play, and the place among them. A lesson that is
+// opened by itself is one scene, and is not scripted.
+type script struct {
+	scenes   []Scene
+	scripted bool
+	index    int
+	opened   int                    // counts the calls of open
+	scene    Scene                  // scenes[index], as the user has changed it
+	missing  func() map[string]bool // its MissingPaths, found when first needed
+	passed   []passedMark           // the scene's first marks
 
-var markNames = []string{"caption", "pause", "select", "speed", "end"}
-
-// ReadScript reads the format that docs/scripts.md describes. An error names
-// the line at fault.
-func ReadScript(r io.Reader, lessons []*scenarios.Lesson) ([]Scene, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxScriptSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxScriptSize {
-		return nil, errors.New("a script may be 1 MiB at most")
-	}
-	p := scriptParser{lessons: lessons}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	for i, line := range strings.Split(text, "\n") {
-		if err := p.read(i+1, strings.TrimSpace(line)); err != nil {
-			return nil, atLine(i+1, err)
-		}
-	}
-	if err := p.settle(); err != nil {
-		return nil, err
-	}
-	if len(p.scenes) == 0 {
-		return nil, fmt.Errorf("the script names no lesson; it starts with %q and a line such as \"lesson %s\"", header(), lessons[0].ID)
-	}
-	return p.scenes, nil
+	left   bool // the presenter has done something that the script does not
+	leftAt int  // the mark of the last pause before that, or -1
 }
 
-func header() string { return scriptHeader + " " + strconv.Itoa(scriptVersion) }
-
-type lineError struct {
-	line int
-	err  error
+type passedMark struct {
+	at      engine.Position
+	caption string // the one that shows after this mark
 }
 
-func (e lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
+func (s *script) open(index int) {
+	s.index, s.scene, s.passed, s.left = index, s.scenes[index], nil, false
+	s.missing = sync.OnceValue(s.scenes[index].MissingPaths)
+	s.opened++
+}
 
-func atLine(line int, err error) error {
-	if _, placed := errors.AsType[lineError](err); placed {
-		return err
+// playing reports whether a script is playing as written.
+func (s *script) playing() bool { return s.scripted && !s.left }
+
+// leave drops the rest of the scene, whose captions would no longer be true.
+func (s *script) leave(r *run) {
+	if s.playing() {
+		s.left, s.leftAt = true, lastPause(s.scene.Marks[:len(s.passed)])
+		s.scene.Marks, s.passed = nil, nil
+		r.sim.Schedule()
 	}
-	return lineError{line, err}
 }
 
-type scriptParser struct {
-	lessons []*scenarios.Lesson
-	begun   bool
-	scenes  []Scene
-
-	// Of the last scene. Its settings are checked together, as a limit may span several.
-	seed        uint64
-	assignments []string
-	lastSet     int
-	latest      engine.Moment
-	ended       bool
-}
-
-func (p *scriptParser) read(number int, line string) error {
-	word, rest := cutWord(line)
-	_, notMoment := engine.ParseMoment(word)
-	switch {
-	case line == "" || strings.HasPrefix(line, "#") && notMoment != nil:
+// next returns the first mark that has not been passed, or nil.
+func (s *script) next() *Mark {
+	if len(s.passed) == len(s.scene.Marks) {
 		return nil
-	case !utf8.ValidString(line):
-		return errors.New("this is not UTF-8 text")
-	case !p.begun:
-		p.begun = true
-		return checkHeader(line)
-	case word == "lesson":
-		return p.openScene(rest)
-	case len(p.scenes) == 0:
-		return errors.New(`a line "lesson NAME" must come first`)
-	case word == "seed":
-		var err error
-		if p.seed, err = strconv.ParseUint(rest, 10, 64); err != nil {
-			return fmt.Errorf("the seed must be a whole number, not %q", rest)
-		}
-		return nil
-	case word == "set":
-		alone := *p.scenes[len(p.scenes)-1].Lesson
-		alone.Check = nil
-		p.assignments, p.lastSet = append(p.assignments, rest), number
-		_, err := alone.Configure(p.seed, rest)
-		return err
-	case notMoment != nil:
-		return fmt.Errorf("a line starts with lesson, seed, set, a time such as 1.5s or a step such as #120, not %q", word)
 	}
-	return p.readCue(line)
+	return &s.scene.Marks[len(s.passed)]
 }
 
-func checkHeader(line string) error {
-	words := strings.Fields(line)
-	if len(words) != 3 || words[0]+" "+words[1] != scriptHeader {
-		return fmt.Errorf("a script starts with %q", header())
-	}
-	if words[2] != strconv.Itoa(scriptVersion) {
-		return fmt.Errorf("the script is of version %s, and this canopy reads version %d", words[2], scriptVersion)
-	}
-	return nil
-}
-
-func (p *scriptParser) openScene(id string) error {
-	if err := p.settle(); err != nil {
-		return err
-	}
-	lesson, err := scenarios.Find(p.lessons, id)
-	p.scenes = append(p.scenes, Scene{Lesson: lesson})
-	p.seed, p.assignments, p.latest, p.ended = DefaultSeed, nil, engine.Moment{}, false
-	return err
-}
-
-func (p *scriptParser) settle() (err error) {
-	if len(p.scenes) > 0 {
-		scene := &p.scenes[len(p.scenes)-1]
-		if scene.Settings, err = scene.Lesson.Configure(p.seed, p.assignments...); err != nil {
-			return atLine(p.lastSet, err)
-		}
-	}
-	return nil
-}
-
-func (p *scriptParser) readCue(line string) error {
-	scene := &p.scenes[len(p.scenes)-1]
-	word, rest := cutWord(line)
-	when, _ := engine.ParseMoment(word)
+// nextTime returns when the next mark is due, or Forever if it has no time. One that
+// stands above a command of the same moment must come first, so it is due an instant early.
+func (s *script) nextTime() time.Duration {
+	mark, cues := s.next(), s.scene.Cues
+	sameMoment := func(i int) bool { return 0 <= i && i < len(cues) && cues[i].When == mark.When }
 	switch {
-	case p.ended:
-		return errors.New("this lesson has already had its end")
-	case when.ByStep && when.Step < p.latest.Step, !when.ByStep && when.At < p.latest.At:
-		return fmt.Errorf("%s is earlier than a line above it", when)
+	case mark == nil || mark.When.ByStep:
+		return engine.Forever
+	case sameMoment(mark.After) && !sameMoment(mark.After-1):
+		return max(0, mark.When.At-1)
 	}
-	p.latest.Step, p.latest.At = max(p.latest.Step, when.Step), max(p.latest.At, when.At)
-
-	verb, text := cutWord(rest)
-	for kind, name := range markNames {
-		if verb == name {
-			mark := Mark{when, MarkKind(kind), text, len(scene.Cues)}
-			scene.Marks, p.ended = append(scene.Marks, mark), mark.Kind == MarkEnd
-			return mark.check()
-		}
-	}
-	var words []string
-	for v := range engine.VerbAction + 1 {
-		words = append(words, v.String())
-	}
-	if !slices.Contains(words, verb) {
-		return fmt.Errorf("unknown word %q: use %s", verb, strings.Join(append(words, markNames...), ", "))
-	}
-	cue, err := engine.ParseCue(line)
-	scene.Cues = append(scene.Cues, cue)
-	return err
+	return mark.When.At
 }
 
-func (m Mark) check() (err error) {
-	switch m.Kind {
-	case MarkSpeed:
-		_, err = ParseSpeed(m.Text)
-	case MarkSelect:
-		if m.Text == "" {
-			err = errors.New("select needs a path")
-		}
-	case MarkPause, MarkEnd:
-		if m.Text != "" {
-			err = fmt.Errorf("nothing may follow %s", markNames[m.Kind])
-		}
+// due reports whether there is a next mark, and the run has reached it.
+func (s *script) due(r *run) bool {
+	mark := s.next()
+	switch {
+	case mark != nil && mark.When.ByStep && r.at.Step >= mark.When.Step:
+		return true
+	case mark == nil || r.at.Busy:
+		return false
 	}
-	return err
+	waiting, _ := r.sim.Upcoming()
+	inTurn := len(s.scene.Cues)-waiting >= mark.After // the cues above it have landed
+	if inTurn && r.at.Now >= s.nextTime() {
+		return true
+	}
+	// The clock of a run that has stopped never gets there.
+	outcome := r.glance(1).Outcome
+	return outcome != engine.OutcomeRunning && (outcome != engine.OutcomeDeadlock || inTurn)
 }
 
-func cutWord(line string) (word, rest string) {
-	if i := strings.IndexAny(line, " \t"); i >= 0 {
-		return line[:i], strings.TrimSpace(line[i:])
-	}
-	return line, ""
+// atPause reports whether the last of the first count marks is a pause, passed at that position.
+func (s *script) atPause(count int, at engine.Position) bool {
+	return count > 0 && s.passed[count-1].at == at && s.scene.Marks[count-1].Kind == MarkPause
 }
 
-// WriteScript writes one scene. It spells out every setting, so that the script
-// does not depend on the defaults.
-func WriteScript(w io.Writer, scene Scene) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s\n\nlesson %s\nseed %d\n", header(), scene.Lesson.ID, scene.Settings.Seed)
-	for _, setting := range scene.Lesson.AllSettings() {
-		fmt.Fprintf(out, "set %s=%s\n", setting.Name, scene.Settings.Text(setting.Name))
+func (s *script) caption() string {
+	if len(s.passed) == 0 {
+		return ""
 	}
-	for i := 0; i <= len(scene.Cues); i++ {
-		for _, mark := range scene.Marks {
-			if mark.After == i {
-				fmt.Fprintln(out, strings.TrimSpace(mark.When.String()+" "+markNames[mark.Kind]+" "+mark.Text))
+	return s.passed[len(s.passed)-1].caption
+}
+
+// sceneOver reports whether the script has nothing more for this scene.
+func (s *script) sceneOver(r *run) bool {
+	if mark := s.next(); mark != nil {
+		return s.playing() && mark.Kind == MarkEnd && s.due(r)
+	}
+	waiting, _ := r.waiting()
+	return s.playing() && waiting == 0
+}
+
+func lastPause(marks []Mark) int {
+	for i, mark := range slices.Backward(marks) {
+		if mark.Kind == MarkPause {
+			return i
+		}
+	}
+	return -1
+}
+
+// passMarks follows the marks that are due, up to a pause, and reports whether there was any.
+func (p *Player) passMarks() (passed bool) {
+	s, r := &p.script, &p.run
+	for (!p.pace.paused || !s.atPause(len(s.passed), r.at)) && s.due(r) {
+		mark, caption := s.next(), s.caption()
+		switch mark.Kind {
+		case MarkCaption:
+			caption = mark.Text
+		case MarkPause, MarkEnd:
+			p.pace.paused = true
+		case MarkSpeed:
+			p.pace.speed, _ = ParseSpeed(mark.Text)
+		case MarkSelect:
+			p.news.Select = mark.Text
+			if !hasNode(r.sim, mark.Text) && s.missing()[mark.Text] { // the node may still come
+				p.Announce(messages.Say("The script selects %s, but this run has no such node.", mark.Text))
 			}
 		}
-		if i < len(scene.Cues) {
-			fmt.Fprintln(out, scene.Cues[i])
-		}
+		s.passed, passed = append(s.passed, passedMark{r.at, caption}), true
 	}
-	return out.Flush()
+	return passed
+}
+
+// NextScene skips the rest of this one, and reports whether there is another.
+func (p *Player) NextScene() bool {
+	more := p.script.index+1 < len(p.script.scenes)
+	if more {
+		p.open(p.script.index + 1)
+	}
+	return more
+}
+
+// GoOn is the presenter's key: it leaves a pause, or opens the next scene when
+// this one is over. While the scene plays, it skips to the next pause. Off the
+// script, it returns to where that was left.
+func (p *Player) GoOn() {
+	switch s := &p.script; {
+	case s.left:
+		p.returnTo(s.index, s.leftAt)
+	case s.sceneOver(&p.run) && s.index+1 < len(s.scenes):
+		p.open(s.index + 1)
+	case p.pace.paused:
+		p.SetPaused(false)
+	default:
+		p.moves.add(repeat(p.stepTowardsPause))
+	}
+}
+
+func (p *Player) stepTowardsPause() (more bool) {
+	p.pace.endEffects()
+	return p.script.next() != nil && (p.play(engine.Forever-1) || p.pace.hold > 0) && !p.pace.paused
+}
+
+// GoBack returns to the pause before this one, in the previous scene if need be.
+func (p *Player) GoBack() {
+	p.pauseThen(func() {
+		s := &p.script
+		count := len(s.passed)
+		if count > 0 && s.scene.Marks[count-1].Kind == MarkEnd {
+			count--
+		}
+		if s.atPause(count, p.run.at) {
+			count--
+		}
+		switch pause := lastPause(s.scene.Marks[:count]); {
+		case s.left:
+			p.returnTo(s.index, s.leftAt)
+		case pause < 0 && s.index > 0:
+			p.returnTo(s.index-1, lastPause(s.scenes[s.index-1].Marks))
+		default:
+			p.returnTo(s.index, pause)
+		}
+	})
+}
+
+// returnTo plays a scene as written, up to the mark at pause, or -1 for its start.
+func (p *Player) returnTo(index, pause int) {
+	p.open(index)
+	p.moves.add(func() bool {
+		if before := len(p.script.passed); before <= pause {
+			p.pace.paused = false
+			p.passMarks()
+			if p.pace.paused || !repeat(p.stepTowardsPause)() || len(p.script.passed) > before {
+				return false
+			}
+		}
+		p.news.Landed, p.change, p.pace.paused = nil, observe.Difference{}, true
+		p.pace.endEffects()
+		return true
+	})
 }

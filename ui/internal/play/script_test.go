@@ -1,58 +1,17 @@
 package play
 
 import (
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"canopy/engine"
-	"canopy/scenarios"
 )
-
-func TestABadLineGivesItsNumberAndItsFault(t *testing.T) {
-	const head = "canopy script 1\nlesson cancel-tree\n"
-	for text, want := range map[string]string{
-		"":                                     "names no lesson",
-		"lesson import":                        "line 1: a script starts with",
-		"# talk\ncanopy script 2":              "line 2: the script is of version 2",
-		"canopy script 1\nseed 4":              `line 2: a line "lesson NAME" must come first`,
-		"canopy script 1\n\nlesson nope":       "line 3: there is no lesson",
-		head + "seed x":                        "line 3: the seed must be",
-		head + "set colour=red":                "line 3: cancel-tree has no setting",
-		head + "set depth=6\nset fanout=10\n":  "line 4: ",
-		head + "soon cancel shop":              "line 3: a line starts with",
-		head + "1s explode shop":               `line 3: unknown word "explode"`,
-		head + "1s strategy shop calm":         "line 3: unknown strategy",
-		head + "2s pause\n1s pause":            "line 4: 1s is earlier",
-		head + "1s end\n2s pause":              "line 4: this lesson has already had its end",
-		head + "1s speed warp":                 "line 3: the speed must be",
-		head + "1s caption caf\xe9":            "line 3: this is not UTF-8",
-		head + strings.Repeat("# x\n", 300000): "1 MiB",
-	} {
-		if _, err := ReadScript(strings.NewReader(text), scenarios.All()); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.60q gave %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestAScriptReadsAlikeHoweverItWasSaved(t *testing.T) {
-	const clean = "canopy script 1\nlesson cancel-tree\nseed 7\n#3 caption 취소\n2s cancel shop/search\n"
-	want := must(ReadScript(strings.NewReader(clean), scenarios.All()))[0]
-	for name, text := range map[string]string{
-		"crlf":   strings.ReplaceAll(clean, "\n", "\r\n"),
-		"cr":     strings.ReplaceAll(clean, "\n", "\r"),
-		"bom":    "\ufeff" + clean,
-		"utf-16": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
-		"spaces": strings.ReplaceAll(strings.ReplaceAll(clean, " ", " \t "), "\n", "  \n\n# note\n  "),
-	} {
-		got := must(ReadScript(strings.NewReader(text), scenarios.All()))[0]
-		if asJSON([]any{got.Cues, got.Marks, got.Settings.Seed}) != asJSON([]any{want.Cues, want.Marks, uint64(7)}) {
-			t.Errorf("%s: %+v", name, got)
-		}
-	}
-}
 
 const talk = `lesson cancel-tree
 0s caption A shop
@@ -70,7 +29,7 @@ lesson deadlock
 `
 
 func TestAClickerGoesOnAndBackThroughPauses(t *testing.T) {
-	p := start(t, script(talk)...)
+	p := start(t, scenesOf(talk)...)
 	expect := func(caption string, commands int) {
 		t.Helper()
 		watch(p, 20*time.Second)
@@ -105,10 +64,10 @@ func TestAClickerGoesOnAndBackThroughPauses(t *testing.T) {
 }
 
 func TestNoSceneTrapsThePresenter(t *testing.T) {
-	endless := start(t, script("lesson cancel-tree\n1s caption hi\nlesson all")...)
+	endless := start(t, scenesOf("lesson cancel-tree\n1s caption hi\nlesson all")...)
 	watch(endless, 2*time.Second)
 
-	cutShort := start(t, script("lesson cancel-tree\n0s caption hi\n1s cancel shop\n2s cancel shop/search\nlesson all")...)
+	cutShort := start(t, scenesOf("lesson cancel-tree\n0s caption hi\n1s cancel shop\n2s cancel shop/search\nlesson all")...)
 	if frames := watch(cutShort, 5*time.Second); frames[len(frames)-1].Upcoming != nil {
 		t.Error("an ended run still announces a command")
 	}
@@ -116,5 +75,75 @@ func TestNoSceneTrapsThePresenter(t *testing.T) {
 		if p.GoOn(); settle(p).Lesson.ID != "all" {
 			t.Errorf("still in %s", p.Frame().Lesson.ID)
 		}
+	}
+}
+
+func TestOnlyASelectOfAPathThatNeverExistsIsReported(t *testing.T) {
+	scenes := scenesOf(`lesson orphans
+0s select app/worker-2
+1s select app/upload
+2s select app/uplaod
+4s select app/worker-1`)
+	if got := slices.Collect(maps.Keys(scenes[0].MissingPaths())); !slices.Equal(got, []string{"app/uplaod"}) {
+		t.Errorf("missing: %q", got)
+	}
+	p := New(scenes, true)
+	defer p.Close()
+	var notices []string
+	for _, f := range watch(p, 5*time.Second) {
+		if f.Notice != "" {
+			notices = append(notices, fmt.Sprint(f.Now, " ", f.Notice))
+		}
+	}
+	if want := []string{"2s The script selects app/uplaod, but this run has no such node."}; !slices.Equal(notices, want) {
+		t.Errorf("notices %q, want %q", notices, want)
+	}
+}
+
+func TestLookingForAMissingPathEndsInALessonThatDoesNot(t *testing.T) {
+	scene := scenesOf("lesson cancel-tree\n0s select nowhere\n100000h end")[0]
+	if !scene.MissingPaths()["nowhere"] {
+		t.Error("the path was not reported")
+	}
+}
+
+// longScript has a command and a mark in each of its first count milliseconds.
+func longScript(count int) string {
+	var text strings.Builder
+	text.WriteString("lesson cancel-tree\n")
+	for i := range count {
+		fmt.Fprintf(&text, "%dms strategy shop isolate\n%[1]dms select shop\n", i)
+	}
+	return text.String()
+}
+
+func bytesAllocated(do func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	do()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestALongScriptCostsInProportionAndAFrameNoMore(t *testing.T) {
+	cost := func(count int) (whole, frame uint64) {
+		whole = bytesAllocated(func() {
+			p := start(t, scenesOf(longScript(2*count))...)
+			p.SkipTo(engine.Moment{At: time.Duration(count-1) * time.Millisecond})
+			if f := settle(p); f.Commands != count || f.Waiting != count {
+				t.Fatalf("%d landed and %d wait, want %d each", f.Commands, f.Waiting, count)
+			}
+			frame = bytesAllocated(func() { settle(p) })
+			p.StepBack()
+			if err := WriteScript(io.Discard, p.Scene()); err != nil {
+				t.Fatal(err)
+			}
+		})
+		return whole, frame
+	}
+	whole, frame := cost(500)
+	wholeOfMore, frameOfMore := cost(4000)
+	if wholeOfMore > 12*whole || frameOfMore > 2*frame {
+		t.Errorf("with 8 times the lines, all went from %d to %d bytes and a frame from %d to %d", whole, wholeOfMore, frame, frameOfMore)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A Speed is virtual time per wall time.
@@ -21,12 +22,13 @@ const (
 
 var speeds = []Speed{slowest, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1, 2, 4, 8, 16, 64, unpaced}
 
-// ParseSpeed reads "2", "0.5x", "1/4" or "max".
+// ParseSpeed reads "2", "0.5x", "1/4" or "max", in any letter case and in any quotes.
 func ParseSpeed(text string) (Speed, error) {
-	if text == "max" || text == "unpaced" {
+	word := strings.TrimFunc(strings.ToLower(text), func(r rune) bool { return unicode.In(r, unicode.White_Space, unicode.Quotation_Mark) })
+	if word == "max" || word == "unpaced" {
 		return unpaced, nil
 	}
-	top, bottom, fraction := strings.Cut(strings.TrimRight(text, "x×"), "/")
+	top, bottom, fraction := strings.Cut(strings.TrimRight(word, "x×"), "/")
 	value, err := strconv.ParseFloat(top, 64)
 	if fraction && err == nil {
 		var divisor float64

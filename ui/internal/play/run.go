@@ -1,0 +1,89 @@
+package play
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"canopy/engine"
+)
+
+// A run is the player's simulation, and where it stands. A rewind replaces the simulation.
+type run struct {
+	sim     *engine.Simulation
+	shared  atomic.Pointer[engine.Simulation] // sim, for other goroutines
+	closing sync.WaitGroup                    // the simulations that were replaced
+	starts  int
+
+	at       engine.Position
+	furthest engine.Position  // of this branch
+	ticks    [1024]bool       // by step, for the last few: it only moved the clock
+	accepted []engine.Command // the commands that were not refused,
+	landings int              // among this many landings
+}
+
+func (r *run) start(scene Scene) {
+	if r.sim != nil {
+		r.closing.Go(r.sim.Close) // unwinding a big tree must not delay the next frame
+	}
+	r.sim = scene.start()
+	r.sim.RecordHistory()
+	r.shared.Store(r.sim)
+	r.starts++
+	r.at, r.accepted, r.landings = r.sim.Position(), nil, 0
+}
+
+// step takes one step, if one is due by until.
+func (r *run) step(until time.Duration) bool {
+	before := r.at
+	stepped := r.sim.Step(until)
+	r.locate()
+	if stepped {
+		r.ticks[r.at.Step%len(r.ticks)] = r.at.Now != before.Now && r.at.Stops == before.Stops
+	}
+	return stepped
+}
+
+// locate must follow each move of the simulation.
+func (r *run) locate() {
+	r.at = r.sim.Position()
+	if later(r.at, r.furthest) {
+		r.furthest = r.at
+	}
+}
+
+func later(a, b engine.Position) bool { return a.Step > b.Step || a.Step == b.Step && a.Now > b.Now }
+
+// glance is a snapshot of the root and the latest events only.
+func (r *run) glance(events int) *engine.Snapshot {
+	return r.sim.Snapshot(engine.Query{Budget: 1, Recent: events})
+}
+
+// cues returns the commands of this branch: those that have landed and those to come.
+func (r *run) cues() (cues []engine.Cue) {
+	for _, landing := range r.sim.Landings(0) {
+		cues = append(cues, landing.Cue)
+	}
+	return append(cues, r.sim.Scheduled()...)
+}
+
+// commands returns those that have been carried out. It reads only the new landings.
+func (r *run) commands() []engine.Command {
+	for _, landing := range r.sim.Landings(r.landings) {
+		r.landings++
+		if landing.Err == nil {
+			r.accepted = append(r.accepted, landing.Cue.Command)
+		}
+	}
+	return r.accepted
+}
+
+// waiting returns how many cues may still land, and the next of them.
+func (r *run) waiting() (count int, next []engine.Cue) {
+	select {
+	case <-r.sim.Done():
+		return 0, nil
+	default:
+		return r.sim.Upcoming()
+	}
+}
