@@ -16,7 +16,7 @@ func Run(lesson *scenarios.Lesson, args ...string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := parser.Parse(args); err != nil {
+	if _, err := parser.Parse(launch.Gather(args)); err != nil {
 		return launch.Usage(err)
 	}
 	return flags.Open(lesson, []*scenarios.Lesson{lesson})

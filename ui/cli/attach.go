@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"canopy/engine"
 	"canopy/engine/attach"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/report"
 	"canopy/ui/internal/source"
 )
@@ -75,7 +77,7 @@ func (c *attachCommand) choose() (*attach.Program, error) {
 	case !c.Dashboard():
 		return nil, launch.Usage(fmt.Errorf("several programs have published; name one by its PID:\n%s", strings.Join(describeAll(programs), "\n")))
 	}
-	i, err := c.Choose("Which program?", describeAll(programs))
+	i, err := c.Choose(messages.Say("Which program?"), describeAll(programs))
 	if i < 0 {
 		return nil, err
 	}
@@ -94,9 +96,9 @@ func describe(p attach.Program) string {
 	if p.Err != nil {
 		return fmt.Sprintf("PID %d: %v", p.PID, p.Err)
 	}
-	access := "read-only"
+	pid, since := strconv.Itoa(p.PID), p.Started.Local().Format(time.TimeOnly)
 	if p.Controllable {
-		access = "control allowed"
+		return messages.Say("PID %s: tree %s in %s, since %s, control allowed", pid, p.Name, p.Executable, since)
 	}
-	return fmt.Sprintf("PID %d: tree %s in %s, since %s, %s", p.PID, p.Name, p.Executable, p.Started.Local().Format(time.TimeOnly), access)
+	return messages.Say("PID %s: tree %s in %s, since %s, read-only", pid, p.Name, p.Executable, since)
 }

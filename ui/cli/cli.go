@@ -13,6 +13,7 @@ import (
 
 	"canopy/scenarios"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
 )
 
 // version is set for a release, with -ldflags '-X canopy/ui/cli.version=1.2.3'.
@@ -52,7 +53,7 @@ func Main(args []string) int {
 		top.Path = top.Path[:1]
 		return status(form, top.PrintUsage(false))
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(launch.Gather(args))
 	if err != nil {
 		return status(form, launch.Usage(fmt.Errorf("%w; see canopy --help", err)))
 	}
@@ -122,7 +123,7 @@ func (listCommand) Run() error {
 		if lesson.Core {
 			core = "*"
 		}
-		if _, err := fmt.Printf("%-14s %s %s\n", lesson.ID, core, lesson.Title); err != nil {
+		if _, err := fmt.Printf("%-14s %s %s\n", lesson.ID, core, messages.Text(lesson.Title)); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,8 @@ func TestCommandLine(t *testing.T) {
 				if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 					status, err = exit.ExitCode(), nil
 				}
-				if ts.Check(err); strconv.Itoa(status) != args[0] {
+				ts.Check(err)
+				if strconv.Itoa(status) != args[0] {
 					ts.Fatalf("exit status %d, want %s", status, args[0])
 				}
 			},
@@ -94,7 +95,8 @@ func BenchmarkSimulatedImportOf100000Rows(b *testing.B) {
 	for b.Loop() {
 		cmd := d.command("canopy", "run", "import", "--json", "--set", "rows=100000")
 		out, err := cmd.Output()
-		if must(b, err); !bytes.Contains(out, []byte(`"read": 100000`)) {
+		must(b, err)
+		if !bytes.Contains(out, []byte(`"read": 100000`)) {
 			b.Fatalf("not every row was read:\n%s", out)
 		}
 		b.ReportMetric(float64((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Milliseconds()), "last-cpu-ms")

@@ -54,14 +54,16 @@ func prompt(feed source.Feed, cues []engine.Cue, abort func()) *prompter {
 	for first < len(cues) && cues[first].When.At == 0 {
 		first++
 	}
-	if p.err = give(ctx, feed, cues[:first], began, late); p.err != nil {
+	p.err = give(ctx, feed, cues[:first], began, late)
+	if p.err != nil {
 		abort()
 		close(p.done)
 		return p
 	}
 	go func() {
 		defer close(p.done)
-		if p.err = give(ctx, feed, cues[first:], began, late); p.err != nil {
+		p.err = give(ctx, feed, cues[first:], began, late)
+		if p.err != nil {
 			abort()
 		}
 	}()

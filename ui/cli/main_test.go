@@ -32,10 +32,12 @@ func TestMain(m *testing.M) {
 }
 
 func buildPrograms() (err error) {
-	if checkout, err = filepath.Abs("../.."); err != nil {
+	checkout, err = filepath.Abs("../..")
+	if err != nil {
 		return err
 	}
-	if programs, err = os.MkdirTemp("", "canopy-test"); err != nil {
+	programs, err = os.MkdirTemp("", "canopy-test")
+	if err != nil {
 		return err
 	}
 	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X canopy/ui/cli.version=1.2.3", "-o", programs, "canopy", "./testdata/guest")
@@ -66,7 +68,8 @@ func environment(dir string) []string {
 
 func (d *desk) command(name string, args ...string) *exec.Cmd {
 	if name == "canopy" || name == "guest" {
-		if name = filepath.Join(programs, name); runtime.GOOS == "windows" {
+		name = filepath.Join(programs, name)
+		if runtime.GOOS == "windows" {
 			name += ".exe"
 		}
 	}

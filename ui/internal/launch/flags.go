@@ -42,7 +42,7 @@ func (o Output) inASCII() bool { return o.ASCII || !utf8Locale() }
 // cues returns the --do commands in order.
 func (o Output) cues() ([]engine.Cue, error) {
 	var cues []engine.Cue
-	for _, text := range o.Do {
+	for _, text := range each(o.Do) {
 		cue, err := engine.ParseCue(text)
 		if err != nil {
 			return nil, UsageError{fmt.Errorf("--do %q: %w", text, err)}
@@ -57,7 +57,7 @@ func (o Output) cues() ([]engine.Cue, error) {
 
 // Flags are those of "canopy run".
 type Flags struct {
-	Seed   *uint64  `placeholder:"N" help:"Choose the order in which coroutines take turns, and the lesson's luck. The default is 1."`
+	Seed   *uint64  `placeholder:"N" help:"Choose the order in which coroutines take turns, and the lesson's random choices. The default is 1."`
 	Set    []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the lesson. Repeats."`
 	Until  string   `placeholder:"WHEN" help:"Stop at a time such as 5s, or a step such as #120."`
 	Speed  string   `placeholder:"X" help:"Start at this speed: 1/16 to 1024, or max."`
@@ -86,7 +86,8 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 
 func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p source.Plan, err error) {
 	p.Course, p.Paused, p.Scripted = course, f.Paused, f.Script != ""
-	if p.Speed, err = play.ParseSpeed(cmp.Or(f.Speed, "1")); err != nil {
+	p.Speed, err = play.ParseSpeed(cmp.Or(f.Speed, "1"))
+	if err != nil {
 		return p, err
 	}
 	if f.Until != "" {
@@ -104,7 +105,8 @@ func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p sou
 	if f.Seed != nil {
 		seed = *f.Seed
 	}
-	if scene.Settings, err = lesson.Configure(seed, f.Set...); err != nil {
+	scene.Settings, err = lesson.Configure(seed, each(f.Set)...)
+	if err != nil {
 		return p, err
 	}
 	scene.Cues, err = f.cues()

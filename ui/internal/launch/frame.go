@@ -3,6 +3,8 @@ package launch
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"strconv"
 
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/source"
@@ -10,11 +12,16 @@ import (
 
 const maxFrameSide = 1000
 
+var sizePattern = regexp.MustCompile(`^[\pZ"'“‘]*(\d+)\pZ*[xX×]\pZ*(\d+)[\pZ"'”’]*$`)
+
 // printFrame prints the dashboard at the size that --frame names.
 func printFrame(out io.Writer, p source.Plan, size string, ascii bool) error {
 	var width, height int
-	if _, err := fmt.Sscanf(size+"\n", "%dx%d\n", &width, &height); err != nil ||
-		width < dashboard.MinWidth || height < dashboard.MinHeight || max(width, height) > maxFrameSide {
+	if sides := sizePattern.FindStringSubmatch(size); sides != nil {
+		width, _ = strconv.Atoi(sides[1])
+		height, _ = strconv.Atoi(sides[2])
+	}
+	if width < dashboard.MinWidth || height < dashboard.MinHeight || max(width, height) > maxFrameSide {
 		return UsageError{fmt.Errorf("--frame takes a size from %dx%d to %[3]dx%[3]d, such as 80x24, not %q", dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
 	}
 	return dashboard.PrintFrame(out, p, width, height, ascii)

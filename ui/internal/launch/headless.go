@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"canopy/engine"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/report"
 	"canopy/ui/internal/source"
@@ -51,7 +53,7 @@ func runHeadless(out io.Writer, p source.Plan, form Output) error {
 		var story *narrator
 		if !form.JSON {
 			story = newNarrator(out, form.inASCII())
-			title := fmt.Sprintf("%s%s%s (seed %d)", scene.Lesson.ID, theme.Dot, scene.Lesson.Title, scene.Settings.Seed)
+			title := scene.Lesson.ID + theme.Dot + messages.Say("%s (seed %s)", messages.Text(scene.Lesson.Title), strconv.FormatUint(scene.Settings.Seed, 10))
 			if err := story.line(text.Plain(title)); err != nil {
 				return err
 			}
@@ -81,7 +83,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 	defer func() { go sim.Close() }() // nobody waits for the unwinding of a run that has been reported
 	sim.Patience = 2 * source.StallAfter
 	sim.Schedule(scene.Cues...)
-	for more := true; more; {
+	for more, landed := true, 0; more; {
 		from := sim.Position().Step
 		next := engine.Moment{At: end.At, Step: from + stretch, ByStep: true}
 		if end.ByStep {
@@ -93,8 +95,9 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 			return nil, stall
 		}
 		more = sim.Position().Step == from+stretch
-		for _, landing := range sim.Landings(0) {
-			if err := landing.Err; err != nil && landing.Step >= from {
+		for _, landing := range sim.Landings(landed) {
+			landed++
+			if err := landing.Err; err != nil {
 				if !errors.Is(err, engine.ErrTooLate) {
 					return nil, UsageError{fmt.Errorf("%s: %w", landing.Cue, err)}
 				}

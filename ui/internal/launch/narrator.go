@@ -39,7 +39,7 @@ func (n *narrator) tell(s *engine.Snapshot) error {
 	}
 	var lines []text.Line
 	if missed := events[0].Seq - n.seen - 1; missed > 0 {
-		lines = append(lines, text.Plain("("+messages.Plural(missed, "event")+" went by too fast to tell)"))
+		lines = append(lines, text.Plain(messages.Count(missed, "(%d event went by too fast to tell)", "(%d events went by too fast to tell)")))
 	}
 	n.seen = events[len(events)-1].Seq
 	for _, sentence := range messages.Story(events) {
@@ -61,11 +61,12 @@ func (n *narrator) conclude(s *engine.Snapshot) error {
 	}
 	end := messages.Ending(s)
 	if end.Text == "" {
-		end = messages.Sentence{At: s.Now, Text: "Stopped here, with " + messages.Plural(s.Nodes[0].Below.Alive, "coroutine") + " still running."}
+		end = messages.Sentence{At: s.Now, Text: messages.Count(s.Nodes[0].Below.Alive,
+			"Stopped here, with %d coroutine still running.", "Stopped here, with %d coroutines still running.")}
 	}
 	line := pane.Sentence(end)
 	if work := observe.WorkOf(s); work.Total > 0 {
-		line = line.Add(theme.Plain, fmt.Sprintf(" %s of %s %s.", messages.Number(work.Done), messages.Number(work.Total), work.Unit))
+		line = line.Add(theme.Plain, " "+messages.Say("%d of %d %s.", work.Done, work.Total, messages.Text(work.Unit)))
 	}
 	return n.line(line)
 }

@@ -1,0 +1,40 @@
+package messages_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message/catalog"
+
+	"canopy/engine"
+	"canopy/ui/internal/messages"
+)
+
+func TestASecondLanguageIsOnlyACatalogue(t *testing.T) {
+	s := run(t, time.Second, func(ctx context.Context) error {
+		engine.Note(ctx, "%s saved %d rows.", "saver", 3)
+		engine.Note(ctx, "%s is at 100%%.", "saver")
+		engine.Spawn(ctx, "worker", func(ctx context.Context) error { return engine.Work(ctx, "checks %s", idle, "5% Street") })
+		return idle(ctx)
+	})
+	told := func() []string {
+		story := messages.Story(s.Events)
+		return []string{
+			story[0].Text, story[1].Text, messages.Wait(s.Find("app/worker").Wait),
+			messages.Count(1, "%d row", "%d rows"), messages.Text("50% off"), messages.Text("not in the catalogue: %d"),
+		}
+	}
+	expect(t, told(), []string{"saver saved 3 rows.", "saver is at 100%.", "checks 5% Street", "1 row", "50% off", "not in the catalogue: %d"})
+
+	dutch := catalog.NewBuilder()
+	for english, translation := range map[string]string{
+		"%s saved %d rows.": "%[2]s rijen zijn bewaard door %[1]s.", "checks %s": "controleert %[1]s", "%d rows": "rijen: %d", "50% off": "halve prijs",
+	} {
+		expect(t, dutch.SetString(language.Dutch, english, translation), nil)
+	}
+	messages.Use(language.Dutch, dutch)
+	defer messages.Use(language.English, catalog.NewBuilder())
+	expect(t, told(), []string{"3 rijen zijn bewaard door saver.", "saver is at 100%.", "controleert 5% Street", "rijen: 1", "halve prijs", "not in the catalogue: %d"})
+}
