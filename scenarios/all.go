@@ -17,17 +17,17 @@ func loadProfile(ctx context.Context, s Settings) error {
 	}
 	parts, err := page.All().AwaitWithin(ctx, s.Duration("bound"))
 	if err != nil {
-		engine.Note(ctx, "No page. All gave %s.", brief(err))
+		noPage.tell(ctx, err)
 		return err
 	}
-	engine.Note(ctx, "The page, after %v: %s, %s, %s.",
+	engine.Note(ctx, "The page, after %v: %s, %s orders, %s reviews.",
 		engine.Elapsed(ctx),
 		parts.Get("user"), parts.Get("orders"), parts.Get("reviews"))
 	return nil
 }
 
 func (p pagePart) fetch(ctx context.Context) (string, error) {
-	return p.ask(ctx, "fetches the "+p.name, p.content)
+	return p.content, p.ask(ctx, "fetches the %s", p.name)
 }
 
 type pagePart struct {
@@ -39,13 +39,20 @@ func pageParts(s Settings) []pagePart {
 	down := s.Text("reviews") == "down"
 	return []pagePart{
 		{server{"user", 2 * time.Second, false}, "Ada"},
-		{server{"orders", 6 * time.Second, false}, "3 orders"},
-		{server{"reviews", 5 * time.Second, down}, "12 reviews"},
+		{server{"orders", 6 * time.Second, false}, "3"},
+		{server{"reviews", 5 * time.Second, down}, "12"},
 	}
 }
 
 //go:embed all.go
 var allSource embed.FS
+
+var noPage = errorNotes{
+	failure: "No page. All gave %s.",
+	cancel:  "No page. All gave a cancellation.",
+	timeout: "No page. All gave a timeout.",
+	several: "No page. All gave %d errors in one.",
+}
 
 var allLesson = &Lesson{
 	ID:    "all",
@@ -59,7 +66,7 @@ var allLesson = &Lesson{
 		Because: "The three tasks run at the same time, so All takes as long as the slowest of them.",
 	},
 	Goals: []Goal{{
-		Prompt:  "Set reviews to down (press m). What becomes of orders?",
+		Prompt:  "Set reviews to down (press m). What happens to orders?",
 		Setting: "reviews",
 		Hint:    "Press m and set reviews to down. Or run again with r, select reviews and press f.",
 		Met: func(s Seen) bool {

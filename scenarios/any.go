@@ -9,42 +9,44 @@ import (
 	"canopy/engine"
 )
 
-// Broken: a loser's failure is left lying in the group.
+// Broken: a loser's failure is left unread in the group.
 func locateCarelessly(ctx context.Context, s Settings) error {
-	providers := engine.NewGroup[string](ctx, "providers")
+	providers := engine.NewGroup[answer](ctx, "providers")
 	defer providers.Dispose(ctx)
 	for _, p := range threeProviders(s.Text("down")) {
 		_ = providers.SpawnKey(ctx, p.name, p.locate)
 	}
-	place, err := providers.Any().Await(ctx) // the first success
-	return drawMap(ctx, place, err)
+	first, err := providers.Any().Await(ctx) // the first success
+	return drawMap(ctx, first, err)
 }
 
 // Fixed: it says that it does not need the losers' errors.
 func locateAndAcknowledge(ctx context.Context, s Settings) error {
-	providers := engine.NewGroup[string](ctx, "providers")
+	providers := engine.NewGroup[answer](ctx, "providers")
 	defer providers.Dispose(ctx)
 	for _, p := range threeProviders(s.Text("down")) {
 		_ = providers.SpawnKey(ctx, p.name, p.locate)
 	}
 	providers.SuppressErrors()
-	place, err := providers.Any().Await(ctx) // the first success
-	return drawMap(ctx, place, err)
+	first, err := providers.Any().Await(ctx) // the first success
+	return drawMap(ctx, first, err)
 }
 
-func drawMap(ctx context.Context, place string, err error) error {
+func drawMap(ctx context.Context, first answer, err error) error {
 	if err != nil {
-		engine.Note(ctx, "No place. Any gave %s.", brief(err))
+		noPlace.tell(ctx, err)
 		return err
 	}
-	engine.Note(ctx, "Any gave the first success: %s.", place)
+	engine.Note(ctx, "Any gave the first success: %s, says %s.",
+		first.place, first.provider)
 	return request(ctx, "draws the map", 3*time.Second)
 }
 
-func (p provider) locate(ctx context.Context) (string, error) {
-	return p.ask(ctx, "looks up the address", "Lyon, says "+p.name)
+func (p provider) locate(ctx context.Context) (answer, error) {
+	return answer{"Lyon", p.name}, p.ask(ctx, "looks up the address")
 }
 
+type answer struct{ place, provider string }
 type provider struct{ server }
 
 func threeProviders(down string) []provider {
@@ -57,6 +59,12 @@ func threeProviders(down string) []provider {
 
 //go:embed any.go
 var anySource embed.FS
+
+var noPlace = errorNotes{
+	failure: "No place. Any gave %s.",
+	cancel:  "No place. Any gave a cancellation.",
+	several: "No place. Any gave %d errors in one.",
+}
 
 var anyLesson = &Lesson{
 	ID:    "any",

@@ -49,7 +49,7 @@ func withBuffer(
 		b := &rowBuffer{shieldLimit: s.Duration("shield")}
 		b.held = engine.NewCounter(ctx, "in memory")
 		b.saved = engine.NewCounter(ctx, "saved")
-		b.lost = engine.NewCounter(ctx, "lost")
+		b.lost = engine.NewCounter(ctx, "lost").As(engine.CountsLost)
 		engine.Spawn(ctx, "writer", func(ctx context.Context) error {
 			err := write(b, ctx)
 			b.lost.Set(b.held.Value())

@@ -17,7 +17,7 @@ func crunchBlindly(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Broken: it takes the cancel for a hiccup, and tries again.
+// Broken: it treats the cancel as a temporary error, and tries again.
 func retryAnyError(ctx context.Context) (err error) {
 	for try := range 6 {
 		err = keepBusy(ctx, "uploads files")

@@ -1,12 +1,15 @@
 package scenarios
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -253,5 +256,53 @@ func TestManualListsEveryLesson(t *testing.T) {
 				t.Errorf("docs/lessons.md does not give `%s` for %s", name, l.ID)
 			}
 		}
+	}
+}
+
+// A translation finds a text by its format, so each must stand whole in the source.
+func TestNotesAndLabelsComeFromConstantFormats(t *testing.T) {
+	formats := map[string]bool{}
+	collect := func(text string, template *engine.Template) {
+		if template != nil {
+			text = template.Format
+		}
+		formats[text] = true
+	}
+	var source []byte
+	for _, l := range ownLessons() {
+		for _, moves := range versionsOf(l) {
+			newTrial(t, l.ID, 1, moves...).ever(func(s Seen) bool {
+				for _, n := range s.Nodes {
+					if n.Wait != nil && n.Wait.Kind == engine.WaitWork {
+						collect(n.Wait.Label, n.Wait.Template)
+					}
+				}
+				for _, e := range s.Events {
+					if e.Kind == engine.EventNote {
+						collect(e.Text, e.Template)
+					}
+				}
+				return false
+			})
+		}
+	}
+	files, _ := filepath.Glob("*.go")
+	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+		code, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		source = append(source, code...)
+	}
+	expectSame(t, "a label with an argument was seen", formats["checks row %s"], true)
+	for format := range formats {
+		expectSame(t, format+" is a constant", bytes.Contains(source, []byte(strconv.Quote(format))), true)
+	}
+}
+
+func TestLostWorkIsMarkedAsLost(t *testing.T) {
+	for _, id := range []string{"cleanup", "fail-together", "isolate", "restart", "limit"} {
+		counters := newTrial(t, id, 1).at("1s").Counters
+		expectSame(t, id+" counts lost work", slices.ContainsFunc(counters, func(c engine.CounterInfo) bool { return c.Role == engine.CountsLost }), true)
 	}
 }

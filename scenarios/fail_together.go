@@ -19,7 +19,7 @@ func checkTogether(ctx context.Context, s Settings) error {
 		workers.Spawn(name, geo.checkUntilError)
 	}
 	err := workers.Wait(ctx, engine.Forever) // the first failure
-	engine.Note(ctx, "Wait returned %s.", brief(err))
+	waitReturned.tell(ctx, err)
 	return err
 }
 
@@ -34,6 +34,12 @@ func (g *fakeGeo) checkUntilError(ctx context.Context) error {
 
 //go:embed fail_together.go
 var failTogetherSource embed.FS
+
+var waitReturned = errorNotes{
+	failure: "Wait returned %s.",
+	cancel:  "Wait returned a cancellation.",
+	several: "Wait returned %d errors in one.",
+}
 
 var failTogetherLesson = &Lesson{
 	ID:    "fail-together",
@@ -52,7 +58,7 @@ var failTogetherLesson = &Lesson{
 		Hint:   "Press 1. The next worker to get an answer gets a 503. If the run has ended, r starts it again.",
 		Met: func(s Seen) bool {
 			workers := s.node("import/workers")
-			return s.Outcome == engine.OutcomeFailed && workers.Failure != nil && workers.Failure.Message == errOutage.Error()
+			return s.Outcome == engine.OutcomeFailed && workers.Failure != nil && !workers.Failure.Injected
 		},
 	}, {
 		Prompt: "Run again (r), switch to isolate (s), then fail one worker (f).",

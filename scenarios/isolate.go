@@ -96,7 +96,7 @@ func startRowJob(ctx context.Context, s Settings) *rowJob {
 	}
 	j.progress = engine.NewCounter(ctx, "rows")
 	j.progress.SetTotal(jobRows)
-	j.lost = engine.NewCounter(ctx, "lost")
+	j.lost = engine.NewCounter(ctx, "lost").As(engine.CountsLost)
 	j.queue = engine.NewChannel[int](ctx, "queue", 4)
 	j.producer = engine.Spawn(ctx, "producer", j.produce)
 	return j
@@ -115,7 +115,7 @@ var isolateLesson = &Lesson{
 		Text:    "Each failure is logged and isolated. How does the import end?",
 		Answers: []string{"It finishes, with three rows lost", "It fails at the third error", "It never ends"},
 		Right:   2,
-		Because: "Each failure cost the broken code a worker. With none left, the producer waited for good on a full queue.",
+		Because: "Each failure cost the broken code a worker. With none left, the producer waited forever on a full queue.",
 	},
 	Goals: []Goal{{
 		Prompt:  "Watch the workers. When progress sticks, cancel who is stuck.",
@@ -131,8 +131,8 @@ var isolateLesson = &Lesson{
 		Hint:    "Press b and let it run. The handler spawns a new worker for each one that fails.",
 		Met:     func(s Seen) bool { return s.Outcome == engine.OutcomeDone && s.Counter("rows") == jobRows },
 	}},
-	Takeaway: "Isolate suits coroutines that do not need each other. But logging a failure does not mend it. " +
-		"If others depend on the failed coroutine, replace it or stop them too, or they will wait for good.",
+	Takeaway: "Isolate suits coroutines that do not need each other. But logging a failure does not fix it. " +
+		"If others depend on the failed coroutine, replace it or stop them too, or they will wait forever.",
 	Root:   "import",
 	Select: "import/producer",
 	Broken: logFailures,

@@ -36,7 +36,7 @@ type Lesson struct {
 	// Run is the root's body. If there is a Broken one too, the lesson opens on
 	// that, and the setting "version" chooses between them. Several runs may
 	// exist at once, and each is repeated to go back, so a body must take its
-	// chance from Settings.Seed and keep no state outside the call.
+	// random choices from Settings.Seed and keep no state outside the call.
 	Run, Broken func(context.Context, Settings) error
 	Options     []engine.Option // for the root
 
@@ -44,7 +44,7 @@ type Lesson struct {
 	Check    func(Settings) error // for limits that span several settings
 
 	// Limit is where a run without a dashboard stops, for a lesson that does not
-	// end by itself. Zero means DefaultLimit.
+	// end by itself. Zero means 1000 hours, far beyond any lesson that ends.
 	Limit time.Duration
 
 	// Source holds the Go files that the code pane may show, found by base name.
@@ -52,9 +52,6 @@ type Lesson struct {
 	// "Fixed", or else on the first one that takes a ctx.
 	Source []fs.FS
 }
-
-// DefaultLimit is far beyond the end of any lesson that has one.
-const DefaultLimit = 1000 * time.Hour
 
 // A Question asks the learner to predict the run. It is marked afterwards.
 type Question struct {
@@ -102,46 +99,37 @@ func (g Goal) PromptFor(outcome engine.Outcome, settings Settings) []string {
 // Seen is what a goal is judged from. Goals are judged while a run goes on, and
 // when it has ended.
 type Seen struct {
-	*engine.Snapshot // of a big tree, only the top levels and a sample of each crowd
+	*engine.Snapshot // of a big tree, only the top levels and a sample of many siblings
 	Settings         Settings
 	Commands         []engine.Command // those that have landed in this run
 	Undone           bool             // this run began by undoing a command
 }
 
 // State returns the state of the node at path, or Running if it is not listed.
-func (s Seen) State(path string) engine.State {
-	if n := s.Find(path); n != nil {
-		return n.State
-	}
-	return engine.Running
-}
+func (s Seen) State(path string) engine.State { return s.node(path).State }
 
-// validate catches the slips that would otherwise surface in the middle of a lesson.
+// validate catches the mistakes that would otherwise show in the middle of a lesson.
 func (l *Lesson) validate() error {
-	var slip string
+	var mistake string
 	switch q := l.Question; {
 	case l.ID == "" || l.Run == nil:
-		slip = "it needs an ID and a Run"
+		mistake = "it needs an ID and a Run"
 	case len(q.Answers) > 3 || len(q.Answers) > 0 && (q.Right < 0 || q.Right >= len(q.Answers)):
-		slip = "its question needs up to three answers, and Right must be the index of one"
+		mistake = "its question needs up to three answers, and Right must be the index of one"
 	case slices.ContainsFunc(l.Goals, func(g Goal) bool { return g.Met == nil }):
-		slip = "each goal needs a Met"
+		mistake = "each goal needs a Met"
 	case slices.ContainsFunc(l.Settings, func(s Setting) bool { return s.parse == nil }):
-		slip = "each setting must come from Number, Share, Span or Choice"
+		mistake = "each setting must come from Number, Share, Span or Choice"
 	default:
 		return nil
 	}
-	return fmt.Errorf("lesson %q: %s", l.ID, slip)
+	return fmt.Errorf("lesson %q: %s", l.ID, mistake)
 }
 
 // Start sets the lesson up on the simulated clock. The caller must Close the result.
 func (l *Lesson) Start(settings Settings) *engine.Simulation {
-	body, root := l.Body(settings), l.Root
-	if root == "" {
-		root = l.ID
-	}
-	return engine.NewSimulation(settings.Seed, root, func(ctx context.Context) error {
-		return body(ctx, settings)
+	return engine.NewSimulation(settings.Seed, cmp.Or(l.Root, l.ID), func(ctx context.Context) error {
+		return l.Body(settings)(ctx, settings)
 	}, l.Options...)
 }
 
@@ -154,9 +142,4 @@ func (l *Lesson) Body(settings Settings) func(context.Context, Settings) error {
 }
 
 // End returns where a run without a dashboard stops.
-func (l *Lesson) End() engine.Moment {
-	if l.Limit == 0 {
-		return engine.Moment{At: DefaultLimit}
-	}
-	return engine.Moment{At: l.Limit}
-}
+func (l *Lesson) End() engine.Moment { return engine.Moment{At: cmp.Or(l.Limit, 1000*time.Hour)} }

@@ -39,7 +39,8 @@ type poolTally struct{ rows, lost *engine.Counter }
 func newTally(ctx context.Context) poolTally {
 	rows := engine.NewCounter(ctx, "rows")
 	rows.SetTotal(poolRows)
-	return poolTally{rows, engine.NewCounter(ctx, "lost")}
+	lost := engine.NewCounter(ctx, "lost").As(engine.CountsLost)
+	return poolTally{rows, lost}
 }
 
 func (t poolTally) count(
@@ -77,7 +78,7 @@ var limitLesson = &Lesson{
 		Setting: "limit",
 		Hint:    "Press m and raise limit to 30 or more. A refusal is one more result, and cancels nobody.",
 		Met: func(s Seen) bool {
-			return slices.ContainsFunc(s.Failures, func(f engine.FailureInfo) bool { return f.Message == errRefused.Error() })
+			return slices.ContainsFunc(s.Failures, func(f engine.FailureInfo) bool { return !f.Injected })
 		},
 	}, {
 		Prompt:  "Find a limit that checks all 100 within 10s, and loses none.",

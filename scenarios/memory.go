@@ -44,7 +44,7 @@ func readBoth(ctx context.Context, group, set intPool) (int, error) {
 func feedBoth(ctx context.Context, tasks int, group, set intPool) {
 	progress := engine.NewCounter(ctx, "tasks")
 	progress.SetTotal(tasks)
-	engine.Spawn(ctx, "meter", meterHeld("group", "set"))
+	engine.Spawn(ctx, "meter", meterHeld)
 	engine.Spawn(ctx, "feeder", func(ctx context.Context) error {
 		defer group.Close()
 		defer set.Close()

@@ -37,12 +37,12 @@ func (u *upload) startAndWait(ctx context.Context) error {
 func (u *upload) saveRows(ctx context.Context) error {
 	for u.taken < uploadRows {
 		u.taken++
-		row := fmt.Sprint("row ", u.taken)
-		if err := request(ctx, "saves "+row, time.Second); err != nil {
+		row := u.taken
+		if err := saveRow(ctx, row); err != nil {
 			return err
 		}
-		if row == "row 17" {
-			return fmt.Errorf("%s is bad", row)
+		if row == 17 {
+			return fmt.Errorf("row %d is bad", row)
 		}
 		u.saved.Add(1)
 	}
@@ -58,7 +58,7 @@ func (u *upload) serve(ctx context.Context, call importFunc) error {
 	})
 	engine.Spawn(ctx, "upload", func(ctx context.Context) error {
 		if err := call(ctx); err != nil {
-			engine.Note(ctx, "upload hears of the error: %s.", brief(err))
+			importFailed.tell(ctx, err)
 			return ctx.Err() // dealt with: the user has been told
 		}
 		engine.Note(ctx, "The import reports success: %d of %d saved.",
@@ -79,6 +79,12 @@ type upload struct {
 
 //go:embed orphans.go
 var orphansSource embed.FS
+
+var importFailed = errorNotes{
+	failure: "upload hears of the error: %s.",
+	cancel:  "upload hears of the error: a cancellation.",
+	several: "upload hears of the error: %d errors in one.",
+}
 
 var orphansLesson = &Lesson{
 	ID:    "orphans",

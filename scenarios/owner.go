@@ -65,7 +65,7 @@ var ownerLesson = &Lesson{
 	Intro: "Some work outlives the call that starts it: this mailer runs until it is closed. Close cancels its sender. " +
 		"Long after that was written, somebody made the sender start a ticker that reports progress.",
 	Question: Question{
-		Text:    "You close the mailer, which cancels sender. What of ticker?",
+		Text:    "You close the mailer, which cancels sender. What happens to ticker?",
 		Answers: []string{"It stops, because sender started it", "It ticks on, and the app cannot end"},
 		Right:   1,
 		Because: "A coroutine belongs to a scope, not to whoever spawned it. In the broken code that was the app's scope, beyond the reach of Close.",

@@ -20,7 +20,7 @@ func lookUp(ctx context.Context, all []replica) (string, error) {
 }
 
 func (r replica) price(ctx context.Context) (string, error) {
-	return r.ask(ctx, "looks up the price", r.name)
+	return r.name, r.ask(ctx, "looks up the price")
 }
 
 func lookUpTwice(ctx context.Context, s Settings) error {
@@ -29,7 +29,7 @@ func lookUpTwice(ctx context.Context, s Settings) error {
 		began := engine.Elapsed(ctx)
 		winner, err := lookUp(ctx, threeReplicas(s, paris*time.Second))
 		if err != nil {
-			engine.Note(ctx, "Race gave %s.", brief(err))
+			noPrice.tell(ctx, err)
 			return err
 		}
 		engine.Note(ctx, "The answer came from %s, after %v.",
@@ -57,6 +57,11 @@ func threeReplicas(s Settings, paris time.Duration) []replica {
 
 //go:embed race.go
 var raceSource embed.FS
+
+var noPrice = errorNotes{
+	failure: "Race gave %s.",
+	cancel:  "Race gave a cancellation.",
+}
 
 var raceLesson = &Lesson{
 	ID:    "race",

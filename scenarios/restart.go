@@ -42,10 +42,10 @@ var restartLesson = &Lesson{
 	ID:    "restart",
 	Title: "Failed workers come back, within a budget",
 	Intro: "Under the restart strategy, a coroutine that fails starts again after a delay. GeoDirectory fails now and then, " +
-		"and the workers get over it. The scope allows six restarts in any twenty seconds: its budget.",
+		"and the workers recover. The scope allows six restarts in any twenty seconds: its budget.",
 	Question: Question{
 		Text:    "GeoDirectory goes down and stays down. What happens?",
-		Answers: []string{"The workers restart for ever", "The workers end one by one, with no error", "The budget runs out, and the scope fails"},
+		Answers: []string{"The workers restart forever", "The workers end one by one, with no error", "The budget runs out, and the scope fails"},
 		Right:   2,
 		Because: "A failure that finds the budget spent is handled as in fail-together: the rest are cancelled, and Wait returns the error.",
 	},
@@ -57,13 +57,13 @@ var restartLesson = &Lesson{
 		},
 	}, {
 		Prompt: "Press 1 to take GeoDirectory down, and spend the budget.",
-		Hint:   "Press 1 and watch the restarts mount up on the workers row. If the run has ended, r starts it again.",
+		Hint:   "Press 1 and watch the restarts add up on the workers row. If the run has ended, r starts it again.",
 		Met: func(s Seen) bool {
 			workers := s.node("import/workers")
 			return workers.State == engine.Failed && workers.Restarts >= s.Settings.Int("budget")
 		},
 	}},
-	Takeaway: "Restarting gets over a passing fault. It cannot mend a lasting one, so there is a budget: " +
+	Takeaway: "Restarting handles a temporary fault. It cannot fix a lasting one, so there is a budget: " +
 		"when that is spent the scope fails together, and the error reaches someone who can act on it.",
 	Root:     "import",
 	Select:   "import/workers/worker-2",

@@ -38,21 +38,22 @@ func awaitScope(ctx context.Context, _ Settings) error {
 }
 
 func (db *database) savePhoto(ctx context.Context) error {
-	return db.write(ctx, "the photo", 5*time.Second)
+	return db.write(ctx, "writes the photo", 5*time.Second)
 }
 
 func (db *database) saveOrder(ctx context.Context) error {
-	if err := db.write(ctx, "the order", 2*time.Second); err != nil {
+	err := db.write(ctx, "writes the order", 2*time.Second)
+	if err != nil {
 		return err
 	}
 	db.audit(ctx)
-	return db.write(ctx, "the receipt", 2*time.Second)
+	return db.write(ctx, "writes the receipt", 2*time.Second)
 }
 
 // audit spawns a coroutine, and its callers get no handle on it.
 func (db *database) audit(ctx context.Context) {
 	engine.Spawn(ctx, "audit", func(ctx context.Context) error {
-		return db.write(ctx, "the audit trail", 7*time.Second)
+		return db.write(ctx, "writes the audit trail", 7*time.Second)
 	})
 }
 
@@ -62,10 +63,10 @@ type database struct {
 }
 
 func (db *database) write(
-	ctx context.Context, what string, takes time.Duration,
+	ctx context.Context, label string, takes time.Duration,
 ) error {
 	db.writers++
-	err := request(ctx, "writes "+what, takes)
+	err := request(ctx, label, takes)
 	db.writers--
 	if err == nil && db.closed {
 		return errors.New("the database is closed")
@@ -96,7 +97,7 @@ var scopeLesson = &Lesson{
 		Because: "A handle stands for one coroutine. audit was on nobody's list, so the broken code closed the database under it.",
 	},
 	Goals: []Goal{{
-		Prompt:  "See what becomes of audit. Then press b to wait for the scope.",
+		Prompt:  "See what happens to audit. Then press b to wait for the scope.",
 		Version: "fixed",
 		Then:    "Watch audit again. Does the database wait for it this time?",
 		Hint:    "b flips between the broken and the fixed code. Let the fixed one run to its end, and see when the database closes.",
@@ -108,6 +109,6 @@ var scopeLesson = &Lesson{
 	Select: "shop",
 	Broken: awaitHandles,
 	Run:    awaitScope,
-	Limit:  30 * time.Second, // under restart, audit would try for ever
+	Limit:  30 * time.Second, // under restart, audit would try forever
 	Source: []fs.FS{scopeSource},
 }

@@ -15,16 +15,9 @@ import (
 	"canopy/engine"
 )
 
-var (
-	errOutage  = errors.New("503 from GeoDirectory")
-	errRefused = errors.New("429 from GeoDirectory: too many at once")
-)
-
-// request stands for a call to a server, which answers after d.
-func request(ctx context.Context, label string, d time.Duration) error {
-	return engine.Work(ctx, label, func(ctx context.Context) error {
-		return engine.Sleep(ctx, d)
-	})
+// request stands for a call to a server, which answers after d. args fill in the label.
+func request(ctx context.Context, label string, d time.Duration, args ...string) error {
+	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) }, args...)
 }
 
 // keepBusy makes one request after another, and returns only with an error.
@@ -52,7 +45,11 @@ func (b *rowBuffer) fill(ctx context.Context) error {
 }
 
 func saveBatch(ctx context.Context, rows int) error {
-	return request(ctx, fmt.Sprint("flushes a batch of ", rows), 1500*time.Millisecond)
+	return request(ctx, "flushes a batch of %s", 1500*time.Millisecond, strconv.Itoa(rows))
+}
+
+func saveRow(ctx context.Context, row int) error {
+	return request(ctx, "saves row %s", time.Second, strconv.Itoa(row))
 }
 
 // A server stands for a remote service, which takes its time and may be down.
@@ -62,20 +59,18 @@ type server struct {
 	down  bool
 }
 
-// ask returns reply, or an error if the server is down.
-func (s server) ask(ctx context.Context, label, reply string) (string, error) {
-	if err := request(ctx, label, s.takes); err != nil {
-		return "", err
+// ask is a request that fails if the server is down.
+func (s server) ask(ctx context.Context, label string, args ...string) error {
+	err := request(ctx, label, s.takes, args...)
+	if err == nil && s.down {
+		return errors.New("503 service unavailable")
 	}
-	if s.down {
-		return "", errors.New("503 service unavailable")
-	}
-	return reply, nil
+	return err
 }
 
 // A fakeGeo stands for GeoDirectory, the service that checks addresses.
 type fakeGeo struct {
-	chance   *rand.Rand
+	random   *rand.Rand
 	takes    time.Duration      // on average
 	down     bool               // every check fails
 	failsOn  func(row int) bool // if set, these checks fail
@@ -85,7 +80,7 @@ type fakeGeo struct {
 }
 
 func newFakeGeo(s Settings, takes time.Duration) *fakeGeo {
-	return &fakeGeo{chance: rand.New(rand.NewPCG(s.Seed, 0)), takes: takes}
+	return &fakeGeo{random: rand.New(rand.NewPCG(s.Seed, 0)), takes: takes}
 }
 
 // offerOutage lets the learner take the directory down.
@@ -99,14 +94,14 @@ func (g *fakeGeo) check(ctx context.Context, row int) error {
 		g.active++
 		defer func() { g.active-- }()
 	}
-	takes := g.takes*2/3 + time.Duration(g.chance.Int64N(int64(g.takes*2/3)))
-	switch err := request(ctx, "checks row "+strconv.Itoa(row), takes); {
+	takes := g.takes*2/3 + time.Duration(g.random.Int64N(int64(g.takes*2/3)))
+	switch err := request(ctx, "checks row %s", takes, strconv.Itoa(row)); {
 	case err != nil:
 		return err
 	case refused:
-		return errRefused
+		return errors.New("429 from GeoDirectory: too many at once")
 	case g.down, g.failsOn != nil && g.failsOn(row):
-		return errOutage
+		return errors.New("503 from GeoDirectory")
 	}
 	return nil
 }
@@ -114,7 +109,7 @@ func (g *fakeGeo) check(ctx context.Context, row int) error {
 // checkNext checks the next row of a file that has no end, and counts it as
 // checked or as lost.
 func (g *fakeGeo) checkNext(ctx context.Context) error {
-	checked, lost := engine.NewCounter(ctx, "checked"), engine.NewCounter(ctx, "lost")
+	checked, lost := engine.NewCounter(ctx, "checked"), engine.NewCounter(ctx, "lost").As(engine.CountsLost)
 	g.lastRow++
 	if err := g.check(ctx, g.lastRow); err != nil {
 		lost.Add(1)
@@ -164,17 +159,26 @@ func numbered(stem string, n int) []string {
 	return names
 }
 
-// brief words an error in the little room that a line of the story has.
+// errorNotes are a lesson's sentences about an error that it got. failure takes the
+// error's own text, and stands in for any that is left out. several takes a count.
+type errorNotes struct{ failure, cancel, timeout, several string }
+
+func (n errorNotes) tell(ctx context.Context, err error) {
+	format, args := n.failure, []any{brief(err)}
+	all, _ := errors.AsType[*engine.Composite](err)
+	switch _, late := errors.AsType[*engine.TimeoutError](err); {
+	case n.several != "" && all != nil && len(all.Errors) > 1:
+		format, args = n.several, []any{len(all.Errors)}
+	case n.timeout != "" && late:
+		format, args = n.timeout, nil
+	case n.cancel != "" && errors.Is(err, context.Canceled):
+		format, args = n.cancel, nil
+	}
+	engine.Note(ctx, format, args...)
+}
+
+// brief shortens an error's path to a name, so that it fits a line of the story.
 func brief(err error) string {
-	if all, ok := errors.AsType[*engine.Composite](err); ok && len(all.Errors) > 1 {
-		return fmt.Sprint(len(all.Errors), " errors in one")
-	}
-	if _, ok := errors.AsType[*engine.TimeoutError](err); ok {
-		return "a timeout"
-	}
-	if errors.Is(err, context.Canceled) {
-		return "a cancellation"
-	}
 	if failure, ok := errors.AsType[*engine.Failure](err); ok {
 		return path.Base(failure.Path) + ": " + failure.Err.Error()
 	}

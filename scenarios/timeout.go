@@ -22,7 +22,7 @@ func waitForReports(ctx context.Context, s Settings) error {
 		if !timedOut(ctx, err) {
 			return err
 		}
-		// Only the wait has ended. What becomes of the work?
+		// Only the wait has ended. What happens to the work?
 		choice, _ := you.await(ctx, "asks you: 1 wait, 2 cancel")
 		if choice != "wait" {
 			reports.Cancel(ctx)
@@ -60,7 +60,7 @@ var timeoutSource embed.FS
 var timeoutLesson = &Lesson{
 	ID:    "timeout",
 	Title: "A timeout ends the wait, not the work",
-	Intro: "Three reports run in a scope: one quick, one slow, and one stuck for good. " +
+	Intro: "Three reports run in a scope: one quick, one slow, and one stuck forever. " +
 		"Every Wait has a bound, the longest that the caller will wait. Here it is four seconds.",
 	Question: Question{
 		Text:    "The bound runs out. What happens to the unfinished reports?",

@@ -11,7 +11,7 @@ import (
 	"canopy/scenarios"
 )
 
-// MEND THIS. Whenever it is cancelled, it should stop soon, and
+// FIX THIS. Whenever it is cancelled, it should stop soon, and
 // leave the seat sold or free but never held.
 func book(ctx context.Context, s *seat) error {
 	if err := s.hold(ctx); err != nil {
@@ -75,7 +75,7 @@ var booking = Exercise{
 		ID:    "booking",
 		Title: "A cancelled booking keeps its seat",
 		Intro: "A customer holds a seat, then pays. If paying is cancelled, the code releases the seat, or means to. " +
-			"Watch the cancel land, then mend book in booking.go.",
+			"Watch the cancel land, then fix book in booking.go.",
 		Run:    checkBooking,
 		Source: source,
 	},

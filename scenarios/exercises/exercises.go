@@ -1,5 +1,5 @@
 // Package exercises holds three broken programs for a workshop. Each is one
-// file: first the function to mend, then what it works on and its check.
+// file: first the function to fix, then what it works on and its check.
 //
 //	go run ./scenarios/exercises/workshop check
 //	go run ./scenarios/exercises/workshop open thumbnails
@@ -16,7 +16,7 @@ import (
 	"canopy/scenarios"
 )
 
-// An Exercise is a lesson whose run fails until its code is mended.
+// An Exercise is a lesson whose run fails until its code is fixed.
 type Exercise struct {
 	*scenarios.Lesson
 	Hint   string
@@ -38,7 +38,7 @@ var files embed.FS
 
 var source = []fs.FS{files}
 
-// request stands for a call to something outside the program.
-func request(ctx context.Context, label string, takes time.Duration) error {
-	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, takes) })
+// request stands for a call to something outside the program. args fill in the label.
+func request(ctx context.Context, label string, takes time.Duration, args ...string) error {
+	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, takes) }, args...)
 }

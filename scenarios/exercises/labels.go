@@ -10,7 +10,7 @@ import (
 	"canopy/scenarios"
 )
 
-// MEND THIS. It should print each line up to the first blank
+// FIX THIS. It should print each line up to the first blank
 // one, on two printers, and return when they have finished.
 func printLabels(ctx context.Context, lines []string, p *press) error {
 	queue := engine.NewChannel[string](ctx, "queue", 2)
@@ -41,7 +41,7 @@ func printLabels(ctx context.Context, lines []string, p *press) error {
 type press struct{ printed []string }
 
 func (p *press) print(ctx context.Context, label string) error {
-	if err := request(ctx, "prints "+label, time.Second); err != nil {
+	if err := request(ctx, "prints %s", time.Second, label); err != nil {
 		return err
 	}
 	p.printed = append(p.printed, label)
@@ -65,7 +65,7 @@ var labels = Exercise{
 		ID:    "labels",
 		Title: "The printers never finish",
 		Intro: "A reader feeds address labels to two printers. Every label comes out, yet the program never ends. " +
-			"See what the printers wait for, then mend printLabels in labels.go.",
+			"See what the printers wait for, then fix printLabels in labels.go.",
 		Run:    checkLabels,
 		Source: source,
 	},

@@ -10,7 +10,7 @@ import (
 	"canopy/scenarios"
 )
 
-// MEND THIS. It should shrink every photo that can be shrunk, and
+// FIX THIS. It should shrink every photo that can be shrunk, and
 // return the failures of the others.
 func shrinkAll(ctx context.Context, a *album) []*engine.Failure {
 	photos := engine.NewScope(ctx, "photos")
@@ -36,13 +36,13 @@ type album struct {
 }
 
 func (a *album) shrink(ctx context.Context, photo string) error {
-	if err := request(ctx, "reads "+photo, 2*time.Second); err != nil {
+	if err := request(ctx, "reads %s", 2*time.Second, photo); err != nil {
 		return err
 	}
 	if photo == "party.jpg" {
 		return errTorn
 	}
-	if err := request(ctx, "shrinks "+photo, 2*time.Second); err != nil {
+	if err := request(ctx, "shrinks %s", 2*time.Second, photo); err != nil {
 		return err
 	}
 	a.shrunk.Add(1)
@@ -68,7 +68,7 @@ var thumbnails = Exercise{
 		ID:    "thumbnails",
 		Title: "One torn photo spoils the album",
 		Intro: "Four photos are shrunk side by side, and one file is torn. The other three should get their thumbnails. " +
-			"Watch what stops them, then mend shrinkAll in thumbnails.go.",
+			"Watch what stops them, then fix shrinkAll in thumbnails.go.",
 		Run:    checkThumbnails,
 		Source: source,
 	},

@@ -44,7 +44,7 @@ func check(chosen []exercises.Exercise) (status int) {
 		}
 		status = 1
 		fmt.Printf("FAIL  %s: %v\n", e.ID, finding.Err)
-		fmt.Printf("      mend:    scenarios/exercises/%s.go\n", e.ID)
+		fmt.Printf("      fix:     scenarios/exercises/%s.go\n", e.ID)
 		fmt.Printf("      see why: %s open %s\n", command, e.ID)
 	}
 	return status

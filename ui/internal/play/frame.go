@@ -58,7 +58,7 @@ func (p *Player) Frame() Frame {
 		ScriptState: ScriptState{s.playing(), s.left, s.caption(), s.index, len(s.scenes), s.sceneOver(r)},
 		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
 		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
-		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands()),
+		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands),
 	}
 	f.Overview = f.Snapshot
 	if len(p.Query.Show) > 0 || p.Query.Filter != "" {

@@ -18,7 +18,7 @@ func (g *goals) judge(f *Frame, r *run) {
 		return
 	}
 	g.judged = r.at
-	if f.Lesson.Goals[g.met].Met(scenarios.Seen{Snapshot: f.Overview, Settings: f.Settings, Commands: r.commands(), Undone: g.undone}) {
+	if f.Lesson.Goals[g.met].Met(scenarios.Seen{Snapshot: f.Overview, Settings: f.Settings, Commands: r.commands, Undone: g.undone}) {
 		g.met, g.judged = g.met+1, engine.Position{}
 	}
 }

@@ -20,9 +20,8 @@ type Player struct {
 	goals  goals
 	moves  moves
 
-	change    observe.Difference // what the last step by hand changed
-	news      News
-	announced int // how many landings have been news
+	change observe.Difference // what the last step by hand changed
+	news   News
 }
 
 // New returns a player at the start of the first scene. A scripted one follows
@@ -96,7 +95,7 @@ func (p *Player) stepIsDue() bool {
 func (p *Player) reset(cues []engine.Cue) {
 	p.run.start(Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues})
 	p.pace.endEffects()
-	p.pace.lastEvent, p.announced, p.goals.judged, p.change = 0, 0, engine.Position{}, observe.Difference{}
+	p.pace.lastEvent, p.goals.judged, p.change = 0, engine.Position{}, observe.Difference{}
 }
 
 // Close ends the run and waits for it and every abandoned one to unwind.
@@ -131,7 +130,7 @@ func (p *Player) give(c engine.Command) error {
 	if err := r.sim.Do(c); err != nil {
 		return err
 	}
-	p.announced++
+	r.newLandings() // the user's own command is no news
 	p.script.leave(r)
 	if later(r.furthest, r.at) {
 		p.Announce(messages.Say("A new future starts here. The old one is gone."))
@@ -150,9 +149,10 @@ func (p *Player) give(c engine.Command) error {
 
 // react announces the newest landing, and lets the pace follow the newest events.
 func (p *Player) react() {
-	if fresh := p.run.sim.Landings(p.announced); len(fresh) > 0 {
+	fresh := p.run.newLandings()
+	if len(fresh) > 0 {
 		last := &fresh[len(fresh)-1]
-		p.announced, p.news.Landed = p.announced+len(fresh), last
+		p.news.Landed = last
 		if c := last.Cue.Command; p.script.playing() && c.Verb != engine.VerbAction && last.Err == nil {
 			p.news.Select = c.Path
 		}

@@ -18,8 +18,8 @@ type run struct {
 	at       engine.Position
 	furthest engine.Position  // of this branch
 	ticks    [1024]bool       // by step, for the last few: it only moved the clock
-	accepted []engine.Command // the commands that were not refused,
-	landings int              // among this many landings
+	landings int              // how many newLandings has returned
+	commands []engine.Command // those of them that were not refused
 }
 
 func (r *run) start(scene Scene) {
@@ -30,7 +30,7 @@ func (r *run) start(scene Scene) {
 	r.sim.RecordHistory()
 	r.shared.Store(r.sim)
 	r.starts++
-	r.at, r.accepted, r.landings = r.sim.Position(), nil, 0
+	r.at, r.commands, r.landings = r.sim.Position(), nil, 0
 }
 
 // step takes one step, if one is due by until.
@@ -67,15 +67,16 @@ func (r *run) cues() (cues []engine.Cue) {
 	return append(cues, r.sim.Scheduled()...)
 }
 
-// commands returns those that have been carried out. It reads only the new landings.
-func (r *run) commands() []engine.Command {
-	for _, landing := range r.sim.Landings(r.landings) {
-		r.landings++
+// newLandings returns the landings since the last call, and adds to commands.
+func (r *run) newLandings() []engine.Landing {
+	landings := r.sim.Landings(r.landings)
+	r.landings += len(landings)
+	for _, landing := range landings {
 		if landing.Err == nil {
-			r.accepted = append(r.accepted, landing.Cue.Command)
+			r.commands = append(r.commands, landing.Cue.Command)
 		}
 	}
-	return r.accepted
+	return landings
 }
 
 // waiting returns how many cues may still land, and the next of them.

@@ -102,7 +102,7 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 			p.change = observe.Difference{}
 		}
 		p.script.passed = slices.DeleteFunc(p.script.passed, func(m passedMark) bool { return later(m.at, r.at) })
-		p.announced = len(r.sim.Landings(0))
+		r.newLandings() // those on the way are no news
 		p.arrive()
 		arrived()
 	}))
