@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,6 +67,9 @@ func runHeadless(out io.Writer, p source.Plan, form Output) error {
 		s, err := runScene(scene, end, story, form)
 		if err != nil {
 			return err
+		}
+		for _, path := range slices.Sorted(maps.Keys(scene.MissingPaths())) {
+			form.warn("select %s: no node of %s has that path", path, scene.Lesson.ID)
 		}
 		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
 	}
