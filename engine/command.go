@@ -31,7 +31,7 @@ type Command struct {
 	Strategy Strategy `json:",omitempty"`
 
 	// Node, if set, is the ID that the node at Path must have. A name can be
-	// used again once its first bearer has been dropped; an ID cannot.
+	// used again once the first node with it has been dropped; an ID cannot.
 	Node uint64 `json:",omitempty"`
 }
 
@@ -179,23 +179,28 @@ func (t *Tree) target(c Command) (n *node, do func(), err error) {
 	if n == nil {
 		return nil, nil, fmt.Errorf("no node is at %s; choose from %s", c.Path, t.choices(nearest))
 	}
+	return n, nil, n.refusal(c.Verb)
+}
+
+// refusal says why the verb cannot act on n, or is nil if it can.
+func (n *node) refusal(verb Verb) error {
 	switch {
 	case n.kind == KindChannel:
-		err = fmt.Errorf("%s is a channel: it holds values and runs nothing", n.label())
-	case c.Verb == VerbFail && n.kind != KindCoroutine:
-		err = fmt.Errorf("%s is a %s: only a coroutine can be made to fail", n.label(), n.kind)
-	case c.Verb == VerbStrategy && n.kind == KindGroup:
-		err = fmt.Errorf("%s is a group: how it is awaited decides, not a strategy", n.label())
-	case c.Verb == VerbStrategy && n.kind != KindScope:
-		err = fmt.Errorf("%s is a coroutine: the strategy belongs to its scope, %s", n.label(), n.parent.path())
-	case n.closed, c.Verb == VerbFail && n.settled():
-		err = fmt.Errorf("%w: %s has already ended", ErrTooLate, n.label())
-	case c.Verb == VerbCancel && n.cause != nil, c.Verb == VerbFail && n.state == Cancelling:
-		err = fmt.Errorf("%w: %s is already stopping", ErrTooLate, n.label())
-	case c.Verb == VerbFail && n.state == Restarting:
-		err = fmt.Errorf("%w: %s has just failed and waits to restart", ErrTooLate, n.label())
+		return fmt.Errorf("%s is a channel: it holds values and runs nothing", n.label())
+	case verb == VerbFail && n.kind != KindCoroutine:
+		return fmt.Errorf("%s is a %s: only a coroutine can be made to fail", n.label(), n.kind)
+	case verb == VerbStrategy && n.kind == KindGroup:
+		return fmt.Errorf("%s is a group: how it is awaited decides, not a strategy", n.label())
+	case verb == VerbStrategy && n.kind != KindScope:
+		return fmt.Errorf("%s is a coroutine: the strategy belongs to its scope, %s", n.label(), n.parent.path())
+	case n.closed, verb == VerbFail && n.settled():
+		return fmt.Errorf("%w: %s has already ended", ErrTooLate, n.label())
+	case verb == VerbCancel && n.cause != nil, verb == VerbFail && n.state == Cancelling:
+		return fmt.Errorf("%w: %s is already stopping", ErrTooLate, n.label())
+	case verb == VerbFail && n.state == Restarting:
+		return fmt.Errorf("%w: %s has just failed and waits to restart", ErrTooLate, n.label())
 	}
-	return n, nil, err
+	return nil
 }
 
 func (t *Tree) choices(nearest *node) string {
@@ -206,7 +211,8 @@ func (t *Tree) choices(nearest *node) string {
 	var paths []string
 	total := 0
 	nearest.walk(func(n *node) bool {
-		if total++; total <= shown {
+		total++
+		if total <= shown {
 			paths = append(paths, n.path())
 		}
 		return true

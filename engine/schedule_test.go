@@ -36,9 +36,11 @@ func TestCuesLandInOrderHoweverTheyWereListed(t *testing.T) {
 			cues = append(cues, engine.Cue{When: when, Command: engine.Command{Path: strconv.Itoa(i)}})
 		}
 		sim := engine.NewSimulation(1, "root", func(ctx context.Context) error {
-			for engine.Sleep(ctx, sec) == nil {
+			for {
+				if err := engine.Sleep(ctx, sec); err != nil {
+					return err
+				}
 			}
-			return nil
 		})
 		defer sim.Close()
 		sim.Schedule(cues...)

@@ -38,7 +38,8 @@ func crunchInSlices(ctx context.Context) error {
 // Fixed: a cancel is passed on, and only other errors are retried.
 func retryUnlessCancelled(ctx context.Context) (err error) {
 	for range 6 {
-		if err = keepBusy(ctx, "uploads files"); ctx.Err() != nil {
+		err = keepBusy(ctx, "uploads files")
+		if ctx.Err() != nil {
 			return err
 		}
 		engine.Compute(ctx, time.Second) // gets ready for another try

@@ -55,7 +55,8 @@ func TestWordsFitTheScreen(t *testing.T) {
 			expectFits(t, goal.Hint, 140)
 		}
 		expectSame(t, l.ID+" has a takeaway", l.Takeaway != "", true)
-		if expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import"); l.Intro == "" {
+		expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import")
+		if l.Intro == "" {
 			continue
 		}
 		q := l.Question
@@ -185,7 +186,8 @@ func TestAnyCommandOnAnyNodeIsSurvived(t *testing.T) {
 						if r.Do(command) == nil {
 							expectSound(t, l, r.end())
 						}
-						if r.Close(); t.Failed() {
+						r.Close()
+						if t.Failed() {
 							t.Fatalf("after %v %s %v", moves, moment, command)
 						}
 					}
@@ -221,7 +223,8 @@ func TestEverySettingRuns(t *testing.T) {
 						if err != nil || s.Int("tasks") > 1000 || shopSize(s.Int("depth"), s.Int("fanout")) > 1200 {
 							continue // the large ones have tests of their own
 						}
-						if expectSound(t, l, newTrial(t, l.ID, 1, moves...).end()); t.Failed() {
+						expectSound(t, l, newTrial(t, l.ID, 1, moves...).end())
+						if t.Failed() {
 							t.Fatalf("with %v", moves)
 						}
 					}

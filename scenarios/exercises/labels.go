@@ -53,7 +53,8 @@ func checkLabels(ctx context.Context, _ scenarios.Settings) error {
 	if err := printLabels(ctx, append(towns, "", "Total: 5"), p); err != nil {
 		return err
 	}
-	if slices.Sort(p.printed); !slices.Equal(p.printed, towns) {
+	slices.Sort(p.printed)
+	if !slices.Equal(p.printed, towns) {
 		return fmt.Errorf("printed %q, not %q", p.printed, towns)
 	}
 	return nil

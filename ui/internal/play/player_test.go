@@ -258,7 +258,8 @@ func TestSkippingStopsWhereAHeadlessRunDoes(t *testing.T) {
 		p.SkipTo(moment)
 		got := asJSON(report.New(settle(p).Snapshot))
 		p.Close()
-		if scene.Marks = []Mark{{When: moment, Kind: MarkEnd}}; got != reportOf(scene) {
+		scene.Marks = []Mark{{When: moment, Kind: MarkEnd}}
+		if got != reportOf(scene) {
 			t.Errorf("at %s:\n%s\nwant\n%s", until, got, reportOf(scene))
 		}
 	}
@@ -274,7 +275,8 @@ func TestAFirstInstantThatNeverEndsStillTakesCommands(t *testing.T) {
 	p := New([]Scene{{Lesson: spin}}, false)
 	defer p.Close()
 	p.SetPaused(true)
-	if settle(p); do(t, p, "cancel spin").Commands != 1 {
+	settle(p)
+	if do(t, p, "cancel spin").Commands != 1 {
 		t.Error("the command did not land")
 	}
 }

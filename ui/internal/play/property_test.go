@@ -75,7 +75,8 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 				default:
 					p.StepOn()
 				}
-				if settle(p); p.run.at.Step != before {
+				settle(p)
+				if p.run.at.Step != before {
 					note()
 				}
 			}

@@ -72,7 +72,8 @@ func TestNoSceneTrapsThePresenter(t *testing.T) {
 		t.Error("an ended run still announces a command")
 	}
 	for _, p := range []*Player{endless, cutShort} {
-		if p.GoOn(); settle(p).Lesson.ID != "all" {
+		p.GoOn()
+		if settle(p).Lesson.ID != "all" {
 			t.Errorf("still in %s", p.Frame().Lesson.ID)
 		}
 	}
