@@ -54,9 +54,9 @@ func (f *importFile) Next(ctx context.Context) (row importer.Row, err error) {
 		err = io.EOF
 	case f.read == 0:
 	case f.read%f.burst == 0:
-		err = importSpend(ctx, "waits for the disk", f.pause)
+		err = engine.Work(ctx, "waits for the disk", importSleep(f.pause))
 	case f.read%importPage == 0:
-		err = importSpend(ctx, "reads users.csv", f.page)
+		err = engine.Work(ctx, "reads users.csv", importSleep(f.page))
 	}
 	if err != nil {
 		return row, err
@@ -131,7 +131,7 @@ func (d *importDirectory) fails(ctx context.Context, address string) bool {
 
 // hangUp is a cancelled worker's cleanup.
 func (d *importDirectory) hangUp(ctx context.Context) error {
-	return importSpend(ctx, "closes its connection", d.between(300, 1000))
+	return engine.Work(ctx, "closes its connection", importSleep(d.between(300, 1000)))
 }
 
 func (d *importDirectory) between(least, most int) time.Duration {
@@ -151,6 +151,6 @@ func (m importMemory) Save(ctx context.Context, rows []importer.Row) error {
 	return nil
 }
 
-func importSpend(ctx context.Context, label string, d time.Duration) error {
-	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) })
+func importSleep(d time.Duration) func(context.Context) error {
+	return func(ctx context.Context) error { return engine.Sleep(ctx, d) }
 }

@@ -48,7 +48,7 @@ type Config struct {
 	Restarts engine.RestartPolicy
 
 	// Linger is the saver's pause after a small batch, for a store whose commits
-	// are dear. It ends when the workers do. A killed process loses what
+	// are slow. It ends when the workers do. A killed process loses what
 	// came in meanwhile.
 	Linger time.Duration
 

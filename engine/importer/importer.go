@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"canopy/engine"
@@ -34,7 +35,9 @@ type Import struct {
 
 	returned pile // rows of cancelled workers, for the others to check
 	unsaved  pile // verdicts that could not go through results
-	stranded stranded
+
+	recovering sync.Mutex
+	cancels    int // how many workers had been cancelled at the last recoverRows
 
 	probes, rejected atomic.Int32 // the first checks, and those of them that the directory rejected
 
@@ -47,7 +50,7 @@ type Import struct {
 // New returns an import that has not started.
 func New(config Config) *Import {
 	config.Batch = cmp.Or(config.Batch, defaultBatch)
-	return &Import{config: config, stranded: stranded{workers: map[string]*worker{}}}
+	return &Import{config: config}
 }
 
 // Run is the body of the import's scope: pass it to [engine.Run], once. It
@@ -66,9 +69,7 @@ func (im *Import) Run(ctx context.Context) error {
 	unsaved := engine.Shield(ctx, engine.Forever, im.saveTheRest)
 	im.tally.close()
 
-	if err == nil {
-		err = im.saver.loss(ctx)
-	}
+	err = cmp.Or(err, im.saver.loss(ctx))
 	if unsaved != nil {
 		return errors.Join(err, unsaved)
 	}

@@ -9,7 +9,7 @@ import (
 // produce streams the rows into the queue. A full queue holds it back, so
 // memory stays flat however long the file is.
 func (im *Import) produce(ctx context.Context) error {
-	defer func() { // however it ends, or the workers would wait for ever
+	defer func() { // however it ends, or the workers would wait forever
 		// Before the close lets the workers end, or the import would blame them.
 		im.producer.lost.Store(!im.readAll.Load())
 		im.queue.Close()

@@ -150,7 +150,7 @@ func (r *rig) audit(t *testing.T, what string, s *engine.Snapshot) {
 	}
 	for _, status := range importer.Statuses() {
 		want[status] += 0
-		got[status] = s.Counter(importer.StatusCounter(status))
+		got[status] = s.Counter("rows/" + string(status))
 	}
 	if !maps.Equal(got, want) || s.Counter("rows/read") != r.read || s.Counter("rows") != len(r.saved) {
 		t.Fatalf("%s: the counters are %v, want %v of %d read", what, s.Counters, want, r.read)

@@ -61,7 +61,10 @@ func (im *Import) gather(batch []Row) []Row {
 			batch = append(batch, row)
 		}
 	}
-	return im.unsaved.drain(batch)
+	for row, ok := im.unsaved.take(); ok; row, ok = im.unsaved.take() {
+		batch = append(batch, row)
+	}
+	return batch
 }
 
 // storing returns the work of saving batch. A row counts once it is safe.

@@ -31,60 +31,27 @@ func (p *pile) take() (row Row, ok bool) {
 	return row, true
 }
 
-// drain moves all rows to the end of batch.
-func (p *pile) drain(batch []Row) []Row {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	batch, p.rows = append(batch, p.rows...), nil
-	return batch
-}
-
-// stranded lists the workers that failed with a row in hand and have not started
-// again. One that is cancelled before its restart runs no code, so it cannot
-// hand the row back itself.
-type stranded struct {
-	mu      sync.Mutex
-	workers map[string]*worker // by path
-	cancels int                // how many workers had been cancelled at the last look
-}
-
-func (s *stranded) add(w *worker) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.workers[w.path] = w
-}
-
-func (s *stranded) remove(w *worker) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.workers, w.path)
-}
-
-// relieve moves the rows of those that have been cancelled to returned. Every
-// worker calls it as it ends, so it reads the whole team only after a new cancel.
-func (s *stranded) relieve(ctx context.Context, team *engine.Scope, returned *pile) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.workers) == 0 {
+// recoverRows returns the rows of workers that failed, and were cancelled before
+// their restart. Such a worker runs no code, so it cannot return its row itself.
+// Every worker calls this as it ends, so it reads the whole team only after a new cancel.
+func (im *Import) recoverRows(ctx context.Context) {
+	im.recovering.Lock()
+	defer im.recovering.Unlock()
+	tree, path := engine.TreeOf(ctx), im.workers.Path()
+	scope := tree.Snapshot(engine.Query{Budget: 1, Recent: 1, Keep: path}).Find(path)
+	if scope == nil || scope.Tally[engine.Cancelled] == im.cancels {
 		return
 	}
-	scope := inspect(ctx, team.Path())
-	if scope == nil || scope.Tally[engine.Cancelled] == s.cancels {
-		return
+	im.cancels = scope.Tally[engine.Cancelled]
+	ended := map[string]bool{}
+	for _, node := range tree.Snapshot(engine.Query{Recent: 1}).Nodes {
+		ended[node.Path] = node.State == engine.Cancelled
 	}
-	s.cancels = scope.Tally[engine.Cancelled]
-	for _, node := range engine.TreeOf(ctx).Snapshot(engine.Query{Recent: 1}).Nodes {
-		if w := s.workers[node.Path]; w != nil && node.State == engine.Cancelled {
-			w.holding = false
-			returned.put(w.row)
-			delete(s.workers, w.path)
+	for i := range im.team {
+		if w := &im.team[i]; ended[w.path] {
+			w.returnRow()
 		}
 	}
-}
-
-// inspect returns the node at path as it is now, or nil if the tree has dropped it.
-func inspect(ctx context.Context, path string) *engine.Node {
-	return engine.TreeOf(ctx).Snapshot(engine.Query{Budget: 1, Recent: 1, Keep: path}).Find(path)
 }
 
 // A latch ends one coroutine's waits without cancelling the coroutine.
@@ -98,7 +65,8 @@ type latch struct {
 func (l *latch) until(ctx context.Context) context.Context {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if ctx, l.cancel = context.WithCancel(ctx); l.released {
+	ctx, l.cancel = context.WithCancel(ctx)
+	if l.released {
 		l.cancel()
 	}
 	return ctx
@@ -107,7 +75,8 @@ func (l *latch) until(ctx context.Context) context.Context {
 func (l *latch) release() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.released = true; l.cancel != nil {
+	l.released = true
+	if l.cancel != nil {
 		l.cancel()
 	}
 }

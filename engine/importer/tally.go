@@ -27,16 +27,15 @@ func (c Counts) Sum() (sum int) {
 // Answers returns the number of rows that a directory has answered.
 func (c Counts) Answers() int { return c[Found] + c[Ambiguous] + c[NotFound] }
 
-// The names of the counters that an import publishes. There is also one for
-// each status: see [StatusCounter]. Once the run has ended, those add up to readCounter.
-const (
-	settledCounter = "rows" // saved so far, with the total
-	rateCounter    = "rows/s"
-	readCounter    = "rows/read"
-)
-
-// StatusCounter names the counter of a status, as in "rows/found".
-func StatusCounter(status Status) string { return "rows/" + string(status) }
+// Counts returns the rows of each status. After Run they add up to the rows that
+// were read, with those of an earlier run.
+func (im *Import) Counts() Counts {
+	counts := Counts{}
+	for _, status := range statuses {
+		counts[status] = im.tally.of(status).Value()
+	}
+	return counts
+}
 
 // A tally keeps the counters.
 type tally struct {
@@ -51,15 +50,15 @@ type tally struct {
 
 func newTally(ctx context.Context, total int, earlier Counts) *tally {
 	t := &tally{
-		settled:  engine.NewCounter(ctx, settledCounter),
-		rate:     engine.NewCounter(ctx, rateCounter).As(engine.CountsRate),
-		rowsRead: engine.NewCounter(ctx, readCounter).As(engine.CountsRead),
+		settled:  engine.NewCounter(ctx, "rows"),
+		rate:     engine.NewCounter(ctx, "rows/s").As(engine.CountsRate),
+		rowsRead: engine.NewCounter(ctx, "rows/read").As(engine.CountsRead),
 	}
 	t.settled.SetTotal(total)
 	t.settled.Set(earlier.Sum())
 	t.rowsRead.Set(earlier.Sum())
 	for i, status := range statuses {
-		t.byStatus[i] = engine.NewCounter(ctx, StatusCounter(status)).As(engine.CountsStatus)
+		t.byStatus[i] = engine.NewCounter(ctx, "rows/"+string(status)).As(engine.CountsStatus)
 		t.byStatus[i].Set(earlier[status])
 	}
 	t.of(Unchecked).As(engine.CountsUnchecked)

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxAttempts keeps one bad row from restarting its worker for ever.
+	// maxAttempts keeps one bad row from restarting its worker forever.
 	maxAttempts = 3
 	// probeRows is how many rejections in a row, from the start, show a wrong request.
 	probeRows    = 10
@@ -28,7 +28,6 @@ type worker struct {
 }
 
 func (w *worker) run(ctx context.Context) error {
-	w.stranded.remove(w)
 	defer w.cleanUp(ctx)
 	for {
 		if more, err := w.take(ctx); !more {
@@ -51,12 +50,13 @@ func (w *worker) take(ctx context.Context) (more bool, err error) {
 		return true, nil
 	}
 	w.attempts, w.failure = 0, nil
-	if w.row, w.holding = w.returned.take(); w.holding {
+	w.row, w.holding = w.returned.take()
+	if w.holding {
 		return true, nil
 	}
 	w.row, err = w.queue.Receive(ctx)
 	if errors.Is(err, engine.ErrClosed) {
-		w.stranded.relieve(ctx, w.workers, &w.returned)
+		w.recoverRows(ctx)
 		w.row, w.holding = w.returned.take()
 		return w.holding, context.Cause(ctx)
 	}
@@ -76,19 +76,18 @@ func (w *worker) check(ctx context.Context) error {
 	}
 	w.attempts++
 	probe := w.probes.Load() < probeRows && w.probes.Add(1) <= probeRows
-	err := engine.Work(ctx, "checks "+w.row.Address.Text, func(ctx context.Context) error {
-		verdict, err := w.config.Directory.Check(ctx, w.row.Address)
-		if err == nil {
-			w.row.Verdict = verdict
-		}
+	var verdict Verdict
+	err := engine.Work(ctx, "checks %s", func(ctx context.Context) (err error) {
+		verdict, err = w.config.Directory.Check(ctx, w.row.Address)
 		return err
-	})
-	_, calledOff := errors.AsType[*engine.Cancellation](err)
+	}, w.row.Address.Text)
+	_, taskCancelled := errors.AsType[*engine.Cancellation](err)
 	switch {
 	case err == nil:
+		w.row.Verdict = verdict
 	case ctx.Err() != nil:
 		w.attempts-- // the row is not to blame
-	case calledOff: // something below the worker was cancelled, and that never goes up
+	case taskCancelled: // something below the worker was cancelled, and that never goes up
 		w.row.Verdict = Verdict{Status: Unchecked, Note: "the check was cancelled"}
 		return nil
 	default:
@@ -120,19 +119,20 @@ func (w *worker) blame(ctx context.Context, err error, probe bool) error {
 // cleanUp leaves a cancelled worker's row to the others. A failed one keeps it.
 func (w *worker) cleanUp(ctx context.Context) {
 	if !cancelled(ctx) {
-		if w.holding {
-			w.stranded.add(w)
-		}
 		return
 	}
-	if w.holding {
-		w.holding = false
-		w.returned.put(w.row)
-	}
+	w.returnRow()
 	if w.config.Cleanup != nil {
 		if err := engine.Shield(ctx, cleanupLimit, w.config.Cleanup); err != nil {
 			engine.Note(ctx, "Cleanup failed: %v", err)
 		}
+	}
+}
+
+func (w *worker) returnRow() {
+	if w.holding {
+		w.holding = false
+		w.returned.put(w.row)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -14,6 +15,7 @@ import (
 	"canopy/engine/importer"
 	"canopy/engine/importer/job"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/report"
 	"canopy/ui/internal/source"
 )
@@ -41,7 +43,7 @@ func (c *importCommand) open() (*job.Job, error) {
 		return nil, err
 	}
 	return job.Open(job.Config{
-		Input: c.File, Out: c.Out, DB: c.DB, Columns: c.Column, Country: c.Country, Encoding: c.Encoding, NoHeader: c.NoHeader,
+		Input: c.File, Stdin: os.Stdin, Out: c.Out, DB: c.DB, Columns: c.Column, Country: c.Country, Encoding: c.Encoding, NoHeader: c.NoHeader,
 		Workers: c.Workers, Buffer: c.Buffer, Strategy: strategy, Directories: c.Directory, Pick: c.Pick, Rate: c.Rate,
 	})
 }
@@ -56,8 +58,8 @@ func (c *importCommand) Run() error {
 		return launch.Usage(err)
 	}
 	defer j.Close()
-	for _, notice := range j.Notices() {
-		tell(c.Output, notice)
+	for _, host := range j.PublicHosts() {
+		tell(c.Output, publicHostNotice(host))
 	}
 
 	// A reader that goes away must stop the import as Ctrl-C does, not kill it.
@@ -67,25 +69,37 @@ func (c *importCommand) Run() error {
 	ctx, stop := context.WithCancelCause(signalled)
 	defer stop(nil)
 
-	run := c.start(ctx, j, cues, stop)
-	var viewErr error
-	if run.tree != nil {
-		viewErr = c.Watch(ctx, source.Live{
-			Feed: source.FeedOf(run.tree), Title: "import", Source: job.Code, Folded: c.folded(), Summary: run.lines,
-			About: "A real import of " + c.inputName() + ". While it runs, c, s and f act on it.",
+	var (
+		tree    *engine.Tree
+		cued    *prompter
+		lines   atomic.Value // of the summary, once the job has ended
+		view    sync.WaitGroup
+		viewErr error
+	)
+	lines.Store([]string(nil))
+	defer view.Wait() // so that a panic finds the terminal restored
+	summary := j.Run(ctx, func(started *engine.Tree) {
+		if c.Dashboard() {
+			started.RecordHistory()
+		}
+		tree, cued = started, prompt(source.FeedOf(started), cues, func() { stop(errors.New("a --do command was wrong")) })
+		view.Go(func() {
+			viewErr = c.Watch(ctx, source.Live{
+				Feed: source.FeedOf(tree), Title: "import", Source: job.Code, Folded: c.folded(),
+				Summary: func() []string { return lines.Load().([]string) },
+				About:   messages.Say("A real import of %s. While it runs, c, s and f act on it.", filepath.Base(c.inputName())),
+			})
+			if viewErr != nil || c.Dashboard() {
+				stop(errors.New("you quit"))
+			}
+			if ctx.Err() != nil {
+				release() // a second Ctrl-C ends the process; the database is safe even then
+			}
 		})
-	}
-	if viewErr != nil || c.Dashboard() {
-		stop(errors.New("you quit"))
-	}
-	if ctx.Err() != nil {
-		release() // a second Ctrl-C ends the process; the database is safe even then
-	}
-	<-run.done
-	if run.panicked != nil {
-		panic(run.panicked)
-	}
-	return c.conclude(run, viewErr)
+	})
+	lines.Store(c.describe(summary))
+	view.Wait()
+	return c.conclude(tree, summary, cued, viewErr)
 }
 
 // folded leaves one worker open. With several directories each has a group for
@@ -99,53 +113,9 @@ func (c *importCommand) folded() (paths []string) {
 
 func (c *importCommand) inputName() string {
 	if c.File == "-" {
-		return "standard input"
+		return messages.Say("standard input")
 	}
-	return filepath.Base(c.File)
-}
-
-// An importRun is a job on its own goroutine.
-type importRun struct {
-	tree     *engine.Tree // nil if it never began
-	prompter *prompter
-	summary  atomic.Pointer[job.Summary]
-	panicked any // kept until the terminal has been restored
-	done     chan struct{}
-}
-
-// start returns once the tree stands, or the job has ended without one.
-func (c *importCommand) start(ctx context.Context, j *job.Job, cues []engine.Cue, stop context.CancelCauseFunc) *importRun {
-	run := &importRun{done: make(chan struct{})}
-	standing := make(chan struct{})
-	go func() {
-		defer close(run.done)
-		defer func() {
-			if value := recover(); value != nil {
-				run.panicked = value
-				stop(nil)
-			}
-		}()
-		summary := j.Run(ctx, func(tree *engine.Tree) {
-			if c.Dashboard() {
-				tree.RecordHistory()
-			}
-			run.tree, run.prompter = tree, prompt(source.FeedOf(tree), cues, func() { stop(errors.New("a --do command was wrong")) })
-			close(standing)
-		})
-		run.summary.Store(&summary)
-	}()
-	select {
-	case <-standing:
-	case <-run.done:
-	}
-	return run
-}
-
-func (r *importRun) lines() []string {
-	if summary := r.summary.Load(); summary != nil {
-		return summary.Lines()
-	}
-	return nil
+	return c.File
 }
 
 type importReport struct {
@@ -157,22 +127,19 @@ type importReport struct {
 	Guarded  int      `json:"cells_made_safe"`
 }
 
-func (c *importCommand) conclude(run *importRun, viewErr error) error {
-	summary := run.summary.Load()
+func (c *importCommand) conclude(tree *engine.Tree, summary job.Summary, cued *prompter, viewErr error) error {
 	out := os.Stdout
 	if c.JSON {
 		out = os.Stderr
-		viewErr = errors.Join(viewErr, launch.PrintReport(os.Stdout, reportOf(run.tree, summary)))
+		viewErr = errors.Join(viewErr, launch.PrintReport(os.Stdout, reportOf(tree, summary)))
 	}
 	if errors.Is(viewErr, syscall.EPIPE) {
 		return errIncomplete
 	}
-	for _, line := range summary.Lines() {
+	for _, line := range c.describe(summary) {
 		fmt.Fprintln(out, c.Printable(line))
 	}
-	if run.prompter != nil {
-		viewErr = errors.Join(viewErr, run.prompter.finish(c.Output))
-	}
+	viewErr = errors.Join(viewErr, cued.finish(c.Output))
 	if viewErr == nil && !summary.OK() {
 		return errIncomplete
 	}
@@ -181,15 +148,11 @@ func (c *importCommand) conclude(run *importRun, viewErr error) error {
 
 // reportOf takes the counts from the summary, which covers the whole file and not
 // just the rows that this run read.
-func reportOf(tree *engine.Tree, summary *job.Summary) importReport {
+func reportOf(tree *engine.Tree, summary job.Summary) importReport {
 	r := importReport{Columns: summary.Columns, Output: summary.Out, Database: summary.DB, Titles: summary.Titles, Guarded: summary.Guarded}
-	r.Report = report.Report{Outcome: engine.OutcomeFailed, Nodes: []report.Node{}, Errors: []report.Error{}}
-	failure := summary.Err
-	if tree != nil {
-		r.Report, failure = report.New(tree.Snapshot(engine.Query{})), summary.OutErr
-	}
-	if failure != nil {
-		r.Outcome, r.Errors = engine.OutcomeFailed, append(r.Errors, report.Error{Path: "import", Message: failure.Error(), AtMS: r.ElapsedMS})
+	r.Report = report.New(tree.Snapshot(engine.Query{}))
+	if summary.OutErr != nil {
+		r.Outcome, r.Errors = engine.OutcomeFailed, append(r.Errors, report.Error{Path: "import", Message: summary.OutErr.Error(), AtMS: r.ElapsedMS})
 	}
 	r.Rows = map[string]int{"read": summary.Rows}
 	for _, status := range importer.Statuses() {

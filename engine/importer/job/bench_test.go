@@ -90,7 +90,7 @@ func BenchmarkServer(b *testing.B) {
 				busy.Store(0)
 				start := time.Now()
 				j := must(openUsual(c))
-				if s := j.Run(b.Context(), nil); j.Close() != nil || !s.OK() {
+				if s := j.Run(b.Context(), ignore); j.Close() != nil || !s.OK() {
 					b.Fatal(said(s))
 				}
 				imports += float64(time.Since(start))

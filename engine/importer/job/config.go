@@ -19,19 +19,13 @@ const (
 	maxRate        = 1_000_000
 )
 
-// The values of Config.Pick.
-const (
-	pickAny  = "any"
-	pickRace = "race"
-)
-
 // Config is the command line of an import. A zero value means the default, but
 // for Workers and Buffer, which are taken as they are.
 type Config struct {
-	Input string    // a path, or "-" for Stdin
-	Stdin io.Reader // os.Stdin if nil
-	Out   string    // users.csv gives users.checked.csv
-	DB    string    // users.csv gives users.canopy.db
+	Input string // a path, or "-" for Stdin
+	Stdin io.Reader
+	Out   string // users.csv gives users.checked.csv
+	DB    string // users.csv gives users.canopy.db
 
 	Columns  []string
 	Country  string
@@ -51,7 +45,7 @@ type Config struct {
 
 // complete fills in the defaults and checks the limits.
 func (c *Config) complete() error {
-	c.Pick = cmp.Or(c.Pick, pickAny)
+	c.Pick = cmp.Or(c.Pick, "any")
 	c.backoff = cmp.Or(c.backoff, 400*time.Millisecond)
 	rateFits := c.Rate == 0 || minRate <= c.Rate && c.Rate <= maxRate
 	switch {
@@ -63,7 +57,7 @@ func (c *Config) complete() error {
 		return fmt.Errorf("--buffer must be from 0 to %d, not %d", maxBuffer, c.Buffer)
 	case !rateFits:
 		return fmt.Errorf("--rate must be from %g to %d requests a second, not %g", minRate, maxRate, c.Rate)
-	case c.Pick != pickAny && c.Pick != pickRace:
+	case c.Pick != "any" && c.Pick != "race":
 		return fmt.Errorf("--pick must be race or any, not %q", c.Pick)
 	case len(c.Directories) > maxDirectories:
 		return fmt.Errorf("--directory can be given at most %d times", maxDirectories)

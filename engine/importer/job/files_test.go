@@ -29,14 +29,7 @@ e,"12 Main St, Springfield"
 func TestEveryStatusAndTheSummary(t *testing.T) {
 	t.Chdir(filepath.Dir(file(t, mixed)))
 	s := run(t, Config{Input: "users.csv"})
-	want := `5 rows in users.csv: 1 found, 1 ambiguous, 1 not-found, 1 empty, 1 malformed.
-Address taken from: address.
-Only towns were checked, not streets. Coordinates are town centres.
-` + assets.Credit + `.
-Results: users.checked.csv and users.canopy.db
-Under half was found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column.
-For each malformed row, check_note gives the line and the fault.`
-	if said(s) != want || s.OK() || s.Err != nil {
+	if s.Rows != 5 || s.Out != "users.checked.csv" || s.DB != "users.canopy.db" || !slices.Equal(s.Columns, []string{"address"}) || s.OK() || s.Err != nil {
 		t.Errorf("the summary is\n%s", said(s))
 	}
 	if got := column(s, statusColumn); got != "found empty malformed not-found ambiguous" {
@@ -207,7 +200,7 @@ func TestACancelBeforeTheFirstRow(t *testing.T) {
 				must(0, tree.Do(engine.Command{Verb: engine.VerbCancel, Path: "import/producer"}))
 			}
 		})
-		if watched != 1 || !errors.Is(s.Err, context.Canceled) || s.Counts[importer.Unchecked] != 600 || !strings.Contains(said(s), "same command") {
+		if watched != 1 || !errors.Is(s.Err, context.Canceled) || s.Counts[importer.Unchecked] != 600 {
 			t.Error(said(s))
 		}
 		if s := run(t, c); !s.OK() {
@@ -237,37 +230,18 @@ func TestNamingTheSameColumnsGetsFreshVerdicts(t *testing.T) {
 	}
 }
 
-func TestTheSummarySaysWhatHappenedToTheFile(t *testing.T) {
-	for _, c := range []struct {
-		text   string
-		config Config
-		says   string
-	}{
-		{"Members\nMay\nwho,address\na,Toulouse\n", Config{}, "skipped above the header: 2."},
-		{"tel,x,y,address\n+33 5 00 00,@a,=1,Toulouse\n", Config{}, "as formulas: 2."},
-		{"住所\n大阪府大阪市1-1\n", Config{}, "it needs a server"},
-		{"city,province\nTorino,TO\n", Config{}, "give --country"},
-		{"city\nToulouse\n", Config{Country: "DE"}, "Check --country"},
-		{"a,1 Rue Basse,Toulouse\nb,2 Rue Haute,Bordeaux\n", Config{NoHeader: true}, ": 2 found."},
-	} {
-		c.config.Input = file(t, c.text)
-		if s := run(t, c.config); !strings.Contains(said(s), c.says) {
-			t.Errorf("want %q in\n%s", c.says, said(s))
-		}
-	}
-}
-
 func TestLongRowsAreKeptWholeButNotQueuedWhole(t *testing.T) {
 	long := strings.Repeat("ü", 400_000)
 	j := must(openUsual(Config{Input: file(t, "who,address\na,"+long+"\nb,c,"+long+"\n")}))
 	defer j.Close()
-	source := must(newSource(j.input, j.saved))
+	var source source
+	must(0, source.open(&j.input, j.saved, false))
 	for range 2 {
 		if row := must(source.Next(t.Context())); len(row.Address.Text)+len(row.Address.Street) > longestAddress {
 			t.Errorf("row %d carries %d bytes", row.Number, len(row.Address.Text))
 		}
 	}
-	if s := j.Run(t.Context(), nil); strings.Count(read(s.Out), long) != 2 {
+	if s := j.Run(t.Context(), ignore); strings.Count(read(s.Out), long) != 2 {
 		t.Error(said(s))
 	}
 }

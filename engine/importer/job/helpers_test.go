@@ -28,9 +28,9 @@ func TestMain(m *testing.M) {
 
 func childImport(input string, directories []string) int {
 	j := must(openUsual(Config{Input: input, Directories: directories}))
-	s := j.Run(context.Background(), nil)
+	s := j.Run(context.Background(), ignore)
 	if j.Close() != nil || !s.OK() {
-		fmt.Println(s.Lines())
+		fmt.Println(said(s))
 		return 1
 	}
 	status, _ := os.ReadFile("/proc/self/status") // for the benchmark, where there is one
@@ -102,7 +102,7 @@ const (
 
 func run(t testing.TB, c Config) Summary {
 	t.Helper()
-	return runWatched(t.Context(), t, c, nil)
+	return runWatched(t.Context(), t, c, ignore)
 }
 
 // runWatched also checks that the summary counts what the checked file holds.
@@ -128,7 +128,9 @@ func runWatched(ctx context.Context, t testing.TB, c Config, watch func(*engine.
 	return s
 }
 
-func said(s Summary) string { return strings.Join(s.Lines(), "\n") }
+func ignore(*engine.Tree) {}
+
+func said(s Summary) string { return fmt.Sprintf("%+v", s) }
 
 // A server is a Nominatim that finds every address, unless intercept answers first.
 type server struct {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"canopy/engine/importer/internal/table"
@@ -19,77 +20,65 @@ import (
 // to count, to check and to write. The copy lets a pipe be read again, and keeps
 // an edit during the run from putting verdicts on the wrong rows.
 type input struct {
-	name     string      // for messages
 	path     string      // "" for a stream
 	key      string      // what the database knows it by
 	original fs.FileInfo // nil if it is no file
 
-	copy     *os.File
-	unlinked bool
-	size     int64
-	digest   []byte
+	copy   *os.File
+	size   int64
+	digest []byte
 
 	options table.Options
 	table.Survey
 }
 
-func openInput(c *Config) (*input, error) {
-	in := &input{name: "standard input", key: "-", options: table.Options{
-		Columns: c.Columns, Encoding: c.Encoding, NoHeader: c.NoHeader, NeedsTown: len(c.Directories) == 0, IsTown: towns.IsTown,
-	}}
-	from := c.Stdin
+func (in *input) open(c *Config) error {
+	in.key, in.options = "-", table.Options{
+		Columns: c.Columns, Encoding: c.Encoding, NoHeader: c.NoHeader,
+		NeedsTown: len(c.Directories) == 0, IsTown: towns.IsTown, HasTown: towns.HasTown,
+	}
+	from, name := c.Stdin, "standard input"
 	if c.Input != "-" {
 		file, err := os.Open(c.Input)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", c.Input, bare(err))
+			return fmt.Errorf("cannot read %s: %w", c.Input, bare(err))
 		}
 		defer file.Close()
-		from, in.name = file, c.Input
-	} else if from == nil {
-		from = os.Stdin
+		from, name = file, c.Input
 	}
 	if file, ok := from.(*os.File); ok {
 		in.original, _ = file.Stat() // if this fails, so will the read
 	}
 	if in.original != nil && in.original.IsDir() {
-		return nil, fmt.Errorf("%s is a folder: name a CSV file", in.name)
+		return fmt.Errorf("%s is a folder: name a CSV file", name)
 	}
-	if c.Input != "-" && in.original != nil && in.original.Mode().IsRegular() && !namesDescriptor(c.Input) {
+	if in.original != nil && in.original.Mode().IsRegular() && !stream.MatchString(c.Input) {
 		in.path, in.key = c.Input, resolve(c.Input)
 	}
 	if err := in.read(from); err != nil {
-		in.close()
-		return nil, err
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	return in, nil
+	return nil
 }
 
-// namesDescriptor reports whether path is like /dev/stdin, with no folder to write in.
-func namesDescriptor(path string) bool {
-	return path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
-}
+// stream matches the names of inputs that have no folder to write in.
+var stream = regexp.MustCompile(`^(-$|/dev/stdin$|/dev/fd/|/proc/self/fd/)`)
 
 func (in *input) read(from io.Reader) (err error) {
-	if in.copy, err = os.CreateTemp("", "canopy-*"); err != nil {
-		return in.copyFailed(err)
-	}
-	in.unlinked = os.Remove(in.copy.Name()) == nil // so that not even kill -9 leaves it
-
 	digest := sha256.New()
-	in.Survey, err = table.Count(io.TeeReader(from, io.MultiWriter(in.copy, digest)), in.options)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == in.copy.Name() {
-		return in.copyFailed(err)
+	in.copy, err = os.CreateTemp("", "canopy-*")
+	if err == nil {
+		_ = os.Remove(in.copy.Name()) // so that not even kill -9 leaves it; Windows refuses
+		in.Survey, err = table.Count(io.TeeReader(from, io.MultiWriter(in.copy, digest)), in.options)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", in.name, err)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op != "read" {
+		return fmt.Errorf("cannot keep a working copy in %s: %w; TMPDIR names another folder", os.TempDir(), failed.Err)
 	}
-	in.digest = digest.Sum(nil)
-	in.size, err = in.copy.Seek(0, io.SeekCurrent)
+	if err == nil {
+		in.digest = digest.Sum(nil)
+		in.size, err = in.copy.Seek(0, io.SeekCurrent)
+	}
 	return err
-}
-
-func (in *input) copyFailed(err error) error {
-	return fmt.Errorf("cannot keep a working copy of %s in %s: %w; TMPDIR names another folder", in.name, os.TempDir(), bare(err))
 }
 
 func (in *input) reader() (*table.Reader, error) {
@@ -128,14 +117,9 @@ func (in *input) rowsPerBatch() int {
 }
 
 func (in *input) close() {
-	if in.copy == nil {
-		return
-	}
-	_ = in.copy.Close() // nothing in it is needed any more
-	if !in.unlinked {
+	if in.copy.Close() == nil { // it fails if there is no open copy
 		_ = os.Remove(in.copy.Name())
 	}
-	in.copy = nil
 }
 
 // resolve returns the full path with links followed, as far as it exists.

@@ -19,17 +19,22 @@ import (
 	"canopy/engine/importer/internal/lookup"
 	"canopy/engine/importer/internal/store"
 	"canopy/engine/importer/internal/table"
+	"canopy/engine/importer/internal/web"
 )
 
 // Code holds the files in which a job's coroutines wait, for the code pane.
 var Code = []fs.FS{importer.Code, lookup.Code}
 
-// A Job is an import that is ready to run. It holds the database until Close.
+// PublicNominatim is the one of [Job.PublicHosts] that has a usage policy.
+const PublicNominatim = web.PublicNominatim
+
+// A Job is an import that is ready to run once. It holds the database until Close.
 type Job struct {
 	config      Config
-	directories *directories
-	input       *input
-	output      *output
+	directories directories
+	input       input
+	output      output
+	source      source
 	db          *store.Store
 	saved       *store.Import
 }
@@ -50,10 +55,10 @@ func (j *Job) open() (err error) {
 	if err := c.complete(); err != nil {
 		return err
 	}
-	if j.directories, err = openDirectories(c); err != nil {
+	if err := j.directories.open(c); err != nil {
 		return err
 	}
-	if j.input, err = openInput(c); err != nil {
+	if err := j.input.open(c); err != nil {
 		return err
 	}
 	if !j.directories.remote() {
@@ -62,13 +67,14 @@ func (j *Job) open() (err error) {
 		return errors.New("with --no-header, give the address columns' numbers with --column, so that no other column goes to a server")
 	}
 	c.Out, c.DB = j.input.defaultPaths(c.Out, c.DB)
-	if j.output, err = claimOutput(c.Out, c.DB, j.input); err != nil {
+	if err := j.output.claim(c.Out, c.DB, &j.input); err != nil {
 		return err
 	}
-	if j.db, err = store.Open(c.DB, j.input.perm()); err != nil {
+	j.db, err = store.Open(c.DB, j.input.perm())
+	if err != nil {
 		return j.advise(err)
 	}
-	if _, err := j.output.replaceable(j.db); err != nil {
+	if err := j.output.replaceable(j.db); err != nil {
 		return j.output.explain(err)
 	}
 	j.saved, err = j.db.Begin(store.Input{
@@ -79,105 +85,89 @@ func (j *Job) open() (err error) {
 		Fingerprint: j.input.fingerprint(j.directories.id),
 		KeepAnswers: j.directories.remote(),
 	})
-	return j.advise(err)
+	if err == nil {
+		err = j.source.open(&j.input, j.saved, j.directories.remote())
+	}
+	if err != nil {
+		return j.advise(err)
+	}
+	return nil
 }
 
 // advise says how to go on without the database. A new one has no record of the checked file.
 func (j *Job) advise(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case j.output.occupied():
+	if j.output.occupied() {
 		return fmt.Errorf("%w; to start afresh, give new names with both --db and --out", err)
 	}
 	return fmt.Errorf("%w; to start afresh, give a new name with --db", err)
 }
 
-// Notices returns what the user should be told before the first request.
-func (j *Job) Notices() []string { return j.directories.notices }
+// PublicHosts returns the public servers that the job will ask, once a second at most.
+func (j *Job) PublicHosts() []string { return j.directories.public }
 
 // Run checks the rows that have no verdict yet, and then writes the checked
 // file, also after a cancel or a failure. A run that gets no answer replaces no
-// earlier result. Run calls watch, if set, once the tree is whole; no row is read
-// until watch returns. The one exception is a database that cannot be read: then
-// there is no tree, and the summary has the error.
-//
-// Running again goes on where the last run stopped.
+// earlier result. Run calls watch once the tree is whole; no row is read
+// until watch returns.
 func (j *Job) Run(ctx context.Context, watch func(*engine.Tree)) Summary {
+	layout := j.input.Layout
 	s := Summary{
-		Input: j.input.name, DB: j.config.DB, Rows: j.input.Rows,
-		Columns: j.input.Layout.ColumnNames(), Embedded: !j.directories.remote(), Country: j.config.Country,
-		Titles: j.input.Layout.Titles, NonLatin: mostlyNonLatin(j.input.Sample),
+		DB: j.config.DB, Rows: j.input.Rows, Resumed: j.source.earlier.Sum(), NonLatin: mostlyNonLatin(j.input.Sample),
+		Columns: layout.ColumnNames(), Titles: layout.Titles, UnsureHeader: layout.UnsureHeader, Rechecked: layout.CheckColumns > 0,
 	}
-	source, err := newSource(j.input, j.saved)
-	if err != nil {
-		s.Err, s.Counts = err, importer.Counts{importer.Unchecked: s.Rows}
-		return s
-	}
-	s.Resumed = source.earlier.Sum()
-
-	var tree *engine.Tree
-	tree, s.Err = serve(ctx, j.service(source), watch)
-	s.Counts = countsOf(tree, s.Rows)
+	s.Counts, s.Err = serve(ctx, j.service(), watch)
+	s.Counts[importer.Unchecked] += s.Rows - s.Counts.Sum() // those that were never read
 	s.Slowed = slices.ContainsFunc(j.directories.patients, (*lookup.Patient).Slowed)
 
-	noVerdict := s.Counts.Answers() == 0 && s.Counts[importer.Unchecked] > 0
-	if s.Kept = noVerdict && j.output.occupied(); !s.Kept {
-		if s.Guarded, s.OutErr = j.writeChecked(); s.OutErr == nil {
-			s.Out = j.config.Out
-		}
+	noVerdict, occupied := s.Counts.Answers() == 0 && s.Counts[importer.Unchecked] > 0, j.output.occupied()
+	s.Kept = noVerdict && occupied
+	if !s.Kept {
+		s.OutErr = j.output.write(j.db, func(to io.Writer) error { return j.writeChecked(to, &s) })
+	}
+	if !s.Kept && s.OutErr == nil {
+		s.Out, s.Replaced = j.config.Out, occupied && s.Resumed == 0
 	}
 	s.Err = cmp.Or(s.Err, j.saved.Finish(!noVerdict))
 	return s
 }
 
-// writeChecked returns the number of cells that it kept from running as formulas.
-func (j *Job) writeChecked() (guarded int, err error) {
+func (j *Job) writeChecked(to io.Writer, s *Summary) (err error) {
 	layout := j.input.Layout
 	// Excel saves plain CSV with CR or CRLF, and reads it as UTF-8 only after a byte-order mark.
 	if j.input.ASCII && !layout.BOM && layout.LineEnd != "\n" {
-		if layout.BOM, err = j.saved.HasNonASCII(); err != nil {
-			return 0, err
-		}
+		layout.BOM, err = j.saved.HasNonASCII()
 	}
-	err = j.output.write(j.db, func(to io.Writer) error {
-		writer := table.NewWriter(to, layout)
-		defer func() { guarded = writer.Guarded }()
-		return merge(writer, j.input, j.saved)
-	})
-	return guarded, err
+	writer := table.NewWriter(to, layout)
+	err = errors.Join(err, merge(writer, &j.input, j.saved))
+	s.Guarded = writer.Guarded
+	return err
 }
 
-// serve runs the service. ctx is heeded only once the tree is whole, so that
-// watch is called however early the cancel comes.
-func serve(ctx context.Context, service importer.Config, watch func(*engine.Tree)) (tree *engine.Tree, err error) {
+// serve runs the service. A cancel of ctx reaches it only once the tree is whole,
+// so that watch is called however early the cancel comes.
+func serve(ctx context.Context, config importer.Config, watch func(*engine.Tree)) (importer.Counts, error) {
 	inner, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer cancel(nil)
-	unfollow := func() bool { return false }
-	err = engine.Run(inner, "import", func(root context.Context) error {
-		service.Started = func(t *engine.Tree) {
-			if tree = t; watch != nil {
-				watch(t)
-			}
-			unfollow = context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })
-			if ctx.Err() != nil {
-				<-root.Done()
-			}
+	config.Started = func(tree *engine.Tree) {
+		watch(tree)
+		context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })
+		if ctx.Err() != nil {
+			<-inner.Done()
 		}
-		return importer.New(service).Run(root)
-	})
-	unfollow()
-	return tree, err
+	}
+	service := importer.New(config)
+	err := engine.Run(inner, "import", service.Run)
+	return service.Counts(), err
 }
 
-func (j *Job) service(source *source) importer.Config {
+func (j *Job) service() importer.Config {
 	c := importer.Config{
-		Source: source, Directory: j.directories.build(&j.config), Store: j.saved,
-		Workers: j.directories.workers, Buffer: j.config.Buffer, Strategy: j.config.Strategy,
-		Total: j.input.Rows, Earlier: source.earlier, Batch: j.input.rowsPerBatch(),
+		Source: &j.source, Directory: j.directories.build(&j.config), Store: j.saved,
+		Workers: j.config.Workers, Buffer: j.config.Buffer, Strategy: j.config.Strategy,
+		Total: j.input.Rows, Earlier: j.source.earlier, Batch: j.input.rowsPerBatch(), Linger: 20 * time.Millisecond,
 
 		// The window is long enough for a dead server to use up the budget.
-		Restarts: engine.RestartPolicy{Budget: 10 + j.directories.workers, Window: 2 * time.Minute},
+		Restarts: engine.RestartPolicy{Budget: 10 + j.config.Workers, Window: 2 * time.Minute},
 	}
 	if j.directories.remote() {
 		once := lookup.NewOnce(c.Directory, j.saved)
@@ -188,31 +178,11 @@ func (j *Job) service(source *source) importer.Config {
 	return c
 }
 
-// countsOf counts the rows that were never read as unchecked too.
-func countsOf(tree *engine.Tree, rows int) importer.Counts {
-	snapshot := tree.Snapshot(engine.Query{Budget: 1, Recent: 1})
-	counts := importer.Counts{}
-	for _, status := range importer.Statuses() {
-		counts[status] = snapshot.Counter(importer.StatusCounter(status))
-	}
-	counts[importer.Unchecked] += rows - counts.Sum()
-	return counts
-}
-
 // Close lets go of the database, the checked file, the copy of the input and the connections.
 func (j *Job) Close() error {
-	var err error
-	if j.db != nil {
-		err = j.db.Close()
+	for _, server := range j.directories.servers {
+		server.Close()
 	}
-	if j.output != nil {
-		err, j.output = errors.Join(err, j.output.lock.Release()), nil
-	}
-	if j.input != nil {
-		j.input.close()
-	}
-	if j.directories != nil {
-		j.directories.close()
-	}
-	return err
+	j.input.close()
+	return errors.Join(j.db.Close(), j.output.lock.Release())
 }

@@ -21,7 +21,8 @@ func merge(writer *table.Writer, in *input, saved *store.Import) error {
 	reader, err := in.reader()
 	for err == nil {
 		var row table.Row
-		if row, err = reader.Next(); err != nil {
+		row, err = reader.Next()
+		if err != nil {
 			break
 		}
 		if len(page) == 0 {

@@ -25,26 +25,26 @@ type output struct {
 	lock  *store.Lock
 }
 
-// claimOutput refuses now what would otherwise be refused after the last row.
-func claimOutput(name, db string, in *input) (o *output, err error) {
-	o = &output{name: name, path: resolve(name), input: in}
+// claim refuses now what would otherwise be refused after the last row.
+func (o *output) claim(name, db string, in *input) (err error) {
+	o.name, o.path, o.input = name, resolve(name), in
 	if store.Owns(resolve(db), o.path) {
-		return nil, fmt.Errorf("%s cannot be both the checked file and the database", name)
+		return fmt.Errorf("%s cannot be both the checked file and the database", name)
 	}
 	// These names are the same on every run, so what a kill left behind is replaced.
 	id := sha256.Sum256([]byte(strings.ToLower(filepath.Base(o.path))))
 	stem := filepath.Join(filepath.Dir(o.path), fmt.Sprintf(".canopy-%x", id[:6]))
 	o.draft = stem + ".tmp"
 	if info, statErr := os.Stat(db); statErr != nil || info.Size() == 0 {
-		_, err = o.replaceable(nil) // before a database is made
+		err = o.replaceable(nil) // before a database is made
 	}
 	if err == nil {
 		o.lock, err = store.TakeLock(stem + ".lock")
 	}
 	if err != nil {
-		return nil, o.explain(err)
+		return o.explain(err)
 	}
-	return o, nil
+	return nil
 }
 
 func (o *output) explain(err error) error {
@@ -57,40 +57,40 @@ func (o *output) occupied() bool {
 	return err == nil && info.Size() > 0
 }
 
-// replaceable returns the file that is there now, if any, or why it must stay.
+// replaceable returns why the file that is there now must stay, or nil.
 // A file that holds anything goes only if db has written exactly its bytes.
-func (o *output) replaceable(db *store.Store) (fs.FileInfo, error) {
+func (o *output) replaceable(db *store.Store) error {
 	info, err := os.Lstat(o.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
+		return nil
 	case err != nil:
-		return nil, err
+		return err
 	case o.input.original != nil && os.SameFile(info, o.input.original):
-		return nil, errors.New("it is the input")
+		return errors.New("it is the input")
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not an ordinary file")
+		return errors.New("it is not an ordinary file")
 	case info.Mode().Perm()&0o200 == 0:
-		return nil, errors.New("it is read-only")
+		return errors.New("it is read-only")
 	case info.Size() == 0:
-		return info, nil
+		return nil
 	case db == nil:
-		return nil, errUnproven
+		return errUnproven
 	}
 	file, err := os.Open(o.path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	sum := sha256.New()
 	if _, err := io.Copy(sum, file); err != nil {
-		return nil, err
+		return err
 	}
 	ours, err := db.Wrote(hex.EncodeToString(sum.Sum(nil)))
 	if err == nil && !ours {
 		err = errUnproven
 	}
-	return info, err
+	return err
 }
 
 // write replaces the checked file in one step with what fill writes, or leaves it as it was.
@@ -104,14 +104,10 @@ func (o *output) write(db *store.Store, fill func(io.Writer) error) error {
 		_ = draft.Chmod(old.Mode().Perm() & o.input.perm()) // some file systems have no modes
 	}
 	sum := sha256.New()
-	if err = fill(io.MultiWriter(draft, sum)); err == nil {
-		err = draft.Sync()
-	}
-	if err = errors.Join(err, draft.Close()); err == nil {
-		err = db.NoteOutput(o.path, hex.EncodeToString(sum.Sum(nil)))
-	}
+	err = errors.Join(fill(io.MultiWriter(draft, sum)), draft.Sync(), draft.Close())
 	if err == nil {
-		_, err = o.replaceable(db) // a run can take hours
+		// The file is examined again, because a run can take hours.
+		err = errors.Join(db.NoteOutput(o.path, hex.EncodeToString(sum.Sum(nil))), o.replaceable(db))
 	}
 	if err == nil {
 		err = os.Rename(o.draft, o.path)

@@ -75,11 +75,11 @@ func TestTwoImportsNeverShareAnOutput(t *testing.T) {
 }
 
 func TestARunWithoutAVerdictLeavesEarlierResults(t *testing.T) {
-	c := Config{Input: file(t, mixed)}
+	c := Config{Input: file(t, mixed+"f,"+strings.Repeat("x", 2*longestAddress))}
 	first := run(t, c)
 	before, mistyped := read(first.Out), c
 	mistyped.Directories, mistyped.Workers = []string{newServer(t, reply(404, "")).URL}, 1
-	if s := run(t, mistyped); s.OK() || read(first.Out) != before || !strings.Contains(said(s), "left as they were") {
+	if s := run(t, mistyped); s.OK() || read(first.Out) != before || !s.Kept {
 		t.Error(said(s))
 	}
 	if s := run(t, c); s.Resumed != s.Rows {
@@ -94,7 +94,7 @@ func TestResultsAreNoMoreReadableThanTheInput(t *testing.T) {
 	c := Config{Input: file(t, mixed)}
 	for _, mode := range []os.FileMode{0o644, 0o640, 0o400} { // the first run leaves files that the others must tighten
 		must(0, os.Chmod(c.Input, mode))
-		runWatched(t.Context(), t, c, nil)
+		runWatched(t.Context(), t, c, ignore)
 		runWatched(t.Context(), t, c, func(*engine.Tree) {
 			for _, name := range filesBeside(c.Input) {
 				if info := must(os.Stat(filepath.Join(filepath.Dir(c.Input), name))); info.Size() > 0 && info.Mode()&0o044&^mode != 0 {
@@ -142,7 +142,7 @@ func TestADatabaseOfTheFirstReleaseResumes(t *testing.T) {
 	defer j.Close()
 	server := newServer(t, nil) // stands in, since that port is not ours
 	j.directories.servers[0] = must(web.New(server.URL, web.Country{}))
-	if s := j.Run(t.Context(), nil); j.directories.id != itsServer || !s.OK() || s.Resumed != 4 || server.count() != 2 || s.Counts["found"] != 5 {
+	if s := j.Run(t.Context(), ignore); j.directories.id != itsServer || !s.OK() || s.Resumed != 4 || server.count() != 2 || s.Counts["found"] != 5 {
 		t.Errorf("as %s, after %d requests:\n%s", j.directories.id, server.count(), said(s))
 	}
 }

@@ -66,7 +66,7 @@ func TestARefusedKeyStopsAtOnce(t *testing.T) {
 		for _, others := range [][]string{nil, {newServer(t, hang).URL}} {
 			server := newServer(t, reply(403, ""))
 			s := run(t, Config{Input: file(t, numbered(500)), Directories: append(others, server.URL), Strategy: strategy})
-			if server.count() > usualWorkers || !strings.Contains(s.Lines()[0], "403") {
+			if server.count() > usualWorkers || !strings.Contains(fmt.Sprint(s.Err), "403") {
 				t.Errorf("%s: after %d requests:\n%s", strategy, server.count(), said(s))
 			}
 		}
@@ -89,7 +89,7 @@ func TestTenRejectionsFromTheStartStopTheImport(t *testing.T) {
 	for _, strategy := range strategies {
 		server := newServer(t, reply(400, "no thanks"))
 		s := run(t, Config{Input: file(t, numbered(50)), Directories: []string{server.URL}, Strategy: strategy, Workers: 1})
-		if first := s.Lines()[0]; server.count() != 10 || !strings.Contains(first, "first 10") || !strings.Contains(first, "no thanks") {
+		if first := fmt.Sprint(s.Err); server.count() != 10 || !strings.Contains(first, "first 10") || !strings.Contains(first, "no thanks") {
 			t.Errorf("%s: after %d requests:\n%s", strategy, server.count(), said(s))
 		}
 	}
@@ -99,7 +99,7 @@ func TestA429CostsNoRowAndNoTry(t *testing.T) {
 	server := newServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
 		return n <= 3*lookup.Attempts && reply(429, "")(w, r, n)
 	})
-	if s := run(t, Config{Input: file(t, numbered(1)), Directories: []string{server.URL}}); !s.OK() || !strings.Contains(said(s), "slowed down") {
+	if s := run(t, Config{Input: file(t, numbered(1)), Directories: []string{server.URL}}); !s.OK() || !s.Slowed {
 		t.Error(said(s))
 	}
 }
@@ -212,26 +212,26 @@ func TestACancelEndsRequestsAndKeepsVerdicts(t *testing.T) {
 		}
 		return n > 50 && n <= 50+usualWorkers && hang(w, r, n)
 	})
-	j := must(openUsual(Config{Input: file(t, numbered(300)), Directories: []string{server.URL}}))
-	defer j.Close()
-	if s := j.Run(ctx, nil); s.Counts["found"] != 50 || strings.Count(read(s.Out), ",found,") != 50 {
+	c := Config{Input: file(t, numbered(300)), Directories: []string{server.URL}}
+	if s := runWatched(ctx, t, c, ignore); s.Counts["found"] != 50 || strings.Count(read(s.Out), ",found,") != 50 {
 		t.Error(said(s))
 	}
-	if s := j.Run(t.Context(), nil); !s.OK() || server.count() != 300+usualWorkers {
+	if s := run(t, c); !s.OK() || server.count() != 300+usualWorkers {
 		t.Errorf("after %d requests:\n%s", server.count(), said(s))
 	}
 }
 
-func TestAPolicyTightensTheLimits(t *testing.T) {
-	d := &directories{workers: 50}
-	policy := web.Policy{Concurrency: 1, Rate: 1, Notice: "One request a second."}
-	if !d.heed(web.Policy{}) || !d.heed(policy) || d.heed(policy) {
-		t.Error("a host with a policy must be taken once, and only once")
+// Opening sends nothing, so no host is contacted here.
+func TestAPublicHostTightensTheLimits(t *testing.T) {
+	var d directories
+	c := Config{Workers: 50, Directories: []string{"https://" + web.PublicNominatim, "http://localhost:1"}}
+	if err := d.open(&c); err != nil || c.Workers != 1 || !slices.Equal(d.public, []string{web.PublicNominatim}) {
+		t.Fatalf("%d workers for %q, %v", c.Workers, d.public, err)
 	}
-	if d.workers != 1 || !slices.Equal(d.notices, []string{policy.Notice}) {
-		t.Errorf("%d workers, and the notices %q", d.workers, d.notices)
+	if public := d.servers[0]; rateFor(public, 0) != 1 || rateFor(public, 20) != 1 || rateFor(public, 0.5) != 0.5 || rateFor(d.servers[1], 20) != 20 {
+		t.Error("--rate must only lower a public host's rate")
 	}
-	if tighter(0, policy.Rate) != 1 || tighter(20, policy.Rate) != 1 || tighter(0.5, policy.Rate) != 0.5 {
-		t.Error("--rate must only lower a policy's rate")
+	if err := d.open(&c); err == nil {
+		t.Error("a public host was taken twice")
 	}
 }

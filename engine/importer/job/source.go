@@ -1,8 +1,9 @@
 package job
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 
 	"canopy/engine/importer"
@@ -18,46 +19,37 @@ type source struct {
 	reader  *table.Reader
 	earlier importer.Counts
 	settled []bool // by row number
+	remote  bool   // the directory is a server
 }
 
-func newSource(in *input, saved *store.Import) (s *source, err error) {
-	s = &source{earlier: importer.Counts{}, settled: make([]bool, in.Rows+1)}
-	err = saved.Results(func(page []store.Result) {
+func (s *source) open(in *input, saved *store.Import, remote bool) (err error) {
+	s.earlier, s.settled, s.remote = importer.Counts{}, make([]bool, in.Rows+1), remote
+	s.reader, err = in.reader()
+	return errors.Join(err, saved.Results(func(page []store.Result) {
 		for _, r := range page {
-			if status := r.Verdict.Status; status.IsAnswer() || status == importer.Empty || status == importer.Malformed {
+			if status := r.Verdict.Status; status != importer.Unchecked && slices.Contains(importer.Statuses(), status) {
 				s.settled[r.Number] = true
 				s.earlier[status]++
 			}
 		}
-	})
-	if err == nil {
-		s.reader, err = in.reader()
-	}
-	return s, err
+	}))
 }
 
 func (s *source) Next(context.Context) (importer.Row, error) {
-	for {
-		row, err := s.reader.Next()
-		if err != nil {
-			return importer.Row{}, err
-		}
-		if s.settled[row.Number] {
-			continue
-		}
-		next := importer.Row{Number: row.Number, Line: row.Line, Address: row.Address}
-		switch {
-		case row.Malformed != "":
-			next.Address.Text = start(row.Raw)
-			next.Verdict = importer.Verdict{Status: importer.Malformed, Note: row.Malformed}
-		case row.Empty:
-			next.Verdict = importer.Verdict{Status: importer.Empty, Note: cmp.Or(row.Warning, "no address")}
-		case len(row.Address.Text) > longestAddress:
-			next.Address = importer.Address{Text: start(row.Address.Text)}
-			next.Verdict = importer.Verdict{Status: importer.NotFound, Note: "too long to be an address"}
-		}
-		return next, nil
+	row, err := s.reader.Next()
+	for err == nil && s.settled[row.Number] {
+		row, err = s.reader.Next()
 	}
+	switch {
+	case row.Verdict.Status == importer.Malformed:
+		row.Address.Text = start(row.Raw)
+	case len(row.Address.Text) > longestAddress:
+		row.Address = importer.Address{Text: start(row.Address.Text)}
+		if s.remote { // not "not-found", which would count as an answer from the server
+			row.Verdict = importer.Verdict{Status: importer.Unchecked, Note: "too long to be sent as an address"}
+		}
+	}
+	return row.Row, err
 }
 
 // start copies as much of text as a row may carry.

@@ -1,4 +1,4 @@
-// Package lookup stacks the manners of a good client on a directory: a rate
+// Package lookup adds what a good client needs to a directory: a rate
 // limit and retries ([Patient]), several directories at once ([Race], [Any]),
 // and one request for equal addresses ([Once]). Every wait shows in the tree.
 package lookup
@@ -7,9 +7,9 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"strconv"
 	"time"
 
 	"canopy/engine"
@@ -46,13 +46,13 @@ func NewPatient(d Directory, perSecond float64, backoff time.Duration) *Patient 
 }
 
 // Slowed reports whether the server has asked for fewer requests.
-func (p *Patient) Slowed() bool { return p.pace.currentRound() > 0 }
+func (p *Patient) Slowed() bool { return p.pace.round.Load() > 0 }
 
 // Check spends an attempt only on a transient fault. A redirect or a refusal for
 // speed costs a turn, like any request.
 func (p *Patient) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
 	request := func(ctx context.Context) (importer.Verdict, error) { return p.Directory.Check(ctx, address) }
-	for attempt, singledOut := 1, 0; ; {
+	for attempt, refusedAlone := 1, 0; ; {
 		round, err := p.pace.awaitTurn(ctx)
 		if err != nil {
 			return importer.Verdict{}, err
@@ -68,17 +68,18 @@ func (p *Patient) Check(ctx context.Context, address importer.Address) (importer
 		case fault.Kind == importer.Moved:
 			request = fault.Follow
 		case fault.Kind == importer.Throttled:
-			if p.pace.slowDown(ctx, round, fault, singledOut >= 2) {
-				singledOut++
+			if p.pace.slowDown(ctx, round, fault, refusedAlone >= 2) {
+				refusedAlone++
 			}
-			if singledOut == 2*Attempts { // others get answers, so this address must not hold them up forever
+			if refusedAlone == 2*Attempts { // others get answers, so this address must not hold them up forever
 				return verdict, &importer.Fault{Kind: importer.Rejected, Directory: fault.Directory, Reason: fault.Reason}
 			}
 		case fault.Kind == importer.Transient && attempt < Attempts:
 			// Jitter keeps workers that failed together from coming back together.
 			delay := p.backoff << (attempt - 1)
 			attempt++
-			if err := pause(ctx, fmt.Sprintf("waits for try %d of %d: %s", attempt, Attempts, fault.Reason), delay-rand.N(delay/2+1)); err != nil {
+			err = engine.Work(ctx, "waits for try %s of %s: %s", sleep(delay-rand.N(delay/2+1)), strconv.Itoa(attempt), strconv.Itoa(Attempts), fault.Reason)
+			if err != nil {
 				return importer.Verdict{}, err
 			}
 		default:
@@ -87,6 +88,6 @@ func (p *Patient) Check(ctx context.Context, address importer.Address) (importer
 	}
 }
 
-func pause(ctx context.Context, label string, d time.Duration) error {
-	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) })
+func sleep(d time.Duration) func(context.Context) error {
+	return func(ctx context.Context) error { return engine.Sleep(ctx, d) }
 }

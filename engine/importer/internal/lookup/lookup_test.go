@@ -22,7 +22,6 @@ type fake struct {
 }
 
 func (f *fake) Name() string { return f.name }
-func (f *fake) ID() string   { return f.name }
 
 func (f *fake) Check(ctx context.Context, _ importer.Address) (importer.Verdict, error) {
 	call := len(f.asked)
@@ -153,10 +152,7 @@ func TestSeveralDirectories(t *testing.T) {
 
 type memory map[string]importer.Verdict
 
-func (m memory) Answer(address string) (importer.Verdict, bool, error) {
-	verdict, known := m[address]
-	return verdict, known, nil
-}
+func (m memory) Answer(address string) (importer.Verdict, error) { return m[address], nil }
 
 func (m memory) Save(_ context.Context, rows []importer.Row) error {
 	for _, row := range rows {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -26,8 +27,8 @@ type pace struct {
 
 	mu      sync.Mutex
 	limiter *rate.Limiter
-	round   int       // counts the slow-downs; a turn is good only in its own round
-	until   time.Time // the end of the pause
+	round   atomic.Int64 // counts the slow-downs; a turn is good only in its own round
+	until   time.Time    // the end of the pause
 	refusal *importer.Fault
 	since   time.Time     // the start of the last run of refusals
 	answers int           // since then
@@ -40,65 +41,69 @@ func newPace(perSecond float64, backoff time.Duration) *pace {
 }
 
 // awaitTurn returns when a request may go, with the round in which it does.
-func (p *pace) awaitTurn(ctx context.Context) (round int, err error) {
+func (p *pace) awaitTurn(ctx context.Context) (int64, error) {
 	for {
 		at := now(ctx)
 		p.mu.Lock()
-		round, limiter, until, refusal := p.round, p.limiter, p.until, p.refusal
-		hopeless := until.Sub(p.since) > patience && (p.answers == 0 || until.Sub(at) > patience)
+		round, limiter, until, refusal := p.round.Load(), p.limiter, p.until, p.refusal
+		tooLong := until.Sub(p.since) > patience && (p.answers == 0 || until.Sub(at) > patience)
 		p.mu.Unlock()
 		switch {
 		case !at.Before(until):
-			if err := takeTurn(ctx, limiter, at, round > 0); err != nil || round == p.currentRound() {
+			if err := takeTurn(ctx, limiter, at, round > 0); err != nil || round == p.round.Load() {
 				return round, err
 			}
-		case hopeless:
-			return round, &importer.Fault{Kind: importer.Throttled, Directory: refusal.Directory, Reason: fmt.Sprintf(
-				"%s; canopy waits for a server for five minutes at most, so try again later", refusal.Reason)}
+		case tooLong:
+			reason := refusal.Reason + "; canopy waits for a server for five minutes at most, so try again later"
+			return round, &importer.Fault{Kind: importer.Throttled, Directory: refusal.Directory, Reason: reason}
 		default:
-			if err := pause(ctx, "pauses: "+refusal.Reason, until.Sub(at)); err != nil {
+			if err := engine.Work(ctx, "pauses: %s", sleep(until.Sub(at)), refusal.Reason); err != nil {
 				return round, err
 			}
 		}
 	}
 }
 
-func takeTurn(ctx context.Context, limiter *rate.Limiter, at time.Time, slowed bool) error {
-	turn, label := limiter.ReserveN(at, 1), "waits its turn at %.4g a second"
-	if turn.DelayFrom(at) == 0 {
-		return nil
+func takeTurn(ctx context.Context, limiter *rate.Limiter, at time.Time, slowed bool) (err error) {
+	turn := limiter.ReserveN(at, 1)
+	switch delay := turn.DelayFrom(at); {
+	case delay == 0:
+	case slowed:
+		err = engine.Work(ctx, "slowed to %s a second", sleep(delay), fmt.Sprintf("%.2f", limiter.Limit()))
+	default:
+		err = engine.Work(ctx, "waits its turn at %s a second", sleep(delay), fmt.Sprintf("%.4g", limiter.Limit()))
 	}
-	if slowed {
-		label = "slowed to %.2f a second"
-	}
-	err := pause(ctx, fmt.Sprintf(label, limiter.Limit()), turn.DelayFrom(at))
 	if err != nil {
 		turn.CancelAt(now(ctx))
 	}
 	return err
 }
 
-// slowDown heeds a refusal. Requests that were on their way together count as one.
-// One that may be about its address alone only pauses. It reports whether the server has answered a request since the last refusal.
-func (p *pace) slowDown(ctx context.Context, round int, refusal *importer.Fault, ownFault bool) (answered bool) {
-	if round == 0 && p.currentRound() == 0 {
+// slowDown handles a refusal. Requests that were on their way together count as one.
+// If the refusal may be about one address alone, the rate stays as it is. slowDown
+// reports whether the server has answered a request since the last refusal.
+func (p *pace) slowDown(ctx context.Context, round int64, refusal *importer.Fault, oneAddress bool) (answered bool) {
+	if p.round.Load() == 0 {
 		engine.Note(ctx, "The server asks for fewer requests, so all workers slow down: %s.", refusal)
 	}
 	at := now(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if answered = p.answers > 0; round == p.round {
+	answered = p.answers > 0
+	if p.round.CompareAndSwap(round, round+1) {
 		limit := p.limiter.Limit()
-		if p.rest = min(2*p.rest, longestRest); round == 0 || answered {
+		p.rest = min(2*p.rest, longestRest)
+		if round == 0 || answered {
 			most := rate.Every(p.backoff / 2)
 			if round > 0 && at.After(p.since) { // twice what the server has allowed since the last slow-down
 				most = 2 * rate.Limit(p.answers) / rate.Limit(at.Sub(p.since).Seconds())
 			}
-			if p.since, p.answers, p.rest = at, 0, p.backoff; !ownFault {
+			p.since, p.answers, p.rest = at, 0, p.backoff
+			if !oneAddress {
 				limit = min(limit/1.5, most)
 			}
 		}
-		p.round, p.limiter, p.refusal = round+1, rate.NewLimiter(limit, 1), refusal
+		p.limiter, p.refusal = rate.NewLimiter(limit, 1), refusal
 		p.limiter.ReserveN(at, 1) // for the refused request
 	}
 	if until := at.Add(cmp.Or(refusal.RetryAfter, p.rest)); until.After(p.until) {
@@ -107,26 +112,19 @@ func (p *pace) slowDown(ctx context.Context, round int, refusal *importer.Fault,
 	return answered
 }
 
-// speedUp heeds an answer. Past any rate that a server limits, the pace is free again.
+// speedUp handles an answer. Past any rate that a server limits, the pace is free again.
 func (p *pace) speedUp(ctx context.Context) {
 	const free = 1000 // requests a second
 	at := now(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.answers++
 	limit := p.limiter.Limit()
-	if p.answers++; limit == p.most {
-		return
-	}
-	if limit += min(0.03*limit, 0.3); limit > min(free, p.most) { // at most 30% in a second
+	limit += min(0.03*limit, 0.3) // at most 30% in a second
+	if limit > min(free, p.most) {
 		limit = p.most
 	}
 	p.limiter.SetLimitAt(at, limit)
-}
-
-func (p *pace) currentRound() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.round
 }
 
 // now is the tree's clock, as the limiter wants it.

@@ -18,7 +18,6 @@ import (
 type script func(context.Context, importer.Address) (importer.Verdict, error)
 
 func (script) Name() string { return "server" }
-func (script) ID() string   { return "server" }
 
 func (s script) Check(ctx context.Context, q importer.Address) (importer.Verdict, error) {
 	return s(ctx, q)

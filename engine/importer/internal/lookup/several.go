@@ -48,15 +48,13 @@ func (s *several) Check(ctx context.Context, address importer.Address) (importer
 	defer group.Dispose(ctx)
 	group.SuppressErrors() // a loser's failure is not the row's
 
-	others := newPoll(ctx, len(s.directories))
+	others := &poll{}
+	others.left.Store(int32(len(s.directories)))
+	others.closed, others.close = engine.NewFuture[struct{}](ctx, "the other directories")
 	for i, d := range s.directories {
 		err := group.SpawnKey(ctx, s.keys[i], func(ctx context.Context) (importer.Verdict, error) {
-			ask := func() (importer.Verdict, error) { return s.ask(ctx, group, d, address) }
-			if s.replicas {
-				return ask()
-			}
-			verdict, err := others.count(d, ask)
-			if err != nil || verdict.Status == importer.Found {
+			verdict, err := s.ask(ctx, group, others, d, address)
+			if s.replicas || err != nil || verdict.Status == importer.Found {
 				return verdict, err
 			}
 			return others.confirm(ctx, verdict)
@@ -73,11 +71,12 @@ func (s *several) Check(ctx context.Context, address importer.Address) (importer
 	return verdict, s.blame(err)
 }
 
-func (s *several) ask(ctx context.Context, group *engine.Group[importer.Verdict], d Directory, address importer.Address) (verdict importer.Verdict, err error) {
-	err = engine.Work(ctx, "checks "+address.Text, func(ctx context.Context) error {
+func (s *several) ask(ctx context.Context, group *engine.Group[importer.Verdict], others *poll, d Directory, address importer.Address) (verdict importer.Verdict, err error) {
+	defer func() { others.count(d, verdict, err) }() // also after a panic
+	err = engine.Work(ctx, "checks %s", func(ctx context.Context) error {
 		verdict, err = d.Check(ctx, address)
 		return err
-	})
+	}, address.Text)
 	if fault, ok := errors.AsType[*importer.Fault](err); ok && fault.Kind == importer.Fatal {
 		s.fatal.Store(fault)
 		group.Cancel(ctx)
@@ -96,35 +95,22 @@ func (s *several) blame(err error) error {
 
 // A poll collects the providers that have no match for one address.
 type poll struct {
-	left   atomic.Int32
-	gap    atomic.Pointer[string] // why one of them gave no answer
-	closed *engine.Future[struct{}]
-	close  func(struct{}, error) bool
+	left    atomic.Int32
+	failure atomic.Pointer[string] // why one of them gave no answer
+	closed  *engine.Future[struct{}]
+	close   func(struct{}, error) bool
 }
 
-func newPoll(ctx context.Context, providers int) *poll {
-	p := &poll{}
-	p.left.Store(int32(providers))
-	p.closed, p.close = engine.NewFuture[struct{}](ctx, "the other directories")
-	return p
-}
-
-// count calls ask, and notes anything but a match, a panic too.
-func (p *poll) count(d Directory, ask func() (importer.Verdict, error)) (verdict importer.Verdict, err error) {
-	defer func() {
-		if verdict.Status == importer.Found {
-			return
-		}
-		if fault, ok := errors.AsType[*importer.Fault](err); ok {
-			p.gap.Store(new(fault.Error()))
-		} else if verdict.Status == "" {
-			p.gap.Store(new(d.Name() + ": no answer"))
-		}
-		if p.left.Add(-1) == 0 {
-			p.close(struct{}{}, nil)
-		}
-	}()
-	return ask()
+// count notes anything but a match.
+func (p *poll) count(d Directory, verdict importer.Verdict, err error) {
+	if fault, ok := errors.AsType[*importer.Fault](err); ok {
+		p.failure.Store(new(fault.Error()))
+	} else if verdict.Status == "" {
+		p.failure.Store(new(d.Name() + ": no answer"))
+	}
+	if verdict.Status != importer.Found && p.left.Add(-1) == 0 {
+		p.close(struct{}{}, nil)
+	}
 }
 
 // confirm holds a miss back until no provider can still match.
@@ -132,8 +118,8 @@ func (p *poll) confirm(ctx context.Context, miss importer.Verdict) (importer.Ver
 	if _, err := p.closed.Await(ctx); err != nil {
 		return importer.Verdict{}, err
 	}
-	if gap := p.gap.Load(); gap != nil {
-		return importer.Verdict{Status: importer.Unchecked, Note: "no match so far, and a directory failed: " + *gap}, nil
+	if failure := p.failure.Load(); failure != nil {
+		return importer.Verdict{Status: importer.Unchecked, Note: "no match so far, and a directory failed: " + *failure}, nil
 	}
 	return miss, nil
 }

@@ -24,10 +24,12 @@ func (d withoutUnit) Check(ctx context.Context, address importer.Address) (impor
 		return verdict, err
 	}
 	dropped := strings.Trim(strings.Join(unit.FindAllString(address.Text, -1), ""), ", ")
-	if address.Text = strings.Trim(unit.ReplaceAllString(address.Text, ""), ", "); dropped == "" || address.Text == "" {
+	address.Text = strings.Trim(unit.ReplaceAllString(address.Text, ""), ", ")
+	if dropped == "" || address.Text == "" {
 		return verdict, nil
 	}
-	if verdict, err = d.Directory.Check(ctx, address); verdict.Status == importer.Found {
+	verdict, err = d.Directory.Check(ctx, address)
+	if verdict.Status == importer.Found {
 		verdict.Note += fmt.Sprintf("; found on a second try without %q", dropped)
 	}
 	return verdict, err

@@ -139,12 +139,16 @@ func TakeLock(path string) (*Lock, error) {
 	return &Lock{path, db}, nil
 }
 
-// Release frees the lock, and removes its file.
+// Release frees the lock and removes its file, unless l is nil or already free.
 func (l *Lock) Release() error {
+	if l == nil || l.db == nil {
+		return nil
+	}
 	// Windows removes only a closed file. Elsewhere it has to go while it is
 	// still held, or it could be the next import's lock that goes.
 	held := os.Remove(l.path) != nil
 	err := l.db.Close()
+	l.db = nil
 	if held {
 		_ = os.Remove(l.path) // one left behind does no harm
 	}

@@ -108,7 +108,8 @@ func (im *Import) save(rows []importer.Row, replace bool) error {
 	owner := im.id
 	err := im.store.transact(func(tx *sql.Tx) (err error) {
 		if owner == provisional && replace {
-			if owner, err = im.register(tx); err != nil {
+			owner, err = im.register(tx)
+			if err != nil {
 				return err
 			}
 		}
@@ -139,13 +140,13 @@ func (im *Import) HasNonASCII() (has bool, err error) {
 }
 
 // Answer returns what the input's directory said of address in any import that
-// kept its answers.
-func (im *Import) Answer(address string) (v importer.Verdict, known bool, err error) {
+// kept its answers, or the zero Verdict.
+func (im *Import) Answer(address string) (v importer.Verdict, err error) {
 	err = im.answer.QueryRow(im.input.Directory, address).Scan((*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note)
 	if errors.Is(err, sql.ErrNoRows) {
-		return v, false, nil
+		return v, nil
 	}
-	return v, err == nil, im.store.explain(err)
+	return v, im.store.explain(err)
 }
 
 // A Result is a saved row's verdict.

@@ -19,7 +19,8 @@ func (in *inserter) prepare(db *sql.DB, table string, width int) (err error) {
 	tuple := "(?" + strings.Repeat(",?", width-1) + ")"
 	query := "INSERT OR REPLACE INTO " + table + " VALUES " + tuple
 	in.width = width
-	if in.one, err = db.Prepare(query); err == nil {
+	in.one, err = db.Prepare(query)
+	if err == nil {
 		in.many, err = db.Prepare(query + strings.Repeat(","+tuple, rowsPerInsert-1))
 	}
 	return err

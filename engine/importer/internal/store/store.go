@@ -23,7 +23,7 @@ const (
 	applicationID = 0x636e7079 // "cnpy"
 	pageSize      = 16384
 	lockSuffix    = "-lock"
-	patience      = "_pragma=busy_timeout(5000)" // with other programs' locks
+	busyTimeout   = "_pragma=busy_timeout(5000)" // for other programs' locks
 )
 
 //go:embed schema.sql
@@ -67,7 +67,8 @@ func (s *Store) open(perm fs.FileMode) (err error) {
 	if err := sniff(s.path); err != nil {
 		return err
 	}
-	if s.lock, err = TakeLock(s.path + lockSuffix); err != nil {
+	s.lock, err = TakeLock(s.path + lockSuffix)
+	if err != nil {
 		return err
 	}
 	blank, err := examine(s.path)
@@ -78,7 +79,8 @@ func (s *Store) open(perm fs.FileMode) (err error) {
 		return err
 	}
 	// Each insert of many rows keeps a journal of its own, which need not reach the disk.
-	if s.db, err = connect(s.path, patience+"&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)&_txlock=immediate"); err != nil {
+	s.db, err = connect(s.path, busyTimeout+"&_pragma=synchronous(NORMAL)&_pragma=temp_store(MEMORY)&_txlock=immediate")
+	if err != nil {
 		return err
 	}
 	setup := "PRAGMA journal_mode = WAL"
@@ -86,8 +88,9 @@ func (s *Store) open(perm fs.FileMode) (err error) {
 		setup = fmt.Sprintf("PRAGMA page_size = %d; %s; BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
 			pageSize, setup, schema, applicationID, Version)
 	}
-	if _, err = s.db.Exec(setup); err == nil {
-		s.reader, err = connect(s.path, patience)
+	_, err = s.db.Exec(setup)
+	if err == nil {
+		s.reader, err = connect(s.path, busyTimeout)
 	}
 	return err
 }
@@ -120,19 +123,17 @@ func connect(path, options string) (*sql.DB, error) {
 	return db, err
 }
 
-// Close leaves the database as one file, and lets another import have it.
-func (s *Store) Close() error {
-	var err error
+// Close leaves the database as one file, and lets another import have it. s may be nil.
+func (s *Store) Close() (err error) {
+	if s == nil {
+		return nil
+	}
 	for _, db := range []*sql.DB{s.reader, s.db} {
 		if db != nil {
 			err = errors.Join(err, db.Close())
 		}
 	}
-	if s.lock != nil {
-		err = errors.Join(err, s.lock.Release())
-	}
-	s.db, s.reader, s.lock = nil, nil, nil
-	return s.explain(err)
+	return s.explain(errors.Join(err, s.lock.Release()))
 }
 
 // explain names the database in an error.

@@ -85,14 +85,14 @@ func TestNoStaleVerdicts(t *testing.T) {
 		t.Error("an edit must drop the rows of its file, and no others")
 	}
 	for i, want := range []bool{true, true, false} {
-		if v, known, err := im.Answer(rows[i].Address.Text); err != nil || known != want || known && v != rows[i].Verdict {
-			t.Errorf("the answer for row %d is %v, %t, %v", i+1, v, known, err)
+		if v, err := im.Answer(rows[i].Address.Text); err != nil || (v.Status != "") != want || want && v != rows[i].Verdict {
+			t.Errorf("the answer for row %d is %v, %v", i+1, v, err)
 		}
 	}
-	if _, known, _ := must(s.Begin(users)).Answer("never asked"); known {
+	if must(must(s.Begin(users)).Answer("never asked")).Status != "" {
 		t.Error("a new address got an answer")
 	}
-	if _, known, _ := must(s.Begin(elsewhere)).Answer("00"); known {
+	if must(must(s.Begin(elsewhere)).Answer("00")).Status != "" {
 		t.Error("another directory got the answer")
 	}
 }

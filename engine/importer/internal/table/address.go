@@ -5,33 +5,20 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"canopy/engine/importer"
 )
 
-// joiner builds addresses from rows: on one line, in NFC, without control
-// characters or placeholders such as N/A.
-type joiner struct {
-	fields []field
-	least  part // a row is empty unless it has this part or a finer one; a country alone is no address
-}
-
-func newJoiner(fields []field) joiner {
-	if slices.ContainsFunc(fields, func(f field) bool { return f.part == street || f.part == town }) {
-		return joiner{fields, town}
-	}
-	return joiner{fields, country}
-}
-
-// join returns the zero Query for a row without an address. Its Text has no
-// part that the street already ends in.
-func (j joiner) join(cells []string) (a importer.Address) {
+// join builds a row's address: on one line, in NFC, without control characters or
+// placeholders such as N/A. Its Text has no part that the street already ends in.
+// A state or a country alone is no address, if the file has a street or a town.
+func (c columns) join(cells []string) (a importer.Address) {
 	parts := [...]*string{house: &a.Street, streetExtra: &a.Street, street: &a.Street, town: &a.Town, state: &a.State, postcode: &a.Postcode, country: &a.Country}
-	located, last := false, noPart
-	for i, f := range j.fields {
+	located, hasPlaces, last := false, false, noPart
+	for i, f := range c {
+		hasPlaces = hasPlaces || f.part == street || f.part == town
 		value := f.value(cells)
 		if value == "" || f.backup && last == street {
 			continue
@@ -45,9 +32,9 @@ func (j joiner) join(cells []string) (a importer.Address) {
 			a.Text, last = extend(a.Text, gap, value), f.part
 		}
 		*parts[f.part], a.ZIP = extend(*parts[f.part], gap, value), a.ZIP || f.zip
-		located = located || f.part != house && f.part <= j.least || f.part == postcode
+		located = located || f.part != house && f.part <= town || f.part == postcode
 	}
-	if !located {
+	if !located && hasPlaces {
 		return importer.Address{}
 	}
 	return a
@@ -83,19 +70,13 @@ func hasPart(text, value string) bool {
 	if !strings.Contains(text, value) {
 		return false
 	}
-	for part := range strings.SplitSeq(text, ",") {
+	return slices.ContainsFunc(strings.Split(text, ","), func(part string) bool {
 		before, after, found := strings.Cut(part+" ", " "+value+" ")
-		if rest := before + after; found && (isBlank(rest) || strings.ContainsFunc(value, isDigit) || isPostcode(rest)) {
-			return true
-		}
-	}
-	return false
+		return found && (strings.ContainsFunc(value, isDigit) || !plainWord.MatchString(before+after))
+	})
 }
 
-// isPostcode reports whether every word of text has a digit.
-func isPostcode(text string) bool {
-	return !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, isDigit) })
-}
+var plainWord = regexp.MustCompile(`(^| )[^\d ]+( |$)`) // one without a digit
 
 // dressedNumber matches what programs make of a postcode: ="07030", '07030, 64,839 and 64839.0.
 var dressedNumber = regexp.MustCompile(`^(?:(\d\d?)[ ,.'](\d{3})|=" ?(.*?) ?"|' ?(.*)|(.*)\.0)$`)
@@ -141,11 +122,8 @@ func tidy(cell string) string {
 func isTidy(cell string) bool {
 	last := ' '
 	for _, r := range cell {
-		if r < utf8.RuneSelf {
-			if r < ' ' || r == 0x7F || r == ' ' && last == ' ' {
-				return false
-			}
-		} else if latin, hangul := 'À' <= r && r <= 'ɏ', '가' <= r && r <= '힣'; !latin && !hangul {
+		plain := ' ' <= r && r <= '~' || 'À' <= r && r <= 'ɏ' || '가' <= r && r <= '힣'
+		if !plain || r == ' ' && last == ' ' {
 			return false
 		}
 		last = r

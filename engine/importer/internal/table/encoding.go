@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -70,12 +71,9 @@ func decode(r io.Reader, name string) (io.Reader, Layout, error) {
 	if err != nil {
 		return nil, Layout{}, err
 	}
-	head := make([]byte, 16)
-	n, err := readSome(r, head)
-	head = head[:n]
-	if errors.Is(err, io.EOF) {
-		r = bytes.NewReader(nil) // a terminal would wait for a second end of input
-	} else if err != nil {
+	text := bufio.NewReader(r)
+	head, err := text.Peek(16)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, Layout{}, err
 	}
 	for _, s := range signatures {
@@ -85,30 +83,18 @@ func decode(r io.Reader, name string) (io.Reader, Layout, error) {
 	}
 	layout := Layout{Encoding: strings.ToLower(strings.TrimSpace(name))}
 	for _, mark := range marks {
-		if rest, ok := bytes.CutPrefix(head, []byte(mark.bytes)); ok {
-			head, layout.BOM, layout.Encoding = rest, true, mark.encoding
+		if bytes.HasPrefix(head, []byte(mark.bytes)) {
+			_, _ = text.Discard(len(mark.bytes)) // they are in the buffer
+			layout.BOM, layout.Encoding = true, mark.encoding
 			enc, _ = lookupEncoding(mark.encoding)
-			break
 		}
 	}
-	text := io.MultiReader(bytes.NewReader(head), r)
 	if enc == nil {
 		layout.Encoding = utf8Name
 		return text, layout, nil
 	}
 	genuine, _ := enc.NewEncoder().Bytes(replacement)
 	return transform.NewReader(text, strictDecoder{enc.NewDecoder(), genuine}), layout, nil
-}
-
-// readSome fills p unless r ends or fails. Unlike io.ReadFull, it keeps the end
-// of the input apart from a source's own io.ErrUnexpectedEOF.
-func readSome(r io.Reader, p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var got int
-		got, err = r.Read(p[n:])
-		n += got
-	}
-	return n, err
 }
 
 var replacement = []byte("\uFFFD")

@@ -52,7 +52,7 @@ func checkLines(t *testing.T, text string, layout table.Layout, rows []table.Row
 		}
 	}
 	for _, row := range rows {
-		if strings.Contains(row.Malformed, "earlier check") {
+		if strings.Contains(row.Warning, "earlier check") {
 			return
 		}
 		skipTo(row.Line - 1)
@@ -67,7 +67,7 @@ func checkLines(t *testing.T, text string, layout table.Layout, rows []table.Row
 
 func checkCells(t *testing.T, layout table.Layout, rows []table.Row) {
 	for _, row := range rows {
-		if row.Malformed != "" || len(layout.Header) == 1 || strings.Contains(row.Raw, "\r") {
+		if row.Verdict.Status == "malformed" || len(layout.Header) == 1 || strings.Contains(row.Raw, "\r") {
 			continue
 		}
 		strict := csv.NewReader(strings.NewReader(row.Raw))

@@ -33,7 +33,10 @@ func findHeading(records []record, options Options) (best heading) {
 	for i, rec := range records {
 		h := heading{index: i, naming: namingOf(rec.cells, options.Columns), width: len(rec.cells), names: filled(rec.cells)}
 		h.fitting = count(records[i+1:], func(below record) bool { return len(below.cells) == h.width })
-		if i == 0 || !options.NoHeader && h.replaces(best, records, options) && allTitles(records[:i], rec) {
+		switch {
+		case options.NoHeader && (i == 0 || h.fitting > best.fitting): // the usual width, and no title
+			best = heading{width: h.width, names: h.names, fitting: h.fitting}
+		case !options.NoHeader && (i == 0 || h.replaces(best, records, options) && allTitles(records[:i], rec, options)):
 			best = h
 		}
 	}
@@ -42,14 +45,14 @@ func findHeading(records []record, options Options) (best heading) {
 
 // replaces reports whether h is a better header than an earlier line.
 func (h heading) replaces(earlier heading, records []record, options Options) bool {
-	line := records[h.index]
+	line, confirmed := records[h.index], 2*h.fitting >= len(records)-h.index-1 // by the rows below
 	switch {
 	case h.naming == namesAddress:
-		return earlier.naming < namesOnePart || h.names > earlier.names && 2*h.fitting > len(records)-h.index-1
-	case earlier.naming >= namesOnePart || firstValue(records[h.index:]) != "":
+		return earlier.naming < namesOnePart || h.names > earlier.names && confirmed && h.fitting > 0
+	case !confirmed && earlier.width == 1 || earlier.naming >= namesOnePart || firstValue(records[h.index:]) != "":
 		return false
 	case h.naming == namesNothing: // "Mill Lane, York" is a row of a file with one column
-		return earlier.naming == namesNothing && h.names > earlier.names &&
+		return earlier.naming == namesNothing && h.names > earlier.names && h.fitting > 0 &&
 			!strings.Contains(line.raw, ", ") && !slices.ContainsFunc(line.cells, options.isTown)
 	}
 	return h.naming > earlier.naming || h.names > earlier.names
@@ -64,38 +67,33 @@ func (h heading) beats(other heading) bool {
 }
 
 // allTitles reports whether none of the lines can be a row of header's table.
-func allTitles(lines []record, header record) bool {
+func allTitles(lines []record, header record, options Options) bool {
 	names := filled(header.cells)
 	setApart := header.line > lines[len(lines)-1].line+1 // by a blank line
-	for _, line := range lines {
-		cells, title := line.cells, false
-		switch {
-		case line.fault != "":
-			title = names > 1 && !strings.ContainsAny(line.raw, delimiters)
-		case names == 1: // any text is a row here
-			title = setApart && len(cells) == 1 && meaningOf(header.cells[0]).generic
-		case usedWidth(cells) == 1, labelsValue(cells, 0):
-			title = true
-		case 2*filled(cells) <= names:
-			title = setApart || len(cells) < len(header.cells) || lacksAddress(cells, header.cells)
-		}
-		if !title {
-			return false
-		}
+	isAddress := func(cell string) bool {
+		return options.HasTown != nil && options.HasTown(cell) || numbered.MatchString(cell) && strings.Contains(cell, ", ")
 	}
-	return true
-}
-
-// lacksAddress reports whether header names parts of an address, and cells has none of them.
-func lacksAddress(cells, header []string) (lacks bool) {
-	for i, name := range header {
-		if meaningOf(name).part != noPart {
-			if lacks = isBlank(cells[i]); !lacks {
-				break
+	return len(lines) == count(lines, func(line record) bool {
+		var address []string // the text in the header's address columns, or in cells with another delimiter
+		for i, cell := range line.cells {
+			if !isBlank(cell) && (i < len(header.cells) && meaningOf(header.cells[i]).part != noPart || strings.ContainsAny(cell, ";\t|")) {
+				address = append(address, cell)
 			}
 		}
-	}
-	return lacks
+		switch cells := line.cells; {
+		case line.fault != "":
+			return names > 1 && !strings.ContainsAny(line.raw, delimiters)
+		case labelsValue(cells, 0) && names > 1:
+			return true
+		case slices.ContainsFunc(address, isAddress):
+			return false
+		case names == 1: // any text is a row here
+			return setApart && len(cells) == 1 && meaningOf(header.cells[0]).generic
+		default:
+			noAddress := address == nil && namingOf(header.cells, nil) > namesNothing
+			return usedWidth(cells) == 1 || 2*filled(cells) <= names && (setApart || len(cells) < len(header.cells) || noAddress)
+		}
+	})
 }
 
 // doubt says why h cannot be trusted to be the header, if there is a reason.
@@ -160,7 +158,8 @@ func namingOf(cells, wanted []string) naming {
 		switch m := meaningOf(cell); {
 		case m.part < street || labelsValue(cells, i) || numbered.MatchString(cell) || isUnsplit(cells, i):
 		case m.certainty == certain:
-			if parts[m.part] = true; m.generic || len(parts) > 1 {
+			parts[m.part] = true
+			if m.generic || len(parts) > 1 {
 				return namesAddress
 			}
 			best = namesOnePart

@@ -14,7 +14,13 @@ import (
 
 func isTown(name string) bool { return slices.Contains([]string{"Ulm", "York", "Rye", "Street"}, name) }
 
-func columns(names ...string) table.Options { return table.Options{Columns: names, IsTown: isTown} }
+func hasTown(text string) bool {
+	return strings.Contains(text, "Ulm") || strings.Contains(text, "York")
+}
+
+func columns(names ...string) table.Options {
+	return table.Options{Columns: names, IsTown: isTown, HasTown: hasTown}
+}
 
 func TestNoRowBecomesATitleOrTheHeader(t *testing.T) {
 	for _, c := range []struct {
@@ -36,6 +42,9 @@ func TestNoRowBecomesATitleOrTheHeader(t *testing.T) {
 		{"List,,,\nPrinted,Monday,,\nid,name,address,phone\n1,a,Ulm,5", columns(), 2, "Ulm"},
 		{"Printed on Monday, by Ann\nid,address,name,phone\n1,Ulm,a,5", columns(), 1, "Ulm"},
 		{"Ann,5 Elm Rd,Ulm\nBo,6 Elm Rd,Street", table.Options{NoHeader: true}, 0, "Ann, 5 Elm Rd, Ulm|Bo, 6 Elm Rd, Street"},
+		{"where\nHull\nLeeds\nOld Mill,Zzy\nBath", columns("1"), 0, "Hull|Leeds|Old Mill,Zzy|Bath"},
+		{"where\nHull\nLeeds\nOld Mill,Town\nBath", columns("1"), 0, "Hull|Leeds|Old Mill,Town|Bath"},
+		{"Branches\nAnn,Ulm\nBo,York", table.Options{NoHeader: true, Columns: []string{"2"}}, 0, "malformed@1 Branches|Ulm|York"},
 		{"Ann;Ulm\nBo;Street", table.Options{NoHeader: true, Columns: []string{"2"}}, 0, "Ulm|Street"},
 	} {
 		layout, rows := mustRead(t, c.text, c.options)
@@ -64,6 +73,11 @@ func TestADoubtfulHeaderIsRefused(t *testing.T) {
 		{"Ann,Ulm,,\nname,address,a,b\nBo,York,,", columns(), "line 2 looks like one"},
 		{"Members\nPrinted on Monday, by Ann\n\nwho,address\nBo,York", columns(), "delete the lines above the header"},
 		{"Ann,Ulm\nBo,Street\nCy,York", columns("Street"), "line 2 looks like one"},
+		{"Ann,Ulm,,,\n\nname,city,zip,a,b\nBo,York,,,", columns(), "line 3 looks like one"},
+		{"Ann,Ulm DE\nname,address,a,b\nBo,York,,", columns(), "line 2 looks like one"},
+		{"\"1 High St, Zzy\",,\naddress,a,b\nYork,,", columns(), "line 2 looks like one"},
+		{"Ringweg Ulm\n\naddress\nYork", columns(), "line 3 looks like one"},
+		{"Ann;Ulm\nname,address\nBo,York", columns(), "--no-header"},
 		{"who,postcode\nAnn,1011 AB", table.Options{NeedsTown: true}, "--column"},
 	} {
 		if _, err := table.NewReader(strings.NewReader(c.text), c.options); err == nil || !strings.Contains(err.Error(), c.says) {

@@ -91,8 +91,11 @@ func readHeader(scan *scanner, h heading, options Options, layout *Layout) error
 		}
 		layout.Header, layout.HeaderLine = slices.Clone(header.cells), header.line
 	}
-	if layout.Titles = h.index; merged != nil {
+	layout.Titles = h.index
+	if merged != nil {
 		layout.Header = merged
+	} else if h.naming == namesNothing {
+		layout.UnsureHeader = layout.HeaderLine
 	}
 	return nil
 }

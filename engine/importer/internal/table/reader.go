@@ -9,6 +9,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,8 +48,8 @@ type Options struct {
 	NoHeader bool
 	// NeedsTown refuses to take a postcode column alone for the address.
 	NeedsTown bool
-	// IsTown, if set, tells the name of a town from other text.
-	IsTown func(string) bool
+	// IsTown, if set, knows the name of a town, and HasTown an address that names one.
+	IsTown, HasTown func(string) bool
 }
 
 func (o Options) isTown(text string) bool { return o.IsTown != nil && o.IsTown(text) }
@@ -57,6 +58,8 @@ func (o Options) isTown(text string) bool { return o.IsTown != nil && o.IsTown(t
 type Layout struct {
 	Header       []string // as written, two rows joined into one: not safe to print
 	HeaderLine   int      // its last row's, from 1; 0 if the file has none
+	UnsureHeader int      // HeaderLine if that line has no known name, and so may be a row
+	CheckColumns int      // where the columns of an earlier check start in Header, or 0
 	Titles       int      // the lines above the header that are not blank
 	Columns      []int    // the address columns, as indexes into Header, in joining order
 	Delimiter    byte
@@ -80,27 +83,22 @@ func (l Layout) ColumnNames() []string {
 // Cells and Raw share a block of memory with the rows around them, so clone
 // them to keep them for long. Address has memory of its own.
 type Row struct {
-	Number int      // from 1, not counting blank rows
-	Line   int      // the line on which it starts, from 1
-	Raw    string   // the original text, without its line end
-	Cells  []string // one for each header cell; nil if they cannot be told apart
+	importer.Row // it has a verdict and no address if it is empty or malformed
 
-	Address   importer.Address // zero if empty or malformed
-	Empty     bool             // it has no address, and must not be looked up
-	Malformed string           // why it cannot be read, with its line number; "" if it can
-	Warning   string           // an oddity of a readable row, for the user to see beside the verdict
+	Raw     string   // the original text, without its line end
+	Cells   []string // one for each header cell; nil if they cannot be told apart
+	Warning string   // what is odd or wrong in it, for the user to see beside the verdict
 }
 
 // Reader streams the rows of one file. It is not safe for concurrent use.
 type Reader struct {
 	scan   *scanner
 	Layout Layout // the caller must not change it
-	joiner joiner
+	fields columns
 
 	named    int  // header cells up to the last that has a name
 	leftmost int  // the first column that holds part of the address
 	padded   bool // the file's rows end in delimiters that its header lacks
-	checked  int  // where an earlier check's columns start, or -1
 	rows     int
 }
 
@@ -121,16 +119,15 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 	for _, f := range fields {
 		layout.Columns = append(layout.Columns, f.index)
 	}
-	layout.DecimalComma = usesDecimalComma(layout, sample)
+	layout.DecimalComma, layout.CheckColumns = usesDecimalComma(layout, sample), checkColumnsAt(layout.Header)
 	return &Reader{
 		scan:     scan,
 		Layout:   layout,
-		joiner:   newJoiner(fields),
+		fields:   fields,
 		named:    usedWidth(layout.Header),
 		leftmost: slices.Min(layout.Columns),
 		// In a lone row, a spare delimiter more likely shifted the cells.
-		padded:  mostly(sample, func(rec record) bool { return len(rec.cells) > scan.width && usedWidth(rec.cells) <= scan.width }),
-		checked: checkColumnsAt(layout.Header),
+		padded: mostly(sample, func(rec record) bool { return len(rec.cells) > scan.width && usedWidth(rec.cells) <= scan.width }),
 	}, nil
 }
 
@@ -145,49 +142,44 @@ func (r *Reader) Next() (Row, error) {
 }
 
 func (r *Reader) build(rec record) Row {
-	row := Row{Number: r.rows, Line: rec.line, Raw: rec.raw}
-	if fault := r.fault(&rec); fault != "" {
-		row.Malformed = fmt.Sprintf("line %d: %s", rec.line, fault)
+	row := Row{Row: importer.Row{Number: r.rows, Line: rec.line}, Raw: rec.raw}
+	warn := func(status importer.Status, warning string) {
+		row.Warning = fmt.Sprintf("line %d: %s", rec.line, warning)
+		row.Verdict = importer.Verdict{Status: status, Note: row.Warning}
+	}
+	const miscount = "the number of cells is %d, and the header has %d"
+	header, checked := r.Layout.Header, r.Layout.CheckColumns
+	if rec.fault != "" || !r.fits(rec.cells) {
+		warn(importer.Malformed, cmp.Or(rec.fault, fmt.Sprintf(miscount, len(rec.cells), len(header))))
 		return row
 	}
-	row.Cells = make([]string, len(r.Layout.Header))
+	row.Cells = make([]string, len(header))
 	copy(row.Cells, rec.cells)
-	if len(rec.cells) < r.named {
-		row.Warning = fmt.Sprintf("line %d: %s", rec.line, r.miscount(&rec))
-	}
 	switch {
-	case r.checked > 1 && row.Cells[r.checked] == "malformed" && usedWidth(row.Cells[:r.checked]) == 1:
+	case checked > 1 && row.Cells[checked] == string(importer.Malformed) && usedWidth(row.Cells[:checked]) == 1:
 		row.Raw = row.Cells[0] // a broken row's text, which would pass for a value
-		row.Malformed = fmt.Sprintf("line %d: malformed in an earlier check; once it is fixed, clear its check_status", rec.line)
-	case slices.Equal(row.Cells, r.Layout.Header):
-		row.Empty, row.Warning = true, fmt.Sprintf("line %d: repeats the header", rec.line)
+		warn(importer.Malformed, "malformed in an earlier check; once it is fixed, clear its check_status")
+	case slices.Equal(row.Cells, header):
+		warn(importer.Empty, "repeats the header")
 	case r.leftmost == 0 && vocabulary["total"][row.Cells[0]]:
-		row.Empty, row.Warning = true, fmt.Sprintf("line %d: a row of totals", rec.line)
+		warn(importer.Empty, "a row of totals")
 	default:
-		row.Address = r.joiner.join(row.Cells)
-		row.Empty = row.Address.Text == ""
+		if len(rec.cells) < r.named {
+			warn("", fmt.Sprintf(miscount, len(rec.cells), len(header)))
+		}
+		row.Address = r.fields.join(row.Cells)
+		if row.Address.Text == "" {
+			row.Verdict = importer.Verdict{Status: importer.Empty, Note: cmp.Or(row.Warning, "no address")}
+		}
 	}
 	return row
 }
 
-// fault says why a record's cells cannot be trusted to stand under their headers.
-func (r *Reader) fault(rec *record) string {
-	cells, width := len(rec.cells), len(r.Layout.Header)
-	switch {
-	case rec.fault != "":
-		return rec.fault
-	case cells == width:
-		return ""
-	case cells > width && r.padded && usedWidth(rec.cells) <= width:
-		return ""
-	case cells < width && cells > r.leftmost:
-		return "" // many programs leave out empty cells at a row's end
-	}
-	return r.miscount(rec)
-}
-
-func (r *Reader) miscount(rec *record) string {
-	return fmt.Sprintf("the number of cells is %d, and the header has %d", len(rec.cells), len(r.Layout.Header))
+// fits reports whether cells can be trusted to stand under their headers. Many
+// programs leave out the empty cells at a row's end.
+func (r *Reader) fits(cells []string) bool {
+	width := len(r.Layout.Header)
+	return r.leftmost < len(cells) && len(cells) <= width || len(cells) > width && r.padded && usedWidth(cells) <= width
 }
 
 // A Survey is what one pass over a whole file shows.

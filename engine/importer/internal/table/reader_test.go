@@ -66,12 +66,12 @@ func describe(rows []table.Row) []string {
 	for _, row := range rows {
 		text := row.Address.Text
 		switch {
-		case row.Malformed != "":
+		case row.Verdict.Status == "malformed":
 			text = fmt.Sprintf("malformed@%d %s", row.Line, row.Raw)
-		case row.Empty:
+		case row.Verdict.Status == "empty":
 			text = "empty"
 		}
-		if row.Warning != "" {
+		if row.Warning != "" && row.Verdict.Status != "malformed" {
 			text += " (" + row.Warning + ")"
 		}
 		out = append(out, text)
@@ -260,8 +260,8 @@ func TestRowLimit(t *testing.T) {
 func TestUnclosedQuoteInALongFile(t *testing.T) {
 	const n = 30_000
 	_, rows := mustRead(t, "who,address\na,\"Ulm\n"+strings.Repeat("b,"+strings.Repeat("York ", 20)+"\n", n), table.Options{})
-	if len(rows) != n+1 || rows[0].Malformed != "line 2: a quotation mark is never closed" || rows[n].Line != n+2 {
-		t.Errorf("got %d rows, the first %q", len(rows), rows[0].Malformed)
+	if len(rows) != n+1 || rows[0].Warning != "line 2: a quotation mark is never closed" || rows[n].Line != n+2 {
+		t.Errorf("got %d rows, the first %q", len(rows), rows[0].Warning)
 	}
 }
 

@@ -104,7 +104,8 @@ func (s *scanner) split(rec *record) bool {
 				return reject(unclosedQuote)
 			}
 			// `"Linde" 4` is a cell without quoting, unless that would split it.
-			if at = s.endOfCell(text[:end], open); at < shut || strings.Count(text[open:at], `"`)%2 == 1 {
+			at = s.endOfCell(text[:end], open)
+			if at < shut || strings.Count(text[open:at], `"`)%2 == 1 {
 				return reject(misplacedQuote)
 			}
 			cell = text[open:at]

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,21 +17,18 @@ type source struct {
 	in       io.Reader
 	encoding string
 
-	text     string // the unread part of the window
-	line     int    // the line on which text starts
-	partial  []byte // what has been read beyond text
-	atEnd    bool   // nothing follows text
-	nonASCII bool   // a character beyond ASCII has been read
+	text     string       // the unread part of the window
+	line     int          // the line on which text starts
+	partial  bytes.Buffer // what has been read beyond text
+	atEnd    bool         // nothing follows text
+	nonASCII bool         // a character beyond ASCII has been read
 }
 
 // fill adds at least one line to the window, or sets atEnd.
 func (s *source) fill() error {
 	for {
-		held, room := len(s.partial), max(blockBytes, len(s.text), len(s.partial))
-		buf := slices.Grow(s.partial, room)[:held+room]
-		n, err := readSome(s.in, buf[held:])
-		buf = buf[:held+n]
-		whole := len(buf)
+		_, err := io.CopyN(&s.partial, s.in, int64(max(blockBytes, len(s.text), s.partial.Len())))
+		buf, whole := s.partial.Bytes(), s.partial.Len()
 		switch {
 		case errors.Is(err, io.EOF):
 			s.atEnd = true
@@ -46,12 +42,11 @@ func (s *source) fill() error {
 			return invalidBytes(s.encoding, s.line+countLineEnds(s.text+string(valid)))
 		}
 		s.nonASCII = s.nonASCII || utf8.RuneCount(buf[:whole]) < whole
-		s.text += string(buf[:whole])
-		s.partial = buf[:copy(buf, buf[whole:])]
+		s.text += string(s.partial.Next(whole))
 		if whole > 0 || s.atEnd {
 			return nil
 		}
-		if len(s.partial) > MaxRowBytes+1 {
+		if s.partial.Len() > MaxRowBytes+1 {
 			return rowTooLong(s.line + countLineEnds(s.text))
 		}
 	}

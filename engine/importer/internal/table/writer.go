@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"io"
 	"regexp"
 	"slices"
@@ -19,59 +20,58 @@ var checkColumns = []string{"check_status", "check_place", "check_lat", "check_l
 // Writer writes a checked file in the form of its input. After an error, every
 // call returns that error.
 type Writer struct {
-	out     io.Writer
+	out     *bufio.Writer
 	encoder *transform.Writer // nil for UTF-8
 	charset *encoding.Encoder // nil for UTF-8
 	layout  Layout
-	before  int // input columns that precede the check columns
-	after   int // the input column that follows them
-	buf     []byte
-	err     error
+	before  int    // input columns that precede the check columns
+	after   int    // the input column that follows them
+	line    []byte // the row that is being written
 
 	// Guarded counts the cells that got a leading ' so that no spreadsheet runs them.
 	Guarded int
 }
 
-// checkColumnsAt returns where the check columns start in header, or -1.
+// checkColumnsAt returns where the check columns start in header, or 0.
 func checkColumnsAt(header []string) int {
 	for at := len(header) - len(checkColumns); at > 0; at-- {
 		if slices.Equal(header[at:at+len(checkColumns)], checkColumns) {
 			return at
 		}
 	}
-	return -1
+	return 0
 }
 
 // NewWriter starts a checked file with the header of layout and the check
 // columns. If the input already has those, the new results take their place.
 func NewWriter(out io.Writer, layout Layout) *Writer {
-	w := &Writer{out: out, layout: layout, before: len(layout.Header), after: len(layout.Header)}
-	if at := checkColumnsAt(layout.Header); at > 0 {
+	w := &Writer{layout: layout, before: len(layout.Header), after: len(layout.Header)}
+	if at := layout.CheckColumns; at > 0 {
 		w.before, w.after = at, at+len(checkColumns)
 	}
-	var enc encoding.Encoding
-	if enc, w.err = lookupEncoding(layout.Encoding); enc != nil {
+	if enc, _ := lookupEncoding(layout.Encoding); enc != nil { // the Reader has refused an unknown one
 		w.encoder = transform.NewWriter(out, encoding.ReplaceUnsupported(enc.NewEncoder()))
-		w.out, w.charset = w.encoder, enc.NewEncoder()
+		out, w.charset = w.encoder, enc.NewEncoder()
 	}
+	w.out = bufio.NewWriterSize(out, blockBytes)
 	if layout.BOM {
-		w.buf = append(w.buf, byteOrderMark...)
+		w.line = append(w.line, byteOrderMark...)
 	}
 	if layout.SepLine {
-		w.buf = append(w.buf, "sep="+string(layout.Delimiter)+layout.LineEnd...)
+		w.line = append(w.line, "sep="+string(layout.Delimiter)+layout.LineEnd...)
 	}
 	w.cells(layout.Header[:w.before]...)
 	w.cells(checkColumns...)
 	w.cells(layout.Header[w.after:]...)
-	w.endRow()
+	_ = w.endRow() // the next call returns this error too
 	return w
 }
 
 // Write adds a row that was read under the Writer's layout, with its verdict and
 // its own oddity in the note. A malformed row's whole text goes in its first cell.
 func (w *Writer) Write(row Row, v importer.Verdict) error {
-	if remark := row.Warning + row.Malformed; remark != "" && remark != v.Note {
-		v.Note = extend(v.Note, "; ", remark)
+	if row.Warning != "" && row.Warning != v.Note {
+		v.Note = extend(v.Note, "; ", row.Warning)
 	}
 	cells := row.Cells
 	if cells == nil {
@@ -88,27 +88,15 @@ func (w *Writer) Write(row Row, v importer.Verdict) error {
 	}
 	w.cells(w.spell(v.Note))
 	w.cells(cells[w.after:]...)
-	w.endRow()
-	if len(w.buf) >= blockBytes {
-		w.flush()
-	}
-	return w.err
+	return w.endRow()
 }
 
 // Close writes what is buffered. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	w.flush()
-	if w.err == nil && w.encoder != nil {
-		w.err = w.encoder.Close()
+	if err := w.out.Flush(); err != nil || w.encoder == nil {
+		return err
 	}
-	return w.err
-}
-
-func (w *Writer) flush() {
-	if w.err == nil {
-		_, w.err = w.out.Write(w.buf)
-	}
-	w.buf = w.buf[:0]
+	return w.encoder.Close()
 }
 
 // needsQuotes holds every delimiter, not just the file's: a spreadsheet set to
@@ -117,7 +105,7 @@ var needsQuotes = [256]bool{'"': true, '\r': true, '\n': true, ',': true, ';': t
 
 // cells appends cells, each followed by the delimiter.
 func (w *Writer) cells(cells ...string) {
-	buf, delimiter := w.buf, w.layout.Delimiter
+	buf, delimiter := w.line, w.layout.Delimiter
 	for _, cell := range cells {
 		if isFormula(cell) {
 			cell = "'" + cell
@@ -136,20 +124,22 @@ func (w *Writer) cells(cells ...string) {
 		}
 		buf = append(buf, delimiter)
 	}
-	w.buf = buf
+	w.line = buf
 }
 
 func (w *Writer) number(value float64) {
-	start := len(w.buf)
-	w.buf = strconv.AppendFloat(w.buf, value, 'f', -1, 64)
-	if point := slices.Index(w.buf[start:], '.'); point >= 0 && w.layout.DecimalComma {
-		w.buf[start+point] = ','
+	start := len(w.line)
+	w.line = strconv.AppendFloat(w.line, value, 'f', -1, 64)
+	if point := slices.Index(w.line[start:], '.'); point >= 0 && w.layout.DecimalComma {
+		w.line[start+point] = ','
 	}
-	w.buf = append(w.buf, w.layout.Delimiter)
+	w.line = append(w.line, w.layout.Delimiter)
 }
 
-func (w *Writer) endRow() {
-	w.buf = append(w.buf[:len(w.buf)-1], w.layout.LineEnd...)
+func (w *Writer) endRow() error {
+	_, err := w.out.Write(append(w.line[:len(w.line)-1], w.layout.LineEnd...))
+	w.line = w.line[:0]
+	return err
 }
 
 // signedNumber matches amounts as spreadsheets write them: -1.2E-5, -1 234,50 €, -5%.
@@ -160,7 +150,7 @@ var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?(\d{1,3}([ '\x{A0}\x{202F}]\d
 func isFormula(cell string) bool {
 	cell = strings.TrimLeftFunc(cell, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) })
 	return cell != "" && strings.IndexByte("=@+-", cell[0]) >= 0 &&
-		strings.Trim(cell, "0123456789 \u00A0\u202F+-().,/") != "" && !signedNumber.MatchString(cell)
+		strings.Trim(cell, "0123456789 \r\n\u00A0\u202F+-().,/") != "" && !signedNumber.MatchString(cell)
 }
 
 // plainLetters stands in for characters that have no accent to drop.

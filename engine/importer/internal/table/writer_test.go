@@ -25,10 +25,10 @@ func rewrite(t testing.TB, text string, options table.Options) string {
 	w := table.NewWriter(&out, layout)
 	for _, row := range rows {
 		check := found
-		if row.Malformed != "" {
+		if row.Verdict.Status == "malformed" {
 			check = importer.Verdict{Status: "malformed"}
 		}
-		row.Warning, row.Malformed = "", "" // the notes have tests of their own
+		row.Warning = "" // the notes have tests of their own
 		if err := w.Write(row, check); err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +68,7 @@ func TestOutputKeepsTheInputsForm(t *testing.T) {
 func TestFormulasStayText(t *testing.T) {
 	for cell, guarded := range map[string]bool{
 		"=1+1": true, "+A1": true, "-A1": true, "@SUM(A1)": true, " =1": true, "\t=1": true, "-2+A3": true, "-e1": true, "+44 113 ext 5": true,
-		"+44 113 496 0000": false, "+1 (555) 010-0000": false, "+49 30/12.34": false, "-2+3": false,
+		"+44 113 496 0000": false, "+1 (555) 010-0000": false, "+49 30/12.34": false, "-2+3": false, "+1 555 0100\n+1 555 0101": false,
 		"-1.55": false, "+7": false, "-1.2E-5": false, "-1.234,50": false, "-1 234,50 €": false, "-5%": false, "-": false, "a=b": false,
 	} {
 		_, rows := mustRead(t, rewrite(t, "address,x\nUlm,\""+cell+"\"\n", table.Options{}), table.Options{})

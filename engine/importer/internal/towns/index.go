@@ -27,17 +27,12 @@ type (
 	}
 	town struct {
 		point
-		nameFrom, nameTo uint32 // in assets.Towns, running on into assets.MoreTowns
+		nameFrom, nameTo uint32 // in index.table
 		county           int32
 	}
 )
 
-func (t *town) name() string {
-	if first := uint32(len(assets.Towns)); t.nameFrom >= first {
-		return assets.MoreTowns[t.nameFrom-first : t.nameTo-first]
-	}
-	return assets.Towns[t.nameFrom:t.nameTo]
-}
+func (x *index) nameOf(t *town) string { return x.table[t.nameFrom:t.nameTo] }
 
 // A point is a position in ten-thousandths of a degree.
 type point struct{ lat, lon int32 }
@@ -76,6 +71,7 @@ type meaning struct {
 
 // An index finds every place that goes by a name. It never changes once loaded.
 type index struct {
+	table     string // assets.Towns and assets.MoreTowns
 	countries []*country
 	regions   []*region
 	counties  []county
@@ -93,7 +89,6 @@ type index struct {
 }
 
 var loadIndex = sync.OnceValue(func() *index {
-	vocabulary = newVocabulary()
 	x := newIndex()
 	x.loadNames(assets.Names)
 	return x
@@ -102,14 +97,13 @@ var loadIndex = sync.OnceValue(func() *index {
 func newIndex() *index {
 	lines := strings.Count(assets.Towns, "\n")
 	x := &index{
+		table:    assets.Towns + assets.MoreTowns,
 		towns:    make([]town, 0, lines),
 		areas:    map[areaKey][]point{},
 		seed:     maphash.MakeSeed(),
 		meanings: make([]meaning, 1, lines+lines/4),
 	}
-	countries := x.loadCountries()
-	x.loadTowns(assets.Towns, 0, countries)
-	x.loadTowns(assets.MoreTowns, len(assets.Towns), countries)
+	x.loadTowns(x.loadCountries())
 	return x
 }
 
@@ -136,6 +130,11 @@ func (x *index) means(key []byte, test func(meaning) bool) bool {
 	return false
 }
 
+// holds reports whether m is the region or the county of t.
+func (x *index) holds(m meaning, t *town) bool {
+	return m.kind == isCounty && m.id == t.county || m.kind == isRegion && x.regions[m.id] == x.regionOf(t)
+}
+
 func (x *index) isState(m meaning) bool { return m.kind == isRegion && x.regions[m.id].state }
 
 // named is lookup for a whole name. It uses p as scratch.
@@ -159,8 +158,8 @@ func (x *index) countryOf(m meaning) *country {
 // label is a town's name with its region and country.
 func (x *index) label(t *town) string {
 	r := x.regionOf(t)
-	if r.name == "" || strings.HasPrefix(r.name, t.name()) && !r.state {
-		return t.name() + ", " + r.country.name
+	if r.name == "" || strings.HasPrefix(r.name, x.nameOf(t)) && !r.state {
+		return x.nameOf(t) + ", " + r.country.name
 	}
-	return t.name() + ", " + r.name + ", " + r.country.name
+	return x.nameOf(t) + ", " + r.name + ", " + r.country.name
 }

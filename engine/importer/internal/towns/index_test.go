@@ -95,7 +95,7 @@ func BenchmarkCheck(b *testing.B) {
 
 func TestTheVersionFollowsTheTables(t *testing.T) {
 	tables := strings.ReplaceAll(assets.Towns+assets.MoreTowns+assets.Countries+assets.Names, "\r", "")
-	if got := fmt.Sprintf("%d %08x", version, crc32.ChecksumIEEE([]byte(tables))); got != "3 dd9899b4" {
+	if got := fmt.Sprintf("%d %08x", version, crc32.ChecksumIEEE([]byte(tables))); got != "4 dd9899b4" {
 		t.Errorf("got %s; after a change to the tables, raise version and put the new pair here", got)
 	}
 }

@@ -12,19 +12,6 @@ func hasHangul(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return firstSyllable <= r && r <= lastSyllable })
 }
 
-// addKorean files a town with and without the -si and -gun of addresses in Latin letters.
-func (x *index) addKorean(name string, id int) {
-	bare := name
-	for _, title := range []string{"-si", "-gun", " gun", " City"} {
-		bare = strings.TrimSuffix(bare, title)
-	}
-	for _, form := range []string{bare, bare + "-si", bare + "-gun"} {
-		if form != name {
-			x.add(form, isTown, id)
-		}
-	}
-}
-
 // readKorean reads an address in Hangul: a province and its 시 or 군, or a metropolitan city.
 func (s *search) readKorean() {
 	var province *region
@@ -35,7 +22,8 @@ func (s *search) readKorean() {
 			continue
 		}
 		if province == nil {
-			if province, word = s.cutProvince(word); province != nil && word == "" {
+			province, word = s.cutProvince(word)
+			if province != nil && word == "" {
 				afterProvince = i + 1
 				continue
 			}
@@ -76,7 +64,8 @@ func (s *search) cutProvince(word string) (province *region, rest string) {
 func cutCity(word string) (name string, ok bool) {
 	syllables := 0
 	for i, r := range word {
-		if syllables++; syllables > 2 && (r == '시' || r == '군') {
+		syllables++
+		if syllables > 2 && (r == '시' || r == '군') {
 			rest := word[i+utf8.RuneLen(r):]
 			return word[:i], rest == "" || strings.ContainsAny(rest, "구읍면동")
 		}
@@ -102,7 +91,7 @@ func (s *search) offerKorean(name string, province *region) {
 		home := s.regionOf(t)
 		// The table may list a city's old and new seat, and they are one city.
 		twice := slices.ContainsFunc(s.hits, func(h hit) bool { return s.regionOf(h.town) == home })
-		if home.country.code == "KR" && !twice && (province == nil || province == home || movedTo[t.name()] == province.name) {
+		if home.country.code == "KR" && !twice && (province == nil || province == home || movedTo[s.nameOf(t)] == province.name) {
 			s.keep(hit{town: t, placed: true}, rank{})
 		}
 	}

@@ -2,30 +2,29 @@ package towns
 
 import (
 	"hash/maphash"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"canopy/assets"
 )
 
-var umlauts = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue", "Ø", "Oe", "Å", "Aa")
-})
+var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue", "Ø", "Oe", "Å", "Aa")
 
 // add files a place under a name, under its short form, and under both with ä spelled ae.
 func (x *index) add(name string, k kind, id int) {
 	p := &x.loading
-	if p.read(name); len(p.words) == 0 {
+	p.read(name)
+	if len(p.words) == 0 {
 		return
 	}
 	x.addKey(p.key(0, len(p.words)), k, id)
-	if cut := p.qualifier(); k == isTown && cut > 0 {
+	if cut := p.qualifier(); k == isTown && cut > 0 && len(p.key(0, cut)) > 2 { // "S.P. in Palazzi" is not SP
 		x.addKey(p.key(0, cut), isShortTown, id)
 	}
 	if strings.IndexByte(name, "ä"[0]) >= 0 { // all these letters start with the same byte
-		if spelled := umlauts().Replace(name); spelled != name {
+		if spelled := umlauts.Replace(name); spelled != name {
 			x.add(spelled, k, id)
 		}
 	}
@@ -60,25 +59,23 @@ func (x *index) loadCountries() map[string]*country {
 	return byCode
 }
 
-// loadTowns reads a table in the format of assets.Towns. offset is where it
-// starts in the run of all tables. Regions of an earlier table are used again.
-func (x *index) loadTowns(table string, offset int, countries map[string]*country) {
+// loadTowns reads the table. A region that it lists twice is one region.
+func (x *index) loadTowns(countries map[string]*country) {
 	var r *region
-	var members int
-	earlier := x.regions
-	for line := range strings.Lines(table) {
+	var members, offset int
+	known := map[region]*region{}
+	for line := range strings.Lines(x.table) {
 		head, rest, _ := strings.Cut(line[:len(line)-1], "\t")
 		switch line[0] {
 		case '=':
-			r = &region{name: rest, country: countries[head[1:]]}
-			if i := slices.IndexFunc(earlier, func(known *region) bool { return *known == *r }); i >= 0 {
-				r = earlier[i]
-				break
+			listed := region{name: rest, country: countries[head[1:]]}
+			if known[listed] == nil {
+				x.addPlace(rest, isRegion, len(x.regions), listed.country)
+				known[listed], x.regions = &listed, append(x.regions, &listed)
 			}
-			x.addArea(rest, isRegion, len(x.regions), r.country)
-			x.regions = append(x.regions, r)
+			r = known[listed]
 		case '+':
-			x.addArea(rest, isCounty, len(x.counties), r.country)
+			x.addPlace(rest, isCounty, len(x.counties), r.country)
 			x.counties, members = append(x.counties, county{region: r, code: head[1:], unnamed: rest == ""}), 0
 			if r.country.code == "IT" {
 				x.addCode(head[1:], isCounty, len(x.counties)-1)
@@ -90,10 +87,7 @@ func (x *index) loadTowns(table string, offset int, countries map[string]*countr
 			lat, lon, _ := strings.Cut(rest, "\t")
 			t := town{point{atoi(lat), atoi(lon)}, uint32(offset), uint32(offset + len(head)), int32(len(x.counties) - 1)}
 			x.towns = append(x.towns, t)
-			x.add(head, isTown, len(x.towns)-1)
-			if r.country.code == "KR" {
-				x.addKorean(head, len(x.towns)-1)
-			}
+			x.addPlace(head, isTown, len(x.towns)-1, r.country)
 
 			members++
 			mean := &x.counties[t.county].centre
@@ -104,32 +98,32 @@ func (x *index) loadTowns(table string, offset int, countries map[string]*countr
 	}
 }
 
-var (
-	areaPrefixes = []string{"County ", "Provincia de ", "Provincia di ", "Province of ", "Borough of ", "City of ", "Canton de ", "Kanton ",
-		"Província de ", "Città metropolitana di ", "Gemeente ", "Département du "}
-	areaSuffixes = []string{" Province", " Prefecture", " Region", " State", " County"}
-)
+// titles matches the words that a name may go without.
+var titles = regexp.MustCompile(`^(County|Prov[ií]ncia d[ei]|(Province|Borough|City) of|Canton de|Kanton|Città metropolitana di|Gemeente|Département du) ` +
+	`| (Province|Prefecture|Region|State|County)$`)
 
-// addArea files a region or a county, also without its title. In the US the
-// title stays: there a bare county name is nearly always a town or a street.
-func (x *index) addArea(name string, k kind, id int, c *country) {
+var koreanTitles = regexp.MustCompile(`(-si|[- ]gun| City)$`)
+
+// addPlace files a place in c, also as addresses there write it. In the US an
+// area keeps its title: there a bare county name is nearly always a town or a street.
+func (x *index) addPlace(name string, k kind, id int, c *country) {
 	x.add(name, k, id)
-	if c.code == "US" {
-		return
+	var forms []string
+	switch {
+	case k == isTown && c.code == "KR":
+		bare := koreanTitles.ReplaceAllString(name, "")
+		forms = []string{bare, bare + "-si", bare + "-gun"}
+	case k == isTown, k == isCountry, c.code == "US":
+	case c.code == "IE":
+		bare := titles.ReplaceAllString(name, "")
+		forms = []string{bare, "Co " + bare, "County " + bare}
+	case strings.Contains(name, " "):
+		forms = []string{titles.ReplaceAllString(name, "")}
 	}
-	bare := name
-	for _, prefix := range areaPrefixes {
-		bare = strings.TrimPrefix(bare, prefix)
-	}
-	for _, suffix := range areaSuffixes {
-		bare = strings.TrimSuffix(bare, suffix)
-	}
-	if bare != name {
-		x.add(bare, k, id)
-	}
-	if c.code == "IE" {
-		x.add("Co "+bare, k, id)
-		x.add("County "+bare, k, id)
+	for _, form := range forms {
+		if form != name {
+			x.add(form, k, id)
+		}
 	}
 }
 
@@ -172,10 +166,7 @@ func (x *index) loadGroup(what, code string, names []string) bool {
 			known := find(k, name)
 			for _, id := range ids {
 				if !slices.Contains(known, id) {
-					x.add(name, k, id)
-					if k == isTown && code == "KR" {
-						x.addKorean(name, id)
-					}
+					x.addPlace(name, k, id, x.countryOf(meaning{kind: k, id: int32(id)}))
 				}
 			}
 		}

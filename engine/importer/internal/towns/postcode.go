@@ -100,7 +100,7 @@ func shaped(code []byte, shapes ...string) bool {
 func (x *index) covers(code postcode, t *town) (known, inside bool) {
 	c := x.regionOf(t).country
 	if code.country != "" && (code.country != c.code || c.code != "GB") {
-		return true, code.country == c.code
+		return code.country != c.code, false // it tells the country, and nothing finer
 	}
 	if code.prefix[0] == 0 {
 		return false, false

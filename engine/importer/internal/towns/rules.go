@@ -12,6 +12,30 @@ func writesPostcodeLast(c *country) bool {
 	return slices.Contains([]string{"US", "CA", "GB", "IE", "AU", "NZ"}, c.code)
 }
 
+// isPartOfOtherName reports whether words[start:end] take in the code of a state,
+// as "Aracatu - BA" would spell Araçatuba, or end a street's name on the second try.
+func (s *search) isPartOfOtherName(start, end int, r reading) bool {
+	return end-start > 1 && s.words[end-1].gap >= bracket && len(s.text(end-1)) == 2 ||
+		s.secondTry && r.widest == isCountry && (start == 0 || s.words[start].gap < dash && !s.afterPostcode(start))
+}
+
+// isOtherState reports whether a state that the address could not be read under
+// speaks against t: it is a known area elsewhere, or the table knows all states of t's country.
+func (s *search) isOtherState(state string, t *town) bool {
+	home, key := s.regionOf(t), s.other.keyOf(state)
+	return !s.means(key, func(m meaning) bool { return s.holds(m, t) || m.kind == isCountry && s.countryOf(m) == home.country }) &&
+		(home.state && home.country.code != "GB" || s.means(key, func(m meaning) bool {
+			return m.kind == isRegion && !m.local || m.local && s.countryOf(m) == home.country
+		}))
+}
+
+// isOtherQualifier reports whether the skipped words tell namesakes apart, as
+// "(Lahn)" and "L" do. The code of t's own area, as in "Torino (TO)", is no such word.
+func (s *search) isOtherQualifier(r reading, t *town) bool {
+	key := s.key(r.skipFrom, r.skipTo)
+	return (s.words[r.skipFrom].gap == bracket || len(key) == 1) && !s.means(key, func(m meaning) bool { return s.holds(m, t) })
+}
+
 // startsName reports whether a town's name can begin at word start, or whether
 // that word belongs to a street or to a longer name.
 func (s *search) startsName(start, end int, r reading, c *country, confirmed bool) bool {
@@ -67,7 +91,7 @@ func (s *search) meantAsTown(start, end int, r reading, home *region) (meant boo
 		return true, ""
 	}
 	if !s.townColumn && end-start == 1 &&
-		(len(s.text(start)) < 2 || s.words[start].is(everyday|street) && (r.country == nil || s.words[start].gap != comma)) {
+		(len(s.text(start)) < 3 && !s.words[start].is(titleCase) || s.words[start].is(everyday|street) && (r.country == nil || s.words[start].gap != comma)) {
 		return false, ""
 	}
 	for m := range s.lookup(s.key(start, end)) {
@@ -109,8 +133,30 @@ func (s *search) outranksCountry(start int, r reading, named, home *country) boo
 		return true // the country follows it, or has no other town
 	}
 	part := s.partStart(start) // "1 rue Haute, L-1234 Luxembourg"
-	return start > part && start-part <= 2 && s.words[start-1].is(number) && len(s.text(start-1)) >= 4 && (part == 0 || s.followsStreet(part))
+	return start > part && start-part <= 2 && s.afterPostcode(start) && (part == 0 || s.followsStreet(part))
 }
+
+// mayBeProvince reports whether words[start:end], which name t, could mean the
+// area around t, because the part before them could be a town that lies elsewhere in it.
+func (s *search) mayBeProvince(start, end int, t *town) bool {
+	if start == 0 || s.townColumn || s.words[start].gap < dash || s.followsStreet(start) {
+		return false
+	}
+	part := s.partStart(start - 1) // the first part is a street's name, unless it is a town's
+	return (part > 0 || s.means(s.key(part, start), isTownName)) && !s.words[part].is(number) && !s.followsSuburb(start, t) &&
+		s.means(s.key(start, end), func(m meaning) bool { return s.holds(m, t) })
+}
+
+// followsSuburb reports whether the part before word start names a town near t.
+func (s *search) followsSuburb(start int, t *town) bool {
+	const suburbKM = 25
+	end := s.skipNumbers(start)
+	return end > 0 && s.means(s.key(s.partStart(end-1), end), func(m meaning) bool {
+		return m.kind == isTown && &s.towns[m.id] != t && t.within(suburbKM, s.towns[m.id].point)
+	})
+}
+
+func isTownName(m meaning) bool { return m.kind == isTown }
 
 // followsStreet reports whether a street, and no other town, stands before word start.
 func (s *search) followsStreet(start int) bool {
@@ -133,7 +179,7 @@ func (s *search) contradicts(r reading, c *country) bool {
 // maySkip reports whether the unknown words after a town in c leave it credible.
 func (s *search) maySkip(start int, r reading, c *country, confirmed bool) bool {
 	first := s.words[r.skipFrom]
-	afterPostcode := start > 0 && s.words[start-1].is(number) && len(s.text(start-1)) >= 4
+	afterPostcode := s.afterPostcode(start)
 	short := r.skipTo-r.skipFrom == 1 && len(s.text(r.skipFrom)) <= 3 && !first.is(street|leader|connector)
 	switch {
 	case s.contradicts(r, c), !confirmed && !afterPostcode && !s.knowsCountry(r):
@@ -162,7 +208,7 @@ func (s *search) knowsCountry(r reading) bool {
 // abbreviates reports whether the skipped words shorten t's qualifier, as
 // "i. Odw." does "im Odenwald".
 func (s *search) abbreviates(r reading, t *town) bool {
-	s.other.read(t.name())
+	s.other.read(s.nameOf(t))
 	if s.other.qualifier() == 0 || s.words[r.skipFrom].gap != bracket && !s.words[r.skipFrom].is(connector) {
 		return false
 	}

@@ -33,8 +33,9 @@ type search struct {
 // A hit is a town that fits.
 type hit struct {
 	*town
-	placed bool // something besides its name points to its country
-	doubt  doubt
+	placed         bool // something besides its name points to its country
+	doubt          doubt
+	stateUnchecked bool
 }
 
 // A reading is what the words after some point were taken to mean.
@@ -44,8 +45,8 @@ type reading struct {
 	county  *county
 	widest  kind // the widest kind that may still come
 
-	named         bool // the address names the country, and not just a part of it
-	unplacedState bool // the state column holds a name that the table lacks
+	named         bool   // the address names the country, and not just a part of it
+	unplacedState string // the state column, if it names no area that the address can lie in
 
 	skipFrom, skipTo int // words that were passed over as unknown
 }
@@ -87,7 +88,8 @@ func (s *search) applies(m meaning, r reading) bool {
 
 // readBack tries every name that ends at word end, or before the numbers there.
 func (s *search) readBack(end int, r reading) {
-	if end = s.skipNumbers(end); end == 0 {
+	end = s.skipNumbers(end)
+	if end == 0 {
 		return
 	}
 	first := max(s.partStart(end-1), end-maxNameWords)
@@ -150,7 +152,7 @@ func (s *search) lies(t *town, r reading) bool {
 // offer weighs the town m, named by words[start:end].
 func (s *search) offer(m meaning, start, end int, r reading) {
 	t := &s.towns[m.id]
-	if r.country != nil && r.country.code != string(m.country[:]) || !s.lies(t, r) || s.secondTry && start == 0 && r.widest == isCountry { // a lone name there is a street's
+	if r.country != nil && r.country.code != string(m.country[:]) || !s.lies(t, r) || s.isPartOfOtherName(start, end, r) {
 		return
 	}
 	home, known, confirmed := s.regionOf(t), false, false
@@ -188,14 +190,17 @@ func (s *search) weigh(h hit, r reading, end int, confirmed bool, score rank) (h
 	if confirmed && (h.placed || !s.postcode.maybeZIP || s.postcode.at < end) {
 		score.unconfirmed = 0
 	}
+	h.stateUnchecked = r.unplacedState != ""
+	narrowed := confirmed || r.region != nil || r.county != nil
 	switch {
 	case !stated && s.usual != nil && s.usual != c:
 		h.doubt = doubtAbroad
-	case !stated && r.unplacedState:
+	case h.stateUnchecked && (!stated || s.isOtherState(r.unplacedState, h.town)):
 		h.doubt = doubtState
-	case r.skipped() && !confirmed && r.region == nil && r.county == nil &&
-		s.words[r.skipFrom].gap == bracket && len(s.key(r.skipFrom, r.skipTo)) > 2: // "(Lahn)", but not "(TO)"
+	case !narrowed && r.skipped() && s.isOtherQualifier(r, h.town):
 		h.doubt = doubtQualifier
+	case !narrowed && s.mayBeProvince(score.start, end, h.town):
+		h.doubt = doubtStateName
 	}
 	return h, score
 }
@@ -217,17 +222,8 @@ func (s *search) keep(h hit, score rank) {
 
 // preferNeighbours keeps the hits that lie by the suburb named just before them, if any do.
 func (s *search) preferNeighbours() {
-	const suburbKM = 25
-	end := s.skipNumbers(s.best.start)
-	if len(s.hits) < 2 || end == 0 {
-		return
-	}
-	isFar := func(h hit) bool {
-		return !s.means(s.key(s.partStart(end-1), end), func(m meaning) bool {
-			return m.kind == isTown && &s.towns[m.id] != h.town && h.within(suburbKM, s.towns[m.id].point)
-		})
-	}
-	if slices.ContainsFunc(s.hits, func(h hit) bool { return !isFar(h) }) {
+	isFar := func(h hit) bool { return !s.followsSuburb(s.best.start, h.town) }
+	if len(s.hits) > 1 && slices.ContainsFunc(s.hits, func(h hit) bool { return !isFar(h) }) {
 		s.hits = slices.DeleteFunc(s.hits, isFar)
 	}
 }

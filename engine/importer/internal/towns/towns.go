@@ -21,7 +21,7 @@ import (
 
 // version must grow with any change to this package or its tables that can alter
 // a verdict, so that stored ones are not reused. A test watches the tables.
-const version = 3
+const version = 4
 
 const (
 	maxAddress    = 1000 // bytes
@@ -29,7 +29,8 @@ const (
 
 	noteFound    = "town centre; the street was not checked"
 	noteFromText = "town centre, from the address text because the town column gave no match; the street was not checked"
-	noteNoTown   = "no known town in this address; streets are not checked"
+	noteNoState  = "; the state or province is not known, and was not checked"
+	noteNoTown   = "no known town fits this address; streets are not checked"
 	notePostcode = "no known town of this name lies near this postcode"
 	noteCountry  = "the country is not known"
 	noteTooLong  = "too long to be an address"
@@ -106,7 +107,8 @@ func (d *Directory) Country() string {
 func (d *Directory) NamesOtherCountry(q importer.Address) bool {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	if s.Directory = d; q.Country != "" {
+	s.Directory = d
+	if q.Country != "" {
 		var r reading
 		return s.readCountry(q.Country, &r) && r.country != d.bound
 	}
@@ -124,8 +126,13 @@ func (d *Directory) NamesOtherCountry(q importer.Address) bool {
 // IsTown reports whether name is a town's, and not also a state's or a country's.
 func IsTown(name string) bool {
 	x, key := loadIndex(), new(phrase).keyOf(name)
-	return x.means(key, func(m meaning) bool { return m.kind == isTown }) &&
+	return x.means(key, isTownName) &&
 		!x.means(key, func(m meaning) bool { return m.kind == isCountry || x.isState(m) })
+}
+
+// HasTown reports whether text is an address that some town fits.
+func HasTown(text string) bool {
+	return (&search{index: loadIndex()}).check(importer.Address{Text: text}, &Directory{}).Status != importer.NotFound
 }
 
 func (s *search) check(q importer.Address, d *Directory) importer.Verdict {
@@ -192,14 +199,16 @@ func (s *search) readText(text string, q importer.Address, given reading) {
 	home := cmp.Or(given.country, s.bound)
 	if (hasHangul(text) || hasHangul(state)) && (home == nil || home.code == "KR" || strings.Contains(text, "대한민국")) {
 		s.read(state + " " + text)
-		if s.readKorean(); len(s.hits) > 0 {
+		s.readKorean()
+		if len(s.hits) > 0 {
 			return
 		}
 	}
 	s.read(text)
 	s.postcode = s.readPostcode(norm.NFKC.String(q.Postcode), home, q.ZIP)
 	for _, s.lenient = range []bool{false, true} {
-		if s.readWithState(state, given); len(s.hits) > 0 {
+		s.readWithState(state, given)
+		if len(s.hits) > 0 {
 			s.preferNeighbours()
 			return
 		}
@@ -233,7 +242,8 @@ func (s *search) readWithState(state string, given reading) {
 		known, r.widest = true, isCountry // the text may repeat it
 		s.readBack(len(s.words), r)
 	}
-	if given.unplacedState = state != ""; !known {
+	if !known {
+		given.unplacedState = state
 		s.readBack(len(s.words), given)
 	}
 }
@@ -242,11 +252,11 @@ func (s *search) readWithState(state string, given reading) {
 type doubt string
 
 const (
-	doubtState     doubt = "%s fits, but the state or province is not known; give the country"
+	doubtState     doubt = "%s fits, but the state or province is not known there; check it, or give the country"
 	doubtAbroad    doubt = "%s fits, but the other rows lie in another country; give this row's country"
 	doubtPostcode  doubt = "%s fits, but so does a namesake that the postcode rules out; give the country"
 	doubtQualifier doubt = "%s fits, but only without the words in brackets; give the state or postcode"
-	doubtStateName doubt = "%s fits, but the name may mean the state"
+	doubtStateName doubt = "%s fits, but the name may mean the state or province"
 )
 
 func (s *search) verdict() importer.Verdict {
@@ -265,6 +275,9 @@ func (s *search) verdict() importer.Verdict {
 		}
 		if s.secondTry {
 			note = noteFromText
+		}
+		if h.stateUnchecked {
+			note += noteNoState
 		}
 		return importer.Verdict{Status: importer.Found, Place: s.label(h.town), Lat: float64(h.lat) / 1e4, Lon: float64(h.lon) / 1e4, Note: note}
 	}

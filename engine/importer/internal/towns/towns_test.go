@@ -241,6 +241,23 @@ func TestFoundMeansThatEverythingAgrees(t *testing.T) {
 		{"ES", importer.Address{Town: "Ejido, El"}, "El Ejido"},
 		{"ES", importer.Address{Town: "Getafe (La)"}, notFound},
 		{"FR", importer.Address{Text: "2 Rue Basse, Havre (Le)"}, "Le Havre"},
+		{"", importer.Address{Text: "Rua Um 7, Campinas - SP"}, notFound},
+		{"", importer.Address{Text: "Rua Um 7, Zzy, RO"}, notFound},
+		{"BR", importer.Address{Text: "Rua Um 7, Aracatu - BA"}, notFound},
+		{"BR", importer.Address{Text: "Rua Um, 7, Zzyópolis, São Paulo"}, ambiguous},
+		{"BR", importer.Address{Text: "Rua Um, 7, Centro, São Paulo, SP"}, "São Paulo"},
+		{"", importer.Address{Text: "Calle Uno 1, Cartagena, Madrid, España"}, ambiguous},
+		{"", importer.Address{Text: "Calle Uno, 1, Madrid, España"}, "Madrid"},
+		{"", importer.Address{Text: "Calle Uno, Madrid, España"}, "Madrid"},
+		{"", importer.Address{Text: "Via Uno 1, Zzy, Torino, Italia"}, ambiguous},
+		{"", importer.Address{Town: "Bergen (L)", Postcode: "5854 AA"}, ambiguous},
+		{"", importer.Address{Town: "Bergen L", Postcode: "5854 AA"}, ambiguous},
+		{"", importer.Address{Town: "Paris", State: "TX", Country: "France"}, ambiguous},
+		{"", importer.Address{Town: "Toulouse", State: "Bavaria", Country: "France"}, ambiguous},
+		{"US", importer.Address{Town: "San Juan", State: "PR"}, ambiguous},
+		{"", importer.Address{Town: "Assis Brasil", State: "AC"}, ambiguous},
+		{"", importer.Address{Street: "Hwy 6 Austin", Town: "Zzyton", State: "TX"}, notFound},
+		{"DE", importer.Address{Street: "Am Bahnhof Essen", Town: "Zzydorf"}, notFound},
 		{"", importer.Address{Text: "Baton Rouge, LA"}, "Baton Rouge"},
 	} {
 		expect(t, c.country, c.q, c.want)
@@ -277,6 +294,13 @@ func TestVerdictGivesTheCentreAndSaysSo(t *testing.T) {
 	}
 	if v != want {
 		t.Errorf("got %+v, want %+v", v, want)
+	}
+}
+
+func TestTheNoteNamesAStateThatWasNotChecked(t *testing.T) {
+	v, _ := (&Directory{}).Check(t.Context(), importer.Address{Town: "Toulouse", State: "Zzyshire", Country: "FR"})
+	if v.Note != noteFound+noteNoState {
+		t.Errorf("got %+v", v)
 	}
 }
 

@@ -138,6 +138,11 @@ func (p *phrase) beforeNumber(end int) bool {
 	return end < len(p.words) && p.words[end].is(number) && p.words[end].gap != comma
 }
 
+// afterPostcode reports whether a long number stands just before word start.
+func (p *phrase) afterPostcode(start int) bool {
+	return start > 0 && p.words[start-1].is(number) && len(p.text(start-1)) >= 4
+}
+
 // qualifier returns where the "am Main" or "(Saale)" of a name starts, or 0.
 func (p *phrase) qualifier() int {
 	for i := 1; i < len(p.words); i++ {
@@ -200,10 +205,7 @@ type vocabularyEntry struct {
 	short string // the spelling that stands for all of a word's forms
 }
 
-// vocabulary is filled with the index, so that importing the package costs nothing.
-var vocabulary map[string]vocabularyEntry
-
-func newVocabulary() map[string]vocabularyEntry {
+var vocabulary = func() map[string]vocabularyEntry {
 	v := map[string]vocabularyEntry{}
 	for c, words := range map[class]string{
 		number: `cedex arrondissement`,
@@ -229,4 +231,4 @@ func newVocabulary() map[string]vocabularyEntry {
 		v[long] = vocabularyEntry{v[long].class, short}
 	}
 	return v
-}
+}()

@@ -61,7 +61,7 @@ func (d *Directory) statusFault(r reply) *importer.Fault {
 		hint = ": the key was refused or this client is blocked"
 	case s == http.StatusProxyAuthRequired:
 		hint = ": " + errProxy.Error()
-	case s == http.StatusBadRequest && blamesURL(said, r.Request.URL):
+	case s == http.StatusBadRequest && !d.proven.Load() && blamesURL(said, r.Request.URL):
 		hint = ": check the URL's query and --country"
 	case s == http.StatusBadRequest, s == http.StatusRequestEntityTooLarge, s == http.StatusRequestURITooLong,
 		s == http.StatusUnprocessableEntity, s == http.StatusRequestHeaderFieldsTooLarge:

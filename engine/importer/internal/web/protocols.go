@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -139,13 +140,16 @@ var levels = func() map[string]string {
 	return notes
 }()
 
+// otherNumber matches the number of a street, a floor or a flat.
+var otherNumber = regexp.MustCompile(`(?i)\d+(st|nd|rd|th)\b|\b(suite|ste|apt|apartment|unit|flat|room|floor)\W*\d+`)
+
 // precision says what was matched. A server may drop words until something fits,
 // so a house counts only if the address has its number.
 func precision(kind, house, address string) string {
 	numbers := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 	}
-	switch asked := numbers(address); {
+	switch asked := numbers(otherNumber.ReplaceAllString(address, "")); {
 	case slices.ContainsFunc(numbers(house), func(n string) bool { return slices.Contains(asked, n) }):
 		return houseLevel
 	case house != "":

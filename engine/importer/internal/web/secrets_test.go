@@ -36,7 +36,7 @@ func TestEchoedKeysAreHidden(t *testing.T) {
 	} {
 		d := serve(t, keyedSpec, handler)
 		v, err := d.Check(t.Context(), address)
-		shown := fmt.Sprintf("%s %s %+v %v", d.Name(), d.ID(), v, err)
+		shown := fmt.Sprintf("%s %s %+v %v", d.Name(), d.ID, v, err)
 		if strings.Contains(shown, "SECRET") || strings.Contains(shown, "YW5u") || !strings.Contains(shown, "***") {
 			t.Errorf("%s: %s", name, shown)
 		}
@@ -104,7 +104,7 @@ func TestBadSpecsAreRefusedWithoutBeingRepeated(t *testing.T) {
 }
 
 func TestIDFollowsWhatChangesAnswers(t *testing.T) {
-	base := open(t, "http://localhost:1?key=a").ID()
+	base := open(t, "http://localhost:1?key=a").ID
 	for spec, same := range map[string]bool{
 		"nominatim=http://localhost:1/?key=b":      true,
 		"http://u:p@localhost:1/search":            true,
@@ -113,7 +113,7 @@ func TestIDFollowsWhatChangesAnswers(t *testing.T) {
 		"photon=http://localhost:1?key=a":          false,
 		"http://localhost:1?key=a&countrycodes=de": false,
 	} {
-		if id := open(t, spec).ID(); (id == base) != same {
+		if id := open(t, spec).ID; (id == base) != same {
 			t.Errorf("%s has ID %s beside %s", spec, id, base)
 		}
 	}

@@ -1,7 +1,7 @@
 // Package web checks addresses against Nominatim, LocationIQ and Photon servers.
 //
 // A check is one attempt. Retries and rate limits are the caller's, so that it
-// can show them as waits: see [importer.Fault] and [Directory.Policy].
+// can show them as waits: see [importer.Fault].
 package web
 
 import (
@@ -27,24 +27,13 @@ const (
 	maxRedirects   = 5
 )
 
-// A Policy is what a directory's operator allows. The zero Policy allows anything.
-type Policy struct {
-	Concurrency int     // requests at a time, or 0 for no limit
-	Rate        float64 // requests a second, or 0 for no limit
-	Notice      string  // what to tell the user before the first request
-}
+// The public hosts, which allow one request at a time and one a second.
+const (
+	PublicNominatim = "nominatim.openstreetmap.org"
+	PublicPhoton    = "photon.komoot.io"
+)
 
-// policies holds what the public hosts allow.
-var policies = map[string]Policy{
-	"nominatim.openstreetmap.org": publicNominatim,
-	"nominatim.osm.org":           publicNominatim,
-	"photon.komoot.io": {Concurrency: 1, Rate: 1, Notice: "photon.komoot.io throttles or bans heavy use, so canopy sends one request a second. " +
-		"For a large file, run your own Photon. Its results need the credit \"© OpenStreetMap contributors\"."},
-}
-
-var publicNominatim = Policy{Concurrency: 1, Rate: 1, Notice: "nominatim.openstreetmap.org allows one request a second, " +
-	"and only four a minute (--rate 0.066) for long or regular runs. It discourages bulk use and must not be sent personal data. " +
-	"Its results need the credit \"© OpenStreetMap contributors\". See https://operations.osmfoundation.org/policies/nominatim/"}
+var publicHosts = map[string]string{PublicNominatim: PublicNominatim, "nominatim.osm.org": PublicNominatim, PublicPhoton: PublicPhoton}
 
 // A Country keeps a server's matches inside one country. The zero Country allows any.
 type Country struct {
@@ -54,9 +43,11 @@ type Country struct {
 
 // A Directory is one server.
 type Directory struct {
+	ID     string // of its answers: covers the protocol, the server, and the URL's parameters other than keys
+	Public string // the public host that it is, or ""
+
 	protocol protocol
-	name, id string
-	policy   Policy
+	name     string
 	prefix   string // the request URL, without the country and the address
 	country  Country
 	within   string // the country's parameter, or ""
@@ -122,8 +113,8 @@ func New(spec string, country Country) (*Directory, error) {
 	return &Directory{
 		protocol: proto,
 		name:     proto.name + " at " + base.Host,
-		id:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), settings.Sum(nil)[:6]),
-		policy:   policies[host],
+		ID:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), settings.Sum(nil)[:6]),
+		Public:   publicHosts[host],
 		country:  country,
 		within:   within,
 		prefix:   endpoint.String() + "?" + query.String(),
@@ -155,17 +146,8 @@ func parseSpec(spec string) (protocol, *url.URL, error) {
 // Name is the protocol and the host.
 func (d *Directory) Name() string { return d.name }
 
-// ID covers the protocol, the server, and the URL's parameters other than keys.
-func (d *Directory) ID() string { return d.id }
-
-// Policy returns the limits of a public host, and none for any other.
-func (d *Directory) Policy() Policy { return d.policy }
-
-// Close closes the idle connections. It always returns nil.
-func (d *Directory) Close() error {
-	d.client.CloseIdleConnections()
-	return nil
-}
+// Close closes the idle connections.
+func (d *Directory) Close() { d.client.CloseIdleConnections() }
 
 // Check sends q.Text to the server, once.
 func (d *Directory) Check(ctx context.Context, q importer.Address) (importer.Verdict, error) {
@@ -232,8 +214,9 @@ func (r reply) redirect() string {
 	from := r.Request.URL
 	same := from.Scheme == to.Scheme && strings.EqualFold(from.Host, to.Host)
 	upgrade := from.Scheme == "http" && to.Scheme == "https" && strings.EqualFold(from.Hostname(), to.Hostname())
-	if to.User = from.User; !same && !upgrade {
+	if !same && !upgrade {
 		return ""
 	}
+	to.User = from.User
 	return to.String()
 }

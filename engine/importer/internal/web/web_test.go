@@ -36,7 +36,7 @@ func open(t *testing.T, spec string) *Directory {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = d.Close() })
+	t.Cleanup(d.Close)
 	return d
 }
 
@@ -244,17 +244,23 @@ func TestConnectionsAreReused(t *testing.T) {
 }
 
 // New sends nothing, so no host is contacted here.
-func TestPolicyIsOnlyForThePublicHosts(t *testing.T) {
-	const publicHost = "nominatim.openstreetmap.org"
-	if p := open(t, "photon=https://photon.komoot.io").Policy(); p.Concurrency != 1 || p.Rate != 1 || p.Notice == "" {
-		t.Errorf("got %+v", p)
-	}
-	for _, spec := range []string{"https://" + publicHost, "http://" + strings.ToUpper(publicHost) + ".:80/search"} {
-		if p := open(t, spec).Policy(); p.Concurrency != 1 || p.Rate != 1 || !strings.Contains(p.Notice, "/policies/nominatim/") {
-			t.Errorf("%s: got %+v", spec, p)
+func TestThePublicHostsAreKnown(t *testing.T) {
+	for spec, want := range map[string]string{
+		"photon=https://" + PublicPhoton:                             PublicPhoton,
+		"https://" + PublicNominatim:                                 PublicNominatim,
+		"http://" + strings.ToUpper(PublicNominatim) + ".:80/search": PublicNominatim,
+		"http://localhost/" + PublicNominatim:                        "",
+	} {
+		if got := open(t, spec).Public; got != want {
+			t.Errorf("%s: got %q", spec, got)
 		}
 	}
-	if p := open(t, "http://localhost/"+publicHost).Policy(); p != (Policy{}) {
-		t.Errorf("got %+v", p)
+}
+
+func TestOnlyTheNumberOfAHouseConfirmsIt(t *testing.T) {
+	for address, want := range map[string]bool{"12a High St": true, "Flat 7, 12 High St": true, "Unit 12, 7 High St": false, "7 12th Street": false} {
+		if got := precision("house", "12", address); (got == houseLevel) != want {
+			t.Errorf("%s: %s", address, got)
+		}
 	}
 }
