@@ -148,15 +148,19 @@ func (j *Job) writeChecked(to io.Writer, s *Summary) (err error) {
 func serve(ctx context.Context, config importer.Config, watch func(*engine.Tree)) (importer.Counts, error) {
 	inner, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer cancel(nil)
+	var root context.Context
 	config.Started = func(tree *engine.Tree) {
 		watch(tree)
 		context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })
 		if ctx.Err() != nil {
-			<-inner.Done()
+			<-root.Done()
 		}
 	}
 	service := importer.New(config)
-	err := engine.Run(inner, "import", service.Run)
+	err := engine.Run(inner, "import", func(ctx context.Context) error {
+		root = ctx
+		return service.Run(ctx)
+	})
 	return service.Counts(), err
 }
 
