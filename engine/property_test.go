@@ -90,7 +90,7 @@ func TestRandomSimulatedTreesEndLoseNothingAndReplay(t *testing.T) {
 		replay := engine.NewSimulation(seed, "root", again.root(p, capacity), fewRestarts)
 		defer replay.Close()
 		var script []engine.Cue
-		for _, landing := range sim.Landings(0) {
+		for _, landing := range sim.Landings() {
 			script = append(script, landing.Cue)
 		}
 		replay.Schedule(script...)

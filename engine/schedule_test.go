@@ -51,7 +51,7 @@ func TestCuesLandInOrderHoweverTheyWereListed(t *testing.T) {
 				t.Fatalf("%d are scheduled, %v, with %v next; want %v", count, sim.Scheduled(), next, cues)
 			}
 			sim.Step(forever)
-			for _, landing := range sim.Landings(landed) {
+			for _, landing := range sim.LandingsAfter(landed) {
 				if landing.Cue != cues[first] {
 					t.Fatalf("%v landed, want %v", landing.Cue, cues[first])
 				}

@@ -189,8 +189,11 @@ func (s *Simulation) Upcoming() (count int, next []Cue) {
 	return s.cues.len(), s.cues.front(1)
 }
 
-// Landings returns the commands so far, in order, without the first skip of them.
-func (s *Simulation) Landings(skip int) []Landing {
+// Landings returns the commands so far, in order.
+func (s *Simulation) Landings() []Landing { return s.LandingsAfter(0) }
+
+// LandingsAfter returns the commands so far, in order, without the first skip of them.
+func (s *Simulation) LandingsAfter(skip int) []Landing {
 	s.lock()
 	defer s.unlock()
 	return slices.Clone(s.landings[min(skip, len(s.landings)):])

@@ -85,7 +85,7 @@ func TestLandingsReplayARunExactly(t *testing.T) {
 		is(t, first.Run(at(forever)), engine.ErrClosed)
 
 		var script []engine.Cue
-		for _, landing := range first.Landings(0) {
+		for _, landing := range first.Landings() {
 			script = append(script, cue(t, landing.Cue.String()))
 		}
 		equal(t, len(script), 6)
@@ -93,7 +93,7 @@ func TestLandingsReplayARunExactly(t *testing.T) {
 		second.Schedule(script...)
 		is(t, second.Run(at(forever)), engine.ErrClosed)
 		equal(t, encode(t, second.Snapshot(engine.Query{})), encode(t, first.Snapshot(engine.Query{})))
-		equal(t, second.Landings(0), first.Landings(0))
+		equal(t, second.Landings(), first.Landings())
 		equal(t, len(second.Scheduled()), 0)
 	}
 }

@@ -56,7 +56,7 @@ func newTrial(t *testing.T, id string, seed uint64, moves ...string) *trial {
 func (r *trial) seen() Seen {
 	r.t.Helper()
 	seen := Seen{Snapshot: r.Snapshot(engine.Query{Budget: 300}), Settings: r.settings}
-	for _, landing := range r.Landings(0) {
+	for _, landing := range r.Landings() {
 		if landing.Err != nil {
 			r.t.Fatalf("%v was refused: %v", landing.Cue, landing.Err)
 		}

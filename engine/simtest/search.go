@@ -45,7 +45,7 @@ func (s *search) run(seed uint64, cues []engine.Cue) (steps int, err error) {
 	sim.Schedule(cues...)
 	err = sim.Run(engine.Moment{Step: s.MaxSteps, ByStep: true})
 	steps = sim.Position().Step
-	refused := slices.ContainsFunc(sim.Landings(0), func(l engine.Landing) bool { return l.Err != nil })
+	refused := slices.ContainsFunc(sim.Landings(), func(l engine.Landing) bool { return l.Err != nil })
 	switch {
 	case err == nil && !ended(sim):
 		err = fmt.Errorf("%w within %d steps", ErrEndless, s.MaxSteps)

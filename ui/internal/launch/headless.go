@@ -100,7 +100,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 			return nil, stall
 		}
 		more = sim.Position().Step == from+stretch
-		for _, landing := range sim.Landings(landed) {
+		for _, landing := range sim.LandingsAfter(landed) {
 			landed++
 			if err := landing.Err; err != nil {
 				if !errors.Is(err, engine.ErrTooLate) {

@@ -24,7 +24,7 @@ func (p *Player) Comparison(path string) func(context.Context) []Trial {
 	p.moves.run(never)
 	// The runs differ from the first failure on, so a step number means nothing.
 	var cues []engine.Cue
-	for _, landing := range p.run.sim.Landings(0) {
+	for _, landing := range p.run.sim.Landings() {
 		cues = append(cues, engine.Cue{When: engine.Moment{At: landing.At}, Command: landing.Cue.Command})
 	}
 	cues = slices.DeleteFunc(append(cues, p.run.sim.Scheduled()...), func(c engine.Cue) bool {

@@ -245,7 +245,7 @@ func TestACommandGivenDuringARewindLandsWhereItEnds(t *testing.T) {
 	p.Undo()
 	p.Advance(0, func() bool { return true })
 	do(t, p, "cancel import/workers/worker-4")
-	if l := p.run.sim.Landings(0); len(l) != 1 || l[0].Step != step || l[0].Cue.Command.Path != "import/workers/worker-4" {
+	if l := p.run.sim.Landings(); len(l) != 1 || l[0].Step != step || l[0].Cue.Command.Path != "import/workers/worker-4" {
 		t.Errorf("landed %+v, want worker-4 at step %d", l, step)
 	}
 }

@@ -61,7 +61,7 @@ func (r *run) glance(events int) *engine.Snapshot {
 
 // cues returns the commands of this branch: those that have landed and those to come.
 func (r *run) cues() (cues []engine.Cue) {
-	for _, landing := range r.sim.Landings(0) {
+	for _, landing := range r.sim.Landings() {
 		cues = append(cues, landing.Cue)
 	}
 	return append(cues, r.sim.Scheduled()...)
@@ -69,7 +69,7 @@ func (r *run) cues() (cues []engine.Cue) {
 
 // newLandings returns the landings since the last call, and adds to commands.
 func (r *run) newLandings() []engine.Landing {
-	landings := r.sim.Landings(r.landings)
+	landings := r.sim.LandingsAfter(r.landings)
 	r.landings += len(landings)
 	for _, landing := range landings {
 		if landing.Err == nil {

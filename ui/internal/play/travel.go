@@ -173,7 +173,7 @@ func (p *Player) JumpBack() {
 func (p *Player) Undo() {
 	wasPaused := p.pace.paused
 	p.pauseThen(func() {
-		for i, last := range slices.Backward(p.run.sim.Landings(0)) {
+		for i, last := range slices.Backward(p.run.sim.Landings()) {
 			if last.Err == nil {
 				p.rewind(engine.Position{Step: last.Step, Now: last.At}, p.run.cues()[:i], func() {
 					p.run.furthest, p.goals.undone, p.change = p.run.at, true, observe.Difference{}
