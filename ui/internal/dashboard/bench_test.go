@@ -21,7 +21,7 @@ func colourRenderer() *lipgloss.Renderer {
 
 func atFullSize(b *testing.B, id string, settings ...string) *user {
 	u := open(b, id, Flags{Set: settings})
-	u.setPainter(text.Painter{Palette: theme.NewPalette(colourRenderer())})
+	u.painter = text.Painter{Palette: theme.NewPalette(colourRenderer())}
 	u.resize(200, 50)
 	return u
 }
@@ -33,7 +33,7 @@ func BenchmarkFrame(b *testing.B) {
 		u.presses("space")
 		b.ReportAllocs()
 		for b.Loop() {
-			u.send(u.fetch()())
+			u.send(u.run.fetch(u.board.Tree.Query(), u.clock)())
 		}
 	}
 	b.Run("demo", func(b *testing.B) { frames(b, atFullSize(b, "import").waits(40*time.Second)) })

@@ -1,9 +1,6 @@
 package dashboard
 
 import (
-	"fmt"
-
-	"canopy/scenarios"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 )
@@ -14,17 +11,6 @@ type card struct {
 	keepEnd     bool // if it does not fit, its beginning goes
 	style       theme.Style
 	paragraphs  []text.Line
-}
-
-func introCard(lesson *scenarios.Lesson) *card {
-	c := &card{title: lesson.ID, keepEnd: true, style: theme.Accent, paragraphs: []text.Line{text.Plain(lesson.Intro)}}
-	if q := lesson.Question; q.Text != "" {
-		c.paragraphs = append(c.paragraphs, nil, text.Styled(theme.Bold, q.Text))
-		for i, answer := range q.Answers {
-			c.paragraphs = append(c.paragraphs, text.Styled(theme.Accent|theme.Bold, fmt.Sprintf("  %d  ", i+1)).Add(theme.Plain, answer))
-		}
-	}
-	return c
 }
 
 func summaryCard(lines []string) *card {
@@ -44,6 +30,6 @@ func (c *card) draw(width, maxHeight int) []text.Line {
 	if c.keepEnd {
 		lines = lines[max(0, len(lines)-maxHeight+2):]
 	}
-	box := text.Box{Foot: text.Plain(c.foot), Title: text.Styled(c.style|theme.Bold, c.title), Style: c.style}
-	return box.Around(text.Indent(lines, 1), width, min(len(lines)+2, maxHeight))
+	box := text.Box{Foot: text.Plain(c.foot), Title: text.Styled(c.style|theme.Bold, c.title), Style: c.style, Padding: 1}
+	return box.Around(lines, width, min(len(lines)+2, maxHeight))
 }

@@ -5,61 +5,62 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
 // Choose lets the user pick one of some lines, and returns its index, or -1 if
 // they quit or ctx ends. It needs a terminal.
 func Choose(ctx context.Context, title string, lines []string, ascii bool) (int, error) {
-	c := &chooser{title: title, lines: lines, chosen: -1}
+	c := newChooser(title, lines)
 	err := show(ctx, c, ascii)
 	return c.chosen, err
 }
 
 type chooser struct {
-	title          string
-	lines          []string
-	cursor, chosen int
-	width, height  int
-	painter        text.Painter
+	title         string
+	rows          []text.Line
+	list          *widget.List
+	chosen        int
+	quit          tea.Cmd // set once the user is done
+	width, height int
 }
 
-func (c *chooser) setPainter(p text.Painter) { c.painter = p }
+func newChooser(title string, lines []string) *chooser {
+	c := &chooser{title: title, chosen: -1}
+	for _, line := range lines {
+		c.rows = append(c.rows, text.Plain(line))
+	}
+	c.list = widget.NewList(c.rows, 0)
+	return c
+}
 
-func (*chooser) Init() tea.Cmd { return nil }
+func (c *chooser) keys() widget.Keys {
+	return append(c.list.Keys(),
+		widget.Key{Names: "enter", Hint: messages.Say("attach"), Do: func() { c.chosen, c.quit = c.list.Index(), tea.Quit }},
+		quitKey(func() { c.quit = tea.Quit }))
+}
 
-func (c *chooser) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (c *chooser) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		c.width, c.height = msg.Width, msg.Height
+		c.list.Fill(c.rows, min(len(c.rows), c.height-3))
 	case tea.KeyMsg:
-		for _, key := range keysOf(msg) {
-			switch keyName(key) {
-			case "up", "k":
-				c.cursor = max(c.cursor-1, 0)
-			case "down", "j":
-				c.cursor = min(c.cursor+1, len(c.lines)-1)
-			case "enter":
-				c.chosen = c.cursor
-				return c, tea.Quit
-			case "q", "ctrl+c":
-				return c, tea.Quit
+		for _, pressed := range keysOf(msg) {
+			if key := c.keys().Find(keyName(pressed)); key != nil && c.quit == nil {
+				key.Do()
 			}
 		}
 	}
-	return c, nil
+	return c.quit, true
 }
 
-func (c *chooser) View() string {
+func (c *chooser) draw() text.Screen {
 	if c.width < 10 || c.height < 4 {
-		return ""
+		return nil
 	}
-	rows := make([]text.Line, len(c.lines))
-	for i, line := range c.lines {
-		rows[i] = text.Plain(line)
-	}
-	height := min(len(rows)+2, c.height-1)
-	box := text.Box{Title: text.Styled(theme.Bold, c.title), Focused: true}.Around(choices(rows, c.cursor, height-2), c.width, height)
-	return c.painter.Paint(append(box, footer([]hint{{theme.Arrows, "move"}, {"enter", "attach"}, {"q", "quit"}}, c.width)))
+	return append(c.list.Draw(text.Box{Title: text.Styled(theme.Bold, c.title)}, c.width), c.keys().Footer(c.width))
 }

@@ -1,149 +1,178 @@
 package dashboard
 
 import (
+	"slices"
+	"strconv"
+
 	"canopy/engine"
 	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-// send gives a command. Another program gets it only after a confirmation.
-func (m *model) send(c engine.Command, question string) {
-	switch live, player := m.live, m.player; {
-	case player != nil:
-		m.queue(func() error { return player.Do(c) })
-	case live.Foreign:
-		m.dialog = &confirmation{c, question}
-	default:
-		m.queue(func() error { return live.Feed.Do(c) })
+// commands are the keys that act on the program.
+type commands struct{ parts }
+
+const (
+	cancelKey, failKey, strategyKey = "c", "f", "s"
+
+	numberKeys = 3 // for a lesson's actions and answers
+)
+
+func (c commands) keys() widget.Keys {
+	n, scope := c.board.Tree.Node(), c.board.Tree.Scope()
+	canFail := n != nil && n.Kind == engine.KindCoroutine && n.State < engine.Restarting
+	canSwitch := scope != nil && scope.Group == nil && !scope.State.Ended()
+	actions := c.actionKeys()
+	actions[0].Label, actions[0].Help = "1-3", messages.Say("answer the question; the lesson's own actions")
+	return append(widget.Keys{
+		{Names: cancelKey, Help: messages.Say("cancel the selected node and all below it"), Hint: cancelHint(n), Needs: source.Control, Do: c.cancel},
+		{Names: failKey, Help: messages.Say("make the selected coroutine fail"), Hint: when(canFail, messages.Say("fail")), Needs: source.Control, Do: c.fail},
+		{Names: strategyKey, Help: messages.Say("next strategy for its scope: fail-together, isolate, restart"),
+			Hint: when(canSwitch, messages.Say("strategy")), Needs: source.Control, Do: c.switchStrategy},
+	}, actions...)
+}
+
+func (c commands) actionKeys() (keys widget.Keys) {
+	for i := range numberKeys {
+		key := widget.Key{Names: strconv.Itoa(i + 1), Needs: source.Control}
+		key.Do = func() { c.notice.refuse(messages.Say("This run has no action %d.", i+1)) }
+		if i < len(c.run.Actions) {
+			action := c.run.Actions[i]
+			key.Hint = messages.Text(action.Label)
+			key.Do = func() {
+				c.send(engine.Command{Verb: engine.VerbAction, Path: action.Name}, messages.Say("Have the program do this: %s?", key.Hint))
+			}
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func (c commands) offeredActions() widget.Keys {
+	if c.run.Outcome != engine.OutcomeRunning || c.run.Scripted {
+		return nil
+	}
+	return c.actionKeys()
+}
+
+// send gives a command, after the question if the source wants a confirmation.
+// The command holds its node's ID, so the rows may move meanwhile.
+func (c commands) send(command engine.Command, question string) {
+	send := c.run.sends(source.Act(command))
+	if c.run.can(source.Confirm) {
+		c.dialogs.open(&confirmation{c.dialogs, question, send})
+	} else {
+		send()
 	}
 }
 
 // target returns the selected node, or says why there is none.
-func (m *model) target() *engine.Node {
-	n := m.tree.node()
-	switch {
-	case n != nil:
-	case m.tree.Lost:
-		m.refuse(engine.BaseName(m.tree.selected.Path) + " is not in the tree now. Move to choose another")
-	default:
-		m.refuse("This row stands for many. Press enter to open it")
+func (c commands) target() *engine.Node {
+	n := c.board.Tree.Node()
+	if n == nil {
+		c.notice.refuse(c.board.Tree.WhyNoNode())
 	}
 	return n
 }
 
-func cancellable(n *engine.Node) bool {
-	return n != nil && n.Channel == nil && n.State != engine.Cancelling && (!n.State.Ended() || n.State == engine.Done && n.Below.Alive > 0)
-}
-
-func (m *model) cancel() {
-	if n := m.target(); n != nil {
-		question := "Cancel " + n.Path + "?"
-		if n.Below.Alive > 0 {
-			question = "Cancel " + n.Path + " and the " + messages.Plural(n.Below.Alive, "coroutine") + " below it?"
-		}
-		m.send(engine.Command{Verb: engine.VerbCancel, Path: n.Path, Node: n.ID}, question)
+func (c commands) cancel() {
+	n := c.target()
+	if n == nil {
+		return
 	}
-}
-
-func (m *model) offerCancel() string {
-	n := m.tree.node()
-	if !cancellable(n) {
-		return ""
-	}
-	words := "cancel " + text.Plain(n.Name).Cut(16).String()
+	question := messages.Say("Cancel %s?", n.Path)
 	if n.Below.Alive > 0 {
-		words += " +" + messages.Number(n.Below.Alive)
+		question = messages.Count(n.Below.Alive, "Cancel %[2]s and the %[1]d coroutine below it?", "Cancel %[2]s and the %[1]d coroutines below it?", n.Path)
 	}
-	return words
+	c.send(engine.Command{Verb: engine.VerbCancel, Path: n.Path, Node: n.ID}, question)
 }
 
-func (m *model) fail() {
-	if n := m.target(); n != nil {
-		m.send(engine.Command{Verb: engine.VerbFail, Path: n.Path, Node: n.ID}, "Make "+n.Path+" fail?")
-	}
-}
-
-func (m *model) offerFail() string {
-	if n := m.tree.node(); n == nil || n.Kind != engine.KindCoroutine || n.State >= engine.Restarting {
+func cancelHint(n *engine.Node) string {
+	if n == nil || n.Channel != nil || n.State == engine.Cancelling || n.State.Ended() && (n.State != engine.Done || n.Below.Alive == 0) {
 		return ""
 	}
-	return "fail"
+	name := text.Plain(n.Name).Cut(16).String()
+	if n.Below.Alive > 0 {
+		return messages.Say("cancel %s +%d", name, n.Below.Alive)
+	}
+	return messages.Say("cancel %s", name)
+}
+
+func (c commands) fail() {
+	if n := c.target(); n != nil {
+		c.send(engine.Command{Verb: engine.VerbFail, Path: n.Path, Node: n.ID}, messages.Say("Make %s fail?", n.Path))
+	}
 }
 
 // strategyScope returns the scope that s and v act on, or says why there is none.
-func (m *model) strategyScope() *engine.Node {
-	scope := m.tree.scope()
+func (c commands) strategyScope() *engine.Node {
+	scope := c.board.Tree.Scope()
 	switch {
 	case scope == nil:
-		m.target()
+		c.target()
 	case scope.Group != nil:
-		m.refuse(scope.Name + " is a group: how it is awaited decides, not a strategy")
+		c.notice.refuse(messages.Say("%s is a group: how it is awaited decides, not a strategy.", scope.Name))
 		return nil
 	}
 	return scope
 }
 
-func (m *model) switchStrategy() {
-	scope := m.strategyScope()
+func (c commands) switchStrategy() {
+	scope := c.strategyScope()
 	if scope == nil {
 		return
 	}
 	const count = engine.Restart + 1
 	next := (scope.Scope.Strategy + 1) % count
-	m.send(engine.Command{Verb: engine.VerbStrategy, Path: scope.Path, Strategy: next, Node: scope.ID}, "Switch "+scope.Path+" to "+next.String()+"?")
-	if m.dialog != nil {
+	c.send(engine.Command{Verb: engine.VerbStrategy, Path: scope.Path, Strategy: next, Node: scope.ID}, messages.Say("Switch %s to %s?", scope.Path, next))
+	if c.run.can(source.Confirm) {
 		return
 	}
 	var line text.Line
 	for strategy := range count {
 		if strategy == next {
-			line = line.Space(1).Add(theme.Accent|theme.Bold|theme.Reverse, "["+strategy.String()+"]")
+			line = line.Space(1).Join(chosen(strategy.String()))
 		} else {
 			line = line.Add(theme.Plain, " "+strategy.String())
 		}
 	}
-	m.post(line.Add(theme.Quiet, theme.Dot).Add(theme.Bold, messages.Promise(scope, next)+" "))
+	c.notice.post(line.Add(theme.Quiet, theme.Dot).Add(theme.Bold, messages.Promise(scope, next)+" "))
 }
 
-func (m *model) offerStrategy() string {
-	if scope := m.tree.scope(); scope == nil || scope.Group != nil || scope.State.Ended() {
-		return ""
+// describe returns the key that gives a command, and the command in a few words.
+func describe(c engine.Command, actions []engine.ActionInfo) (key, what string) {
+	name := engine.BaseName(c.Path)
+	switch c.Verb {
+	case engine.VerbCancel:
+		return cancelKey, messages.Say("cancel %s", name)
+	case engine.VerbFail:
+		return failKey, messages.Say("fail %s", name)
+	case engine.VerbStrategy:
+		return strategyKey, messages.Say("switch %s to %s", name, c.Strategy)
 	}
-	return "strategy"
-}
-
-func (m *model) lessonAction(key string) {
-	i := int(key[0] - '1')
-	if i >= len(m.frame.Actions) {
-		m.refuse("This run has no action " + key)
-		return
+	if i := slices.IndexFunc(actions, func(a engine.ActionInfo) bool { return a.Name == c.Path }); i >= 0 {
+		return strconv.Itoa(i + 1), messages.Text(actions[i].Label)
 	}
-	a := m.frame.Actions[i]
-	m.send(engine.Command{Verb: engine.VerbAction, Path: a.Name}, "Have the program do this: "+a.Label+"?")
+	return "1", c.Path
 }
 
-// A confirmation holds its command by the node's ID, whatever the rows do meanwhile.
+// A confirmation is a dialog that leaves the panes in view.
 type confirmation struct {
-	command  engine.Command
+	dialogs  *dialogs
 	question string
+	send     func()
 }
 
-func (c *confirmation) press(m *model, key string) {
-	switch key {
-	case "y":
-		feed := m.live.Feed
-		m.queue(func() error { return feed.Do(c.command) })
-		m.closeDialog()
-	case "n", "esc":
-		m.closeDialog()
+func (c *confirmation) keys() widget.Keys {
+	return widget.Keys{
+		{Names: "y", Hint: messages.Say("yes, do it"), Do: func() { c.send(); c.dialogs.close() }},
+		{Names: "esc n", Hint: messages.Say("no, leave it"), Do: c.dialogs.close},
 	}
 }
-
-func (c *confirmation) hints() []hint { return []hint{{"y", "yes, do it"}, {"esc", "no, leave it"}} }
 
 func (c *confirmation) card() *card {
-	return &card{title: "This acts on a running program", style: theme.Bad, paragraphs: []text.Line{text.Styled(theme.Bold, c.question)}}
+	return &card{title: messages.Say("This acts on a running program"), style: theme.Bad, paragraphs: []text.Line{text.Styled(theme.Bold, c.question)}}
 }
-
-func (*confirmation) draw(*model, int, int) []text.Line { return nil }

@@ -7,48 +7,38 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"canopy/engine"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 )
 
-// A comparison is the dialog of the v key, and the message that fills it in.
+// A comparison is the page that sets the three strategies side by side.
 type comparison struct {
 	reader
-	id     *int
-	scope  string
-	trials []play.Trial
-	stop   context.CancelFunc
+	trials []play.Trial // nil while they run
 }
 
-func (m *model) compare() {
-	scope := m.strategyScope()
-	if scope == nil {
+func openComparison(d *dialogs, path string) {
+	c := &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", engine.BaseName(path))}}
+	d.open(c)
+	ctx, stop := context.WithCancel(context.Background())
+	src := d.run.source
+	d.stop, d.work = stop, func() tea.Msg {
+		trials := src.Compare(ctx, path)
+		return dialogResult(func() { c.trials = trials })
+	}
+}
+
+func (c *comparison) fit(width, height int) {
+	var lines []text.Line
+	if c.trials == nil {
+		c.Fill(append(lines, text.Plain(messages.Say("Running all three…"))), 0, height-2)
 		return
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	c := &comparison{id: new(int), scope: scope.Path, stop: stop}
-	m.openDialog(c)
-	player, driving, result := m.player, &m.driving, *c
-	m.cmds = append(m.cmds, func() tea.Msg {
-		driving.Lock()
-		run := player.Comparison(result.scope)
-		driving.Unlock()
-		result.trials = run(ctx)
-		return result
-	})
-}
-
-func (c *comparison) draw(_ *model, width, height int) []text.Line {
-	title := "The same seed and commands, under each strategy of " + engine.BaseName(c.scope)
-	if c.trials == nil {
-		return c.box(title, []text.Line{text.Plain("Running all three" + theme.Ellipsis)}, width, height)
-	}
-	lines := pane.Comparison(c.trials, width-4)
 	if !slices.ContainsFunc(c.trials, func(t play.Trial) bool { return t.FailureCount > 0 }) {
-		note := text.Styled(theme.Wait|theme.Bold, "Nothing fails in this run, so all three are alike. Press f on a coroutine, then v.")
-		lines = append(note.Wrap(width-4, 0), lines...)
+		lines = text.Styled(theme.Wait|theme.Bold, messages.Say("Nothing fails in this run, so all three are alike. Press f on a coroutine, then v.")).Wrap(width-4, 0)
 	}
-	return c.box(title, lines, width, height)
+	c.Fill(append(lines, pane.Comparison(c.trials, width-4)...), 0, height-2)
 }

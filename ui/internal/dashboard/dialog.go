@@ -1,64 +1,76 @@
 package dashboard
 
 import (
-	"canopy/ui/internal/play"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
-	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-// A dialog takes the keys until it is closed.
-type dialog interface {
-	press(m *model, key string)
-	hints() []hint
-	// draw returns nil if the dialog leaves the panes in view.
-	draw(m *model, width, height int) []text.Line
+// A dialog takes the keys until it is closed. It is a page, or has a card.
+type dialog interface{ keys() widget.Keys }
+
+// A page is a dialog that covers the panes.
+type page interface {
+	fit(width, height int)
+	draw(width, height int) []text.Line // changes nothing
 }
 
-// openDialog covers the run, so a simulation waits until the dialog closes.
-func (m *model) openDialog(d dialog) {
-	m.dialog = d
-	if m.player != nil && !m.frame.Paused {
-		m.resume = true
-		m.withPlayer(func(p *play.Player) { p.SetPaused(true) })
+// A dialogResult finishes a dialog's work, on the dashboard's goroutine.
+type dialogResult func()
+
+// dialogs holds the one that is open. A run that can pause waits meanwhile.
+type dialogs struct {
+	run     *feed
+	current dialog
+	resume  bool    // the run goes on when the dialog closes
+	work    tea.Cmd // for the dialog, and not started yet
+	stop    func()  // ends that work
+}
+
+func (d *dialogs) open(next dialog) {
+	d.current = next
+	if d.run.can(source.Pace) && !d.run.Paused {
+		d.resume = true
+		d.run.send(source.Pause)
 	}
 }
 
-func (m *model) closeDialog() {
-	if c, ok := m.dialog.(*comparison); ok {
-		c.stop()
+func (d *dialogs) close() {
+	if d.stop != nil {
+		d.stop()
 	}
-	if m.resume {
-		m.withPlayer(func(p *play.Player) { p.SetPaused(false) })
+	if d.resume {
+		d.run.send(source.Resume)
 	}
-	m.dialog, m.resume = nil, false
+	*d = dialogs{run: d.run}
 }
 
-// A reader is a dialog that only scrolls.
-type reader struct{ top int }
-
-func (r *reader) press(m *model, key string) {
-	switch key {
-	case "up", "k":
-		r.top--
-	case "down", "j":
-		r.top++
-	case "pgup":
-		r.top -= m.height - 6
-	case "pgdown", " ":
-		r.top += m.height - 6
-	case "esc", "enter", "?", "v":
-		m.closeDialog()
+func (d *dialogs) keys() widget.Keys {
+	if d.run.InScript() { // a presenter's clicker has no esc
+		return append(widget.Keys{{Names: "pgdown pgup", Do: d.close}}, d.current.keys()...)
 	}
+	return d.current.keys()
 }
 
-func (*reader) hints() []hint {
-	return []hint{{theme.Arrows, "scroll"}, {"esc", "close"}, {"q", "quit"}}
+// A reader is the part of a page that scrolls.
+type reader struct {
+	widget.Scroller
+	dialogs *dialogs
+	title   string
 }
 
-func (r *reader) box(title string, lines []text.Line, width, height int) []text.Line {
-	box := text.Box{Title: text.Styled(theme.Bold, title), Focused: true}
-	if r.top = max(0, min(r.top, len(lines)-height+2)); r.top+height-2 < len(lines) {
-		box.Foot = text.Plain("more " + theme.Down)
-	}
-	return box.Around(text.Indent(lines[r.top:], 1), width, height)
+func (r *reader) keys() widget.Keys {
+	return append(widget.MoveKeys(messages.Say("scroll"), r.Scroll),
+		widget.Key{Names: "pgdown space", Label: "pgdn pgup", Help: messages.Say("scroll by a page"), Do: func() { r.Page(1) }},
+		widget.Key{Names: "pgup", Do: func() { r.Page(-1) }},
+		widget.Key{Names: "esc enter ? v", Hint: messages.Say("close"), Do: r.dialogs.close})
+}
+
+func (r *reader) draw(width, height int) []text.Line {
+	box := r.Box(r.title)
+	box.Focused = true
+	return box.Around(r.Lines(), width, height)
 }

@@ -6,142 +6,111 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/attach"
-	"canopy/engine/observe"
-	"canopy/ui/internal/play"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 )
 
-// slice is the most that one fetch works for, so that keys are answered meanwhile.
-const slice = 20 * time.Millisecond
+// A feed drives the source with one fetch at a time, and holds its latest state.
+type feed struct {
+	source.State
+	source  source.Source
+	seeking *engine.Snapshot // how far a rewind has come
+	trouble error            // why the last fetch brought no snapshot
+	stalled string           // the coroutine that holds the fetch up
+	frozen  bool             // the user keeps State on screen while the run goes on
 
-// A job acts on the run, off the UI's goroutine, and may return a refusal.
-type job func() error
-
-// An update is what a fetch brings back.
-type update struct {
-	play.Frame // for a live tree, only its snapshots
-	diagnoses  []observe.Diagnosis
-	summary    []string
-	refusal    error // of a job
-	trouble    error // of the feed
+	commands []source.Command
+	queued   bool // keys wait for the next fetch
+	acting   bool // keys wait for the fetch under way
+	wanted   bool // a fetch is due
+	busy     bool // one is under way
+	fetched  time.Time
 }
 
-// fetch returns a function that carries out the queued jobs, moves a simulation
-// on, and takes a snapshot. Of the model it touches only the driving lock.
-// One runs at a time.
-func (m *model) fetch() func() update {
-	jobs, query, now := m.jobs, m.query(), m.now()
-	var wall time.Duration
-	if m.playing() && !m.fetched.IsZero() {
-		wall = min(now.Sub(m.fetched), 250*time.Millisecond) // not the hours of a Ctrl-Z
-	}
-	m.acting, m.jobs, m.wanted, m.busy, m.fetched = len(jobs) > 0, nil, false, true, now
-	player, live, driving := m.player, m.live, &m.driving
-	return func() (u update) {
-		driving.Lock()
-		defer driving.Unlock()
-		if player != nil {
-			player.Query = query
-		}
-		for _, do := range jobs {
-			u.refusal = errors.Join(u.refusal, do())
-		}
-		if player != nil {
-			if len(jobs) > 0 {
-				wall = 0 // a command's first frame shows the command alone
-			}
-			began := time.Now()
-			player.Advance(wall, func() bool { return time.Since(began) > slice })
-			u.Frame = player.Frame()
-		} else {
-			u.watch(live, query)
-		}
-		if u.Overview != nil {
-			u.diagnoses = observe.Diagnose(u.Overview)
-		}
-		return u
-	}
+func (f *feed) can(a source.Ability) bool { return f.source.Can().Has(a) }
+
+// send asks for a fetch at once, which carries out the commands. Later keys wait
+// for it. A frozen display could not show it, so the freeze ends.
+func (f *feed) send(commands ...source.Command) {
+	f.commands = append(f.commands, commands...)
+	f.queued, f.wanted, f.frozen = true, true, false
 }
 
-func (u *update) watch(live *source.Live, query engine.Query) {
-	if live.Summary != nil {
-		u.summary = live.Summary()
+// sends returns what a key does that only sends a command.
+func (f *feed) sends(c source.Command) func() { return func() { f.send(c) } }
+
+// settled reports whether State shows the effect of every key so far.
+func (f *feed) settled() bool { return !f.queued && !f.acting && f.seeking == nil && f.Snapshot != nil }
+
+// gone reports whether the source will give no more.
+func (f *feed) gone() bool { return f.trouble != nil && !errors.Is(f.trouble, attach.ErrNoAnswer) }
+
+// playing reports whether the picture changes by itself.
+func (f *feed) playing() bool { return !f.frozen && !f.gone() && (f.Snapshot == nil || f.Moving) }
+
+// lacks says why the run cannot do something now, or returns "".
+func (f *feed) lacks(needs source.Ability) string {
+	switch missing := needs &^ f.source.Can(); {
+	case missing&source.Control != 0:
+		return messages.Say("This program is read-only: it has not allowed control.")
+	case missing&(source.Rewind|source.Compare) != 0:
+		return messages.Say("A live run cannot step or rewind: only a simulation can.")
+	case missing != 0:
+		return messages.Say("This is a live run. That key is for lessons, which are simulated.")
+	case needs.Has(source.Control) && f.gone():
+		return messages.Say("The program has ended.")
+	case needs&onTheRun != 0 && (f.seeking != nil || f.Seeking):
+		return messages.Say("Still on the way there. One moment.")
 	}
-	if u.Snapshot, u.trouble = live.Feed.Snapshot(query); u.trouble != nil {
-		u.Snapshot = nil
-		return
-	}
-	u.Overview = u.Snapshot
-	if len(query.Show) > 0 || query.Filter != "" {
-		if whole, err := live.Feed.Snapshot(engine.Query{Budget: query.Budget, Recent: 1}); err == nil {
-			u.Overview = whole
-		}
-	}
+	return ""
 }
 
-// gone reports whether the feed will give no more.
-func gone(trouble error) bool { return trouble != nil && !errors.Is(trouble, attach.ErrNoAnswer) }
-
-// withPlayer queues something for a simulation.
-func (m *model) withPlayer(do func(*play.Player)) {
-	player := m.player
-	m.queue(func() error { do(player); return nil })
+// fetch returns the work of one fetch, which shares nothing with the feed.
+func (f *feed) fetch(query engine.Query, now time.Time) func() source.Reply {
+	query.Changes = f.can(source.History)
+	src, request := f.source, source.Request{Commands: f.commands, Query: query}
+	if f.playing() && f.Snapshot != nil && !f.queued { // a command's first frame shows the command alone
+		request.Elapsed = min(now.Sub(f.fetched), 250*time.Millisecond) // not the hours of a Ctrl-Z
+	}
+	f.commands, f.acting, f.queued = nil, f.queued, false
+	f.wanted, f.busy, f.fetched = false, true, now
+	return func() source.Reply { return src.Fetch(request) }
 }
 
-func (m *model) queue(j job) {
-	m.jobs = append(m.jobs, j)
-	m.refetch()
+// accept ends a fetch. It reports whether the reply tells of the run as it is now,
+// and whether it is also the new State: the middle of a rewind is not.
+func (f *feed) accept(r source.Reply) (current, shown bool) {
+	f.busy, f.acting, f.stalled, f.trouble = false, false, "", r.Trouble
+	if r.Trouble != nil || f.frozen {
+		return false, false
+	}
+	f.wanted = f.wanted || r.Seeking || r.Opened != f.Opened // a new lesson brings a new query
+	if r.Seeking && f.Snapshot != nil && f.Lesson == r.Lesson && !f.Seeking {
+		f.seeking = r.Snapshot
+		return true, false
+	}
+	f.State, f.seeking = r.State, nil
+	return true, true
 }
 
-// awaitRows asks for a new frame, and makes later keys wait for its rows. Keys
-// wait for jobs, so it queues an empty one.
-func (m *model) awaitRows() { m.queue(func() error { return nil }) }
-
-// refetch asks for a new frame at once. A frozen display cannot show one.
-func (m *model) refetch() { m.wanted, m.frozen = true, false }
-
-// close ends a simulation. One that is stuck in a step is left behind, so that
-// it cannot stop the user quitting.
-func (m *model) close() {
-	m.closeDialog()
-	if m.player == nil {
-		return
+// tick notes what the time has made due, and reports whether the screen changes.
+func (f *feed) tick(now time.Time) (changed bool) {
+	waited := now.Sub(f.fetched)
+	f.wanted = f.wanted || f.playing() && waited >= f.source.Period()
+	if !f.busy || waited <= source.StallAfter {
+		return false
 	}
-	closed := make(chan struct{})
-	go func() {
-		defer close(closed)
-		m.driving.Lock()
-		defer m.driving.Unlock()
-		m.player.Close()
-	}()
-	select {
-	case <-closed:
-	case <-time.After(500 * time.Millisecond):
-	}
+	f.stalled = f.source.Stalled()
+	return true
 }
 
-// accept takes in what a fetch has brought.
-func (m *model) accept(u update) {
-	m.busy, m.acting, m.stalled, m.trouble = false, false, "", u.trouble
-	if u.Snapshot != nil && !m.frozen {
-		m.wanted = m.wanted || u.Seeking
-		if m.seeking = nil; u.Seeking && m.frame.Snapshot != nil && m.frame.Lesson == u.Lesson && !m.frame.Seeking {
-			m.seeking = u.Snapshot
-		} else {
-			previous := m.frame
-			m.frame, m.diagnoses = u.Frame, u.diagnoses
-			if m.player != nil {
-				m.followLesson(previous)
-			}
-			m.checkFolds()
-			m.tree.update(m.frame.Snapshot, m.frame.Run != previous.Run, len(m.jobs) == 0, m.filter.Value())
-		}
-		m.hear(u.News)
+// due returns when the feed needs a tick, or the zero time.
+func (f *feed) due(now time.Time) time.Time {
+	if next := f.fetched.Add(f.source.Period()); f.playing() && (!f.busy || next.After(now)) {
+		return next
 	}
-	if len(u.summary) > 0 && !m.summed {
-		m.summed, m.card = true, summaryCard(u.summary)
+	if f.busy {
+		return now.Add(source.StallAfter / 2)
 	}
-	if u.refusal != nil {
-		m.refuse(u.refusal.Error())
-	}
+	return time.Time{}
 }

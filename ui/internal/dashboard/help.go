@@ -1,62 +1,62 @@
 package dashboard
 
 import (
-	"slices"
-
 	"canopy/engine"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-type help struct{ reader }
-
-func (m *model) openHelp() { m.openDialog(&help{}) }
-
-func (h *help) draw(m *model, width, height int) []text.Line {
-	var lines []text.Line
-	heading := func(title string) {
-		if len(lines) > 0 {
-			lines = append(lines, nil)
-		}
-		lines = append(lines, text.Styled(theme.Bold, title))
-	}
-	entry := func(style theme.Style, term, meaning string) {
-		const column = 15
-		lines = append(lines, text.Styled(style, " "+term).Fit(column).Add(theme.Plain, meaning).Wrap(width-4, column)...)
-	}
-	if f := &m.frame; m.player != nil && !m.inScript() && f.Goal < len(f.Lesson.Goals) {
-		heading("Your goal")
-		entry(theme.Wait|theme.Bold, "try", f.Lesson.Goals[f.Goal].Prompt)
-		entry(theme.Wait|theme.Bold, "hint", f.Lesson.Goals[f.Goal].Hint)
-	}
-	for _, s := range sections() {
-		usable := slices.DeleteFunc(s.actions, func(a action) bool { return m.live != nil && (a.needs == aLesson || a.needs == timeTrip) })
-		heading(s.title)
-		for _, a := range usable {
-			entry(theme.Accent|theme.Bold, a.Help().Key, a.Help().Desc)
-		}
-	}
-	heading("The tree")
-	entry(theme.Plain, "coroutine", "a function that runs alongside others, with a name")
-	entry(theme.Bold, "scope", "holds coroutines: waits for them, and cancels them together")
-	entry(theme.Plain, "channel", "a queue between coroutines, drawn as a gauge")
-	for state, meaning := range stateMeanings {
-		look := theme.States[state]
-		entry(look.Style, look.Glyph+" "+engine.State(state).String(), meaning)
-	}
-	entry(theme.Bad, theme.Up, "a failure came up through here")
-	entry(theme.Stop, theme.Down, "a cancellation went down through here")
-	return h.box("Help", lines, width, height)
+// help is the page that explains the goal, the keys and the tree.
+type help struct {
+	reader
+	sections []section
 }
 
-var stateMeanings = [...]string{
-	engine.Running:    "computes, or is ready for its turn",
-	engine.Working:    "waits on a request of its own",
-	engine.Blocked:    "waits on other coroutines",
-	engine.Sleeping:   "waits on the clock",
-	engine.Restarting: "has failed, and will run again",
-	engine.Cancelling: "has been asked to stop, and has not yet",
-	engine.Done:       "returned without an error",
-	engine.Cancelled:  "stopped because it was asked to",
-	engine.Failed:     "returned an error of its own, or passed one up",
+func newHelp(p parts, sections []section) *help {
+	return &help{reader{dialogs: p.dialogs, title: messages.Say("Help")}, sections}
+}
+
+func (h *help) fit(width, height int) {
+	var lines []text.Line
+	heading := func(title string) { lines = append(lines, nil, text.Styled(theme.Bold, title)) }
+	entry := func(style theme.Style, term, meaning string) {
+		lines = append(lines, widget.HelpEntry(style, term, meaning, width-4)...)
+	}
+	run := h.dialogs.run
+	if goal := currentGoal(&run.State); goal != nil && !run.InScript() {
+		heading(messages.Say("Your goal"))
+		entry(theme.Wait|theme.Bold, messages.Say("try"), messages.Text(goal.Prompt))
+		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.Text(goal.Hint))
+	}
+	for _, s := range h.sections {
+		heading(s.title)
+		for _, key := range s.keys {
+			if key.Help != "" && run.can(key.Needs&^source.Control) {
+				entry(theme.Accent|theme.Bold, key.Shown(), key.Help)
+			}
+		}
+	}
+	heading(messages.Say("The tree"))
+	entry(theme.Plain, messages.Say("coroutine"), messages.Say("a function that runs alongside others, with a name"))
+	entry(theme.Bold, messages.Say("scope"), messages.Say("holds coroutines: waits for them, and cancels them together"))
+	entry(theme.Plain, messages.Say("channel"), messages.Say("a queue between coroutines, drawn as a gauge"))
+	for state, meaning := range [...]string{
+		engine.Running:    messages.Say("computes, or is ready for its turn"),
+		engine.Working:    messages.Say("waits on a request of its own"),
+		engine.Blocked:    messages.Say("waits on other coroutines"),
+		engine.Sleeping:   messages.Say("waits on the clock"),
+		engine.Restarting: messages.Say("has failed, and will run again"),
+		engine.Cancelling: messages.Say("has been asked to stop, and has not yet"),
+		engine.Done:       messages.Say("returned without an error"),
+		engine.Cancelled:  messages.Say("stopped because it was asked to"),
+		engine.Failed:     messages.Say("returned an error of its own, or passed one up"),
+	} {
+		entry(theme.States[state].Style, theme.States[state].Glyph+" "+messages.State(engine.State(state)), meaning)
+	}
+	entry(theme.Bad, theme.Up, messages.Say("a failure came up through here"))
+	entry(theme.Stop, theme.Down, messages.Say("a cancellation went down through here"))
+	h.Fill(lines[1:], 0, height-2)
 }

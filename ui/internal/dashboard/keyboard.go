@@ -6,11 +6,12 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// A keyboard notices that the terminal has gone, where Bubble Tea would wait on.
+// A keyboard notices that the terminal has gone, where Bubble Tea would wait forever.
 type keyboard struct {
 	*os.File
 	gone func()
@@ -24,8 +25,8 @@ func (k keyboard) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// hangul maps the two-set Korean layout back to the keys that were pressed.
-var hangul = strings.NewReplacer(strings.Split("ㅂqㅈwㄷeㄱrㅅtㅛyㅕuㅑiㅐoㅔpㅁaㄴsㅇdㄹfㅎgㅗhㅓjㅏkㅣlㅋzㅌxㅊcㅍvㅠbㅜnㅡm", "")...)
+// hangul maps the two-set Korean layout, with and without Shift, back to the keys that were pressed.
+var hangul = strings.NewReplacer(strings.Split("ㅂqㅈwㄷeㄱrㅅtㅛyㅕuㅑiㅐoㅔpㅁaㄴsㅇdㄹfㅎgㅗhㅓjㅏkㅣlㅋzㅌxㅊcㅍvㅠbㅜnㅡmㅃqㅉwㄸeㄲrㅆtㅒoㅖp", "")...)
 
 // keysOf splits a message into single keys: keys typed quickly arrive as one.
 func keysOf(msg tea.KeyMsg) []tea.KeyMsg {
@@ -34,6 +35,9 @@ func keysOf(msg tea.KeyMsg) []tea.KeyMsg {
 	}
 	var keys []tea.KeyMsg
 	for i, r := range msg.Runes {
+		if r == 0 { // Windows reports Alt and Caps Lock by themselves so
+			continue
+		}
 		if msg.Alt && i == 0 { // esc and a key in quick succession
 			keys = append(keys, tea.KeyMsg{Type: tea.KeyEsc})
 		}
@@ -42,10 +46,49 @@ func keysOf(msg tea.KeyMsg) []tea.KeyMsg {
 	return keys
 }
 
-// keyName is what actions are bound to. Pasted text is no key.
+// keyName is what keys are declared by. It ignores Caps Lock. Pasted text is no key.
 func keyName(msg tea.KeyMsg) string {
-	if msg.Paste {
+	switch name := msg.String(); {
+	case msg.Paste:
 		return ""
+	case name == " ":
+		return "space"
+	default:
+		return hangul.Replace(strings.ToLower(name))
 	}
-	return hangul.Replace(msg.String())
+}
+
+// keyPatience is how long a key waits for the one before it to show.
+const keyPatience = 30 * time.Millisecond
+
+// heldKeys are taken one at a time, each after the last has had its effect, so
+// that "r", "up", "c" typed quickly mean what they do typed slowly.
+type heldKeys struct {
+	keys  []tea.KeyMsg
+	since time.Time // when the first began to wait
+}
+
+func (h *heldKeys) add(msg tea.KeyMsg, now time.Time) {
+	if len(h.keys) == 0 {
+		h.since = now
+	}
+	h.keys = append(h.keys, keysOf(msg)...)
+}
+
+// due returns when the first key stops waiting, or the zero time.
+func (h *heldKeys) due() time.Time {
+	if len(h.keys) == 0 {
+		return time.Time{}
+	}
+	return h.since.Add(keyPatience)
+}
+
+func (h *heldKeys) ready(settled bool, now time.Time) bool {
+	return len(h.keys) > 0 && (settled || !now.Before(h.due()))
+}
+
+func (h *heldKeys) next(now time.Time) tea.KeyMsg {
+	key := h.keys[0]
+	h.keys, h.since = h.keys[1:], now
+	return key
 }

@@ -94,8 +94,8 @@ func TestAKeyNeverReachesTheNeighbourOfANodeThatIsGone(t *testing.T) {
 	}}
 	u := openLesson(t, stream, Flags{}).waits(5 * time.Second)
 	u.sees("job is not here now", "dropped").presses("c f s").sees("job is not in the tree now")
-	if u.frame.Commands != 0 {
-		t.Errorf("%d commands landed", u.frame.Commands)
+	if u.run.Commands != 0 {
+		t.Errorf("%d commands landed", u.run.Commands)
 	}
 }
 
@@ -186,13 +186,13 @@ func TestWorkLostCountsTheRowsNeverRead(t *testing.T) {
 func TestAStrayKeyNeitherEndsATalkNorMakesItsCaptionsFalse(t *testing.T) {
 	for _, stray := range []string{"b", "s", "up c"} {
 		u := open(t, "orphans", Flags{Script: "../../../assets/talk.canopy"}).presses("pgdown pgdown")
-		caption := u.frame.Caption
+		caption := u.run.Caption
 		u.presses(stray).waits(10 * time.Second).sees("Off the script").seesNo("What to take away")
-		if u.presses("? pgdown").seesNo("Help").presses("pgdown").sees("orphans (broken)", "paused"); u.frame.Caption != caption || caption == "" {
-			t.Errorf("after %s, back at %q, want %q", stray, u.frame.Caption, caption)
+		if u.presses("? pgdown").seesNo("Help").presses("pgdown").sees("orphans (broken)", "paused"); u.run.Caption != caption || caption == "" {
+			t.Errorf("after %s, back at %q, want %q", stray, u.run.Caption, caption)
 		}
-		if u.presses("n"); !u.frame.Scripted || u.frame.Scene != 1 {
-			t.Errorf("n led to scene %d, scripted: %v", u.frame.Scene, u.frame.Scripted)
+		if u.presses("n"); !u.run.Scripted || u.run.Scene != 1 {
+			t.Errorf("n led to scene %d, scripted: %v", u.run.Scene, u.run.Scripted)
 		}
 	}
 }

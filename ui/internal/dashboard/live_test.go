@@ -28,7 +28,7 @@ func watched(t *testing.T, live source.Live, test func(u *user, tree *engine.Tre
 		}()
 		synctest.Wait()
 		live.Feed = source.FeedOf(tree)
-		test(seat(t, newLiveModel(live), 80, 24), tree, func() { early.Spawn("newcomer", idle); synctest.Wait() })
+		test(seat(t, newModel(live.Open()), 80, 24), tree, func() { early.Spawn("newcomer", idle); synctest.Wait() })
 	})
 }
 
@@ -71,7 +71,7 @@ func (endedFeed) Snapshot(engine.Query) (*engine.Snapshot, error) { return nil, 
 
 func TestTheLastStateStaysWhenTheProgramHasGone(t *testing.T) {
 	watched(t, source.Live{Foreign: true}, func(u *user, _ *engine.Tree, _ func()) {
-		u.live.Feed = endedFeed{}
+		u.run.source = source.Live{Feed: endedFeed{}, Foreign: true}.Open()
 		u.waits(time.Second).sees("The program has ended. This is its last known state.", "worker")
 	})
 }

@@ -1,139 +1,110 @@
 package dashboard
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
 	"canopy/scenarios"
-	"canopy/ui/internal/play"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-// The menu has two pages: the lessons, and the settings of this one.
+// The menu is a page with two tabs: the lessons, and the settings of this one.
 type menu struct {
-	onSettings      bool
-	lesson, setting int
+	guide             *guide
+	lessons, settings *widget.List
+	onSettings        bool
 }
 
-func (m *model) openMenu() {
-	f := &m.frame
-	d := &menu{lesson: max(0, slices.Index(m.lesson.course, f.Lesson)), onSettings: len(m.lesson.course) < 2}
-	if !m.lesson.asking && f.Goal < len(f.Lesson.Goals) {
-		wanted := f.Lesson.Goals[f.Goal].Setting
-		if i := slices.IndexFunc(f.Lesson.AllSettings(), func(s scenarios.Setting) bool { return s.Name == wanted }); i >= 0 {
-			d.onSettings, d.setting = true, i
+func (g *guide) openMenu() {
+	run, setting := g.run, -1
+	if goal := currentGoal(&run.State); goal != nil && !g.asking {
+		setting = slices.IndexFunc(run.Lesson.AllSettings(), func(s scenarios.Setting) bool { return s.Name == goal.Setting })
+	}
+	m := &menu{guide: g, onSettings: len(run.Course) < 2 || setting >= 0}
+	m.lessons = widget.NewList(m.lessonRows(), max(0, slices.Index(run.Course, run.Lesson)))
+	m.settings = widget.NewList(m.settingRows(), max(0, setting))
+	g.dialogs.open(m)
+}
+
+func (m *menu) keys() widget.Keys {
+	turn := func() { m.onSettings = !m.onSettings }
+	const on, tab = "right l + =", "tab shift+tab"
+	closeKey := widget.Key{Names: "esc m", Hint: messages.Say("close"), Do: m.guide.dialogs.close}
+	if m.onSettings {
+		closeKey.Names += " enter"
+		return append(m.settings.Keys(),
+			widget.Key{Names: on, Label: theme.Sideways, Hint: messages.Say("change and run again"), Do: func() { m.adjust(1) }},
+			widget.Key{Names: "left h -", Do: func() { m.adjust(-1) }},
+			widget.Key{Names: tab, Hint: messages.Say("lessons"), Do: turn}, closeKey)
+	}
+	return append(m.lessons.Keys(),
+		widget.Key{Names: "enter", Hint: messages.Say("open"), Do: m.openLesson},
+		widget.Key{Names: tab + " " + on, Hint: messages.Say("settings"), Do: turn}, closeKey)
+}
+
+func (m *menu) openLesson() {
+	g := m.guide
+	g.dialogs.resume = false
+	g.open(g.run.Course[m.lessons.Index()])
+	g.dialogs.close()
+}
+
+// adjust moves the selected setting to its next value. The last row is the seed.
+func (m *menu) adjust(by int) {
+	settings, all := m.guide.run.Settings, m.guide.run.Lesson.AllSettings()
+	if i := m.settings.Index(); i < len(all) {
+		name := all[i].Name
+		if value := all[i].Beside(settings.Text(name), by); value != settings.Text(name) {
+			m.guide.change(name, value)
 		}
-	}
-	m.openDialog(d)
-}
-
-func (d *menu) hints() []hint {
-	if d.onSettings {
-		return []hint{{theme.Arrows, "move"}, {theme.Sideways, "change and run again"}, {"tab", "lessons"}, {"esc", "close"}, {"q", "quit"}}
-	}
-	return []hint{{theme.Arrows, "move"}, {"enter", "open"}, {"tab", "settings"}, {"esc", "close"}, {"q", "quit"}}
-}
-
-func (d *menu) press(m *model, key string) {
-	cursor, count := &d.lesson, len(m.lesson.course)
-	if d.onSettings {
-		cursor, count = &d.setting, len(m.frame.Lesson.AllSettings())+1
-	}
-	switch key {
-	case "up", "k":
-		*cursor = (*cursor + count - 1) % count
-	case "down", "j":
-		*cursor = (*cursor + 1) % count
-	case "tab", "shift+tab":
-		d.onSettings = !d.onSettings
-	case "left", "h", "-":
-		d.adjust(m, -1)
-	case "right", "l", "+", "=":
-		d.adjust(m, 1)
-	case "enter":
-		if !d.onSettings {
-			m.resume = false
-			m.openLesson(m.lesson.course[d.lesson])
-		}
-		m.closeDialog()
-	case "esc", "m":
-		m.closeDialog()
-	}
-}
-
-// adjust moves the selected setting to its next stop. The last row is the seed.
-func (d *menu) adjust(m *model, by int) {
-	if !d.onSettings {
-		d.onSettings = by > 0
-		return
-	}
-	settings, all := m.frame.Settings, m.frame.Lesson.AllSettings()
-	if d.setting >= len(all) {
-		if by > 0 || settings.Seed > 0 {
-			m.restart(func(p *play.Player) error { p.Reseed(settings.Seed + uint64(by)); return nil })
-		}
-		return
-	}
-	setting := all[d.setting]
-	if value := setting.Beside(settings.Text(setting.Name), by); value != settings.Text(setting.Name) {
-		m.change(setting.Name + "=" + value)
+	} else if by > 0 || settings.Seed > 0 {
+		m.guide.restart(source.Restart{Seed: new(settings.Seed + uint64(by))})
 	}
 }
 
-func (d *menu) draw(m *model, width, height int) []text.Line {
-	tab := func(title string, chosen bool) text.Line {
-		if chosen {
-			return text.Styled(theme.Accent|theme.Bold|theme.Reverse, "["+title+"]")
-		}
-		return text.Plain(" " + title + " ")
-	}
-	box := text.Box{Focused: true, Title: tab("Lessons", !d.onSettings).Space(1).Join(tab("Settings of "+m.frame.Lesson.ID, d.onSettings))}
-	rows, cursor := settingRows(m.frame.Lesson, m.frame.Settings), d.setting
-	if !d.onSettings {
-		rows, cursor = lessonRows(&m.lesson), d.lesson
-		if box.Foot = text.Plain(theme.Tick + " finished"); slices.ContainsFunc(m.lesson.course, func(l *scenarios.Lesson) bool { return l.Core }) {
-			box.Foot = text.Plain("* the half-hour course  ").Join(box.Foot)
-		}
-	}
-	return box.Around(choices(rows, cursor, height-2), width, height)
+func (m *menu) fit(_, height int) {
+	m.lessons.Fill(m.lessonRows(), height-2)
+	m.settings.Fill(m.settingRows(), height-2)
 }
 
-// choices marks one of some rows, and scrolls to keep it in view.
-func choices(rows []text.Line, cursor, height int) []text.Line {
-	for i, row := range rows {
-		if rows[i] = text.Plain("  ").Join(row); i == cursor {
-			rows[i] = text.Styled(theme.Accent|theme.Bold, theme.Cursor+" ").Join(row.With(theme.Bold))
-		}
-	}
-	return rows[max(0, min(cursor-height/2, len(rows)-height)):]
+// chosen marks one of several words, with or without colour.
+func chosen(word string) text.Line {
+	return text.Styled(theme.Accent|theme.Bold|theme.Reverse, "["+word+"]")
 }
 
-func lessonRows(l *lessonState) []text.Line {
-	var rows []text.Line
-	for i, lesson := range l.course {
-		tick, core := " ", " "
-		if l.finished[lesson.ID] {
-			tick = theme.Tick
-		}
-		if lesson.Core {
-			core = "*"
-		}
-		rows = append(rows, text.Styled(theme.Good, tick).Add(theme.Quiet, fmt.Sprintf("%3d ", i+1)).
-			Add(theme.Accent, fmt.Sprintf("%-15s", lesson.ID+core)).Add(theme.Plain, " "+lesson.Title))
+func (m *menu) draw(width, _ int) []text.Line {
+	run := m.guide.run
+	lessons, settings := messages.Say("Lessons"), messages.Say("Settings of %s", run.Lesson.ID)
+	if m.onSettings {
+		return m.settings.Draw(text.Box{Title: text.Plain(" " + lessons + "  ").Join(chosen(settings))}, width)
+	}
+	legend := messages.Say("%s finished", theme.Tick)
+	if slices.ContainsFunc(run.Course, isCore) {
+		legend = messages.Say("* the half-hour course  %s finished", theme.Tick)
+	}
+	return m.lessons.Draw(text.Box{Title: chosen(lessons).Add(theme.Plain, "  "+settings+" "), Foot: text.Plain(legend)}, width)
+}
+
+func (m *menu) lessonRows() (rows []text.Line) {
+	for i, lesson := range m.guide.run.Course {
+		id := text.Styled(theme.Accent, lesson.ID+when(lesson.Core, "*"))
+		rows = append(rows, text.Styled(theme.Good, when(m.guide.finished[lesson.ID], theme.Tick)).Fit(1).
+			Add(theme.Quiet, text.PadLeft(messages.Number(i+1), 3)+" ").Join(id).Space(15-id.Width()).Add(theme.Plain, " "+messages.Text(lesson.Title)))
 	}
 	return rows
 }
 
-func settingRows(lesson *scenarios.Lesson, settings scenarios.Settings) []text.Line {
-	var rows []text.Line
-	row := func(name, value, help string) {
-		rows = append(rows, text.Plain(name).Fit(11).Join(text.Styled(theme.Accent, value).Fit(15)).Add(theme.Plain, help))
+func (m *menu) settingRows() (rows []text.Line) {
+	row := func(name, value, help string) text.Line {
+		return text.Plain(name).Fit(11).Join(text.Styled(theme.Accent, value).Fit(15)).Add(theme.Plain, help)
 	}
-	for _, s := range lesson.AllSettings() {
-		row(s.Name, settings.Text(s.Name), s.Help)
+	run := m.guide.run
+	for _, s := range run.Lesson.AllSettings() {
+		rows = append(rows, row(s.Name, run.Settings.Text(s.Name), messages.Text(s.Help)))
 	}
-	row("seed", strconv.FormatUint(settings.Seed, 10), "the order of turns, and the lesson's luck")
-	return rows
+	return append(rows, row("seed", strconv.FormatUint(run.Settings.Seed, 10), messages.Say("the order of turns, and the lesson's random choices")))
 }

@@ -1,118 +1,120 @@
-// Package dashboard shows a run in the terminal, and takes the user's keys.
+// Package dashboard shows a [source.Source] in the terminal, and takes the user's keys.
 package dashboard
 
 import (
-	"sync"
 	"time"
 
-	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/engine"
-	"canopy/engine/observe"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
-	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
-	"canopy/ui/internal/text"
 )
 
-// The model routes messages and composes the screen.
+// parts are what keys act on.
+type parts struct {
+	run     *feed
+	board   *pane.Board
+	notice  *notice
+	dialogs *dialogs
+}
+
+// Refuse, Reload and Reloading make parts the panes' host.
+func (p *parts) Refuse(why string) { p.notice.refuse(why) }
+func (p *parts) Reload()           { p.run.send() }
+func (p *parts) Reloading() bool   { return p.run.queued }
+
+// The model routes messages to its parts, and composes the screen from them.
 type model struct {
-	player *play.Player // one of these two is set
-	live   *source.Live
-	now    func() time.Time
-	after  func(time.Duration) tea.Cmd
+	parts
+	guide guide
+	held  heldKeys
+	cmds  []tea.Cmd // for Bubble Tea, from the keys of this update
 
-	// The run is driven by one fetch at a time.
-	driving sync.Mutex
-	jobs    []job
-	wanted  bool // a fetch is due
-	busy    bool // one is under way
-	acting  bool // and it carries jobs
-	fetched time.Time
-	alarm   time.Time    // of the earliest tick on its way
-	held    []tea.KeyMsg // keys that wait to see what the last one did
-	heldAt  time.Time
-	cmds    []tea.Cmd
-
-	frame     play.Frame
-	seeking   *engine.Snapshot // how far a rewind has come
-	diagnoses []observe.Diagnosis
-	trouble   error
-	stalled   string
-	frozen    bool
-	summed    bool // a live run's summary has been shown
+	now   func() time.Time
+	after func(time.Duration) tea.Cmd // sends a tickMsg
+	alarm time.Time                   // of the earliest tick on its way
 
 	width, height int
-	painter       text.Painter
-	screen        string
-
-	tree    treeState
-	panes   paneState
-	sources *pane.Sources
-	lesson  lessonState
-	filter  textinput.Model
-	notice  notice
-	card    *card
-	dialog  dialog
-	resume  bool // the dialog paused the run
 }
 
-func newModel() *model {
-	m := &model{now: time.Now, wanted: true, filter: textinput.New()}
+type tickMsg struct{}
+
+func newModel(src source.Source) *model {
+	m := &model{now: time.Now}
 	m.after = func(d time.Duration) tea.Cmd { return tea.Tick(d, func(time.Time) tea.Msg { return tickMsg{} }) }
-	m.filter.CharLimit = 60
-	m.filter.KeyMap.Paste.SetEnabled(false) // the terminal pastes; no clipboard program is run
+	m.run, m.notice = &feed{source: src, wanted: true}, &notice{}
+	m.board, m.dialogs = pane.NewBoard(&m.parts, m.run.can(source.History)), &dialogs{run: m.run}
+	m.guide = guide{parts: m.parts, finished: map[string]bool{}}
 	return m
 }
 
-func newLessonModel(p source.Plan) *model {
-	m := newModel()
-	m.player = play.New(p.Scenes, p.Scripted)
-	m.player.SetSpeed(p.Speed)
-	if p.Until != nil {
-		m.player.PauseAt(*p.Until)
-	}
-	// Whoever names commands or a moment has come to see the run, not the question.
-	m.lesson = lessonState{course: p.Course, finished: map[string]bool{}, startPaused: p.Paused}
-	m.lesson.skipIntro = p.Scripted || p.Until != nil || len(p.Scenes[0].Cues) > 0
-	m.player.SetPaused(p.Paused || !m.lesson.skipIntro && p.Scenes[0].Lesson.Intro != "")
-	return m
+func (m *model) close() {
+	m.dialogs.close()
+	m.run.source.Close()
 }
 
-func newLiveModel(live source.Live) *model {
-	m := newModel()
-	m.live, m.sources = &live, &pane.Sources{Embedded: live.Source, OnDisk: live.Foreign}
-	return m
-}
-
-func (m *model) setPainter(p text.Painter) { m.painter = p }
-
-func (m *model) Init() tea.Cmd { return m.schedule() }
-
-func (m *model) View() string { return m.screen }
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	repaint := true
+func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
+	now, changed := m.now(), true
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
-		if len(m.held) == 0 {
-			m.heldAt = m.now()
-		}
-		m.held = append(m.held, keysOf(msg)...)
+		m.held.add(msg, now)
 	case tickMsg:
-		repaint = m.tick()
-	case update:
+		changed = m.run.tick(now)
+	case source.Reply:
 		m.accept(msg)
-	case comparison:
-		if d, ok := m.dialog.(*comparison); ok && d.id == msg.id {
-			d.trials = msg.trials
+	case dialogResult:
+		msg()
+	}
+	for m.held.ready(m.run.settled(), now) {
+		m.press(m.held.next(now))
+		changed = true
+	}
+	changed = m.notice.age(now) || changed
+	if changed {
+		m.fit()
+	}
+	return m.schedule(now), changed
+}
+
+// accept hands what a fetch has brought to the parts.
+func (m *model) accept(r source.Reply) {
+	previous := m.run.State
+	current, shown := m.run.accept(r)
+	if shown {
+		m.board.Take(r.State)
+		m.guide.follow(&previous)
+	}
+	if current {
+		m.hear(r.News)
+	}
+	if r.Refusal != nil {
+		m.notice.refuse(messages.Refusal(r.Refusal))
+	}
+}
+
+// schedule starts the fetch that is due, and sets a tick for whatever comes next.
+// A paused or ended run gets none, and so costs nothing.
+func (m *model) schedule(now time.Time) tea.Cmd {
+	cmds := append(m.cmds, m.dialogs.work)
+	m.cmds, m.dialogs.work = nil, nil
+	if m.run.wanted && !m.run.busy {
+		fetch := m.run.fetch(m.board.Tree.Query(), now)
+		cmds = append(cmds, func() tea.Msg { return fetch() })
+	}
+	if !now.Before(m.alarm) {
+		m.alarm = time.Time{}
+	}
+	set := m.alarm
+	for _, at := range []time.Time{m.run.due(now), m.notice.until, m.held.due()} {
+		if !at.IsZero() && (m.alarm.IsZero() || at.Before(m.alarm)) {
+			m.alarm = at
 		}
 	}
-	if m.pressHeld() || repaint {
-		m.screen = m.painter.Paint(m.compose())
+	if !m.alarm.Equal(set) {
+		cmds = append(cmds, m.after(m.alarm.Sub(now)))
 	}
-	return m, m.schedule()
+	return tea.Batch(cmds...)
 }

@@ -1,59 +1,67 @@
 package dashboard
 
 import (
-	"fmt"
+	"strconv"
 
-	"canopy/ui/internal/play"
+	"canopy/scenarios"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-// mark gives the verdict on the learner's answer, once.
-func (m *model) mark() []text.Line {
-	q, answer := m.frame.Lesson.Question, m.lesson.answer
-	m.lesson.answer = 0
-	switch {
-	case answer == 0:
+func questionCard(lesson *scenarios.Lesson) *card {
+	c := &card{title: lesson.ID, keepEnd: true, style: theme.Accent, paragraphs: []text.Line{text.Plain(messages.Text(lesson.Intro))}}
+	if q := lesson.Question; q.Text != "" {
+		c.paragraphs = append(c.paragraphs, nil, text.Styled(theme.Bold, messages.Text(q.Text)))
+		for i, answer := range q.Answers {
+			c.paragraphs = append(c.paragraphs, text.Styled(theme.Accent|theme.Bold, "  "+strconv.Itoa(i+1)+"  ").Add(theme.Plain, messages.Text(answer)))
+		}
+	}
+	return c
+}
+
+// questionKeys come before the main keys while the question is up.
+func (g *guide) questionKeys() (keys widget.Keys) {
+	count := len(g.run.Lesson.Question.Answers)
+	for answer := 1; answer <= numberKeys; answer++ {
+		keys = append(keys, widget.Key{Names: strconv.Itoa(answer), Do: func() {
+			if answer <= count {
+				g.begin(answer)
+			}
+		}})
+	}
+	start := widget.Key{Names: "space enter esc", Hint: messages.Say("start"), Do: func() { g.begin(0) }}
+	if count > 0 {
+		keys[0].Label, keys[0].Hint, start.Hint = "1-"+strconv.Itoa(count), messages.Say("answer and start"), messages.Say("skip")
+	}
+	return append(append(keys, start), widget.MoveKeys(messages.Say("scroll the code"), g.board.Code().Scroll)...)
+}
+
+func (g *guide) begin(answer int) {
+	g.answer = answer
+	g.closeQuestion()
+	g.run.send(source.Begin)
+}
+
+func (g *guide) closeQuestion() {
+	if g.asking {
+		g.asking, g.card = false, nil
+		g.board.Code().Reset()
+	}
+}
+
+// verdict marks the learner's answer, once.
+func (g *guide) verdict() []text.Line {
+	q, answer := g.run.Lesson.Question, g.answer
+	g.answer = 0
+	switch because := text.Plain(messages.Text(q.Because)); answer {
+	case 0:
 		return nil
-	case answer-1 == q.Right:
-		return []text.Line{text.Styled(theme.Good|theme.Bold, "You were right. ").Add(theme.Plain, q.Because)}
-	}
-	return []text.Line{text.Styled(theme.Wait|theme.Bold, "Not quite. It was “"+q.Answers[q.Right]+"”."), text.Plain(q.Because)}
-}
-
-// answer takes a key while the question is up, and reports whether it is used up.
-// A key that needs the run puts the question away first.
-func (m *model) answer(key string) bool {
-	count := len(m.frame.Lesson.Question.Answers)
-	switch key {
-	case "1", "2", "3":
-		if m.lesson.answer = int(key[0] - '0'); m.lesson.answer > count {
-			m.lesson.answer = 0
-			return true
-		}
-	case " ", "enter", "esc":
+	case q.Right + 1:
+		return []text.Line{text.Styled(theme.Good|theme.Bold, messages.Say("You were right.")+" ").Join(because)}
 	default:
-		if a := actionFor(key); a != nil && (a.needs == aControls || a.needs == timeTrip) {
-			m.closeQuestion()
-		}
-		return false
+		return []text.Line{text.Styled(theme.Wait|theme.Bold, messages.Say("Not quite. It was “%s”.", messages.Text(q.Answers[q.Right]))), because}
 	}
-	m.closeQuestion()
-	paused := m.lesson.startPaused
-	m.withPlayer(func(p *play.Player) { p.SetPaused(paused) })
-	return true
-}
-
-func (m *model) closeQuestion() {
-	if m.lesson.asking {
-		m.lesson.asking, m.card, m.panes.scroll[codePane] = false, nil, 0
-	}
-}
-
-func (m *model) questionHints() []hint {
-	hints := []hint{{"space", "start"}}
-	if count := len(m.frame.Lesson.Question.Answers); count > 0 {
-		hints = []hint{{fmt.Sprintf("1-%d", count), "answer and start"}, {"space", "skip"}}
-	}
-	return append(hints, hint{theme.Arrows, "scroll the code"}, hint{"m", "lessons"}, hint{"?", "help"}, hint{"q", "quit"})
 }

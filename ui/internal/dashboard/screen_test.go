@@ -1,10 +1,7 @@
 package dashboard
 
 import (
-	"flag"
-	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +13,8 @@ import (
 	"canopy/scenarios"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/widget"
 )
 
 func TestGoldenScreens(t *testing.T) {
@@ -31,11 +30,9 @@ func TestGoldenScreens(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			lesson, _ := scenarios.Find(scenarios.All(), c.lesson)
-			var screen strings.Builder
-			if err := PrintFrame(&screen, c.flags.plan(t, lesson), c.width, c.height, c.flags.ASCII); err != nil {
-				t.Fatal(err)
-			}
-			golden.RequireEqual(t, []byte(screen.String()))
+			plan := c.flags.plan(t, lesson)
+			plan.Skip = true
+			golden.RequireEqual(t, []byte(text.Painter{ASCII: c.flags.ASCII}.Paint(Still(plan.Open(), c.width, c.height))+"\n"))
 		})
 	}
 }
@@ -52,7 +49,7 @@ func (u *user) fitsTheTerminal() {
 			u.t.Fatalf("%q is %d wide at %dx%d:\n%s", line, width, u.width, u.height, u.screen)
 		}
 	}
-	if hints := strings.Count(lines[len(lines)-1], "  ") + 1; hints > maxHints {
+	if hints := strings.Count(lines[len(lines)-1], "  ") + 1; hints > widget.MaxHints {
 		u.t.Fatalf("the footer has %d keys: %s", hints, lines[len(lines)-1])
 	}
 }
@@ -85,8 +82,8 @@ func TestAnyKeysAtAnySizeKeepTheScreenWhole(t *testing.T) {
 func TestTooSmallATerminalSaysWhatItNeedsAndQuits(t *testing.T) {
 	u := open(t, "import", Flags{})
 	u.presses("/").resize(30, 8)
-	if u.sees("needs 50x14").presses("c q"); !u.quit || u.frame.Commands > 0 {
-		t.Errorf("quit %v after %d commands", u.quit, u.frame.Commands)
+	if u.sees("needs 50x14").presses("c q"); !u.quit || u.run.Commands > 0 {
+		t.Errorf("quit %v after %d commands", u.quit, u.run.Commands)
 	}
 }
 
@@ -107,29 +104,6 @@ func TestStoryLinesFit(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestTheKeysPageIsGeneratedFromTheBindings(t *testing.T) {
-	var page strings.Builder
-	page.WriteString("# Keys\n\n<!-- Generated from ui/internal/dashboard/keys.go by: go test ./ui/internal/dashboard -run KeysPage -update -->\n\n" +
-		"The footer offers the keys that would do something now, and a key that cannot act says why.\n" +
-		"They also work with a Korean input method on. [The screen](screen.md) explains what they act on.\n")
-	for _, s := range sections() {
-		fmt.Fprintf(&page, "\n## %s\n\n| Key | What it does | On a live run |\n|---|---|---|\n", s.title)
-		for _, a := range s.actions {
-			live := map[need]string{anyRun: "yes", aControls: "if control is allowed", aLesson: "no", timeTrip: "no"}[a.needs]
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", a.Help().Key, a.Help().Desc, live)
-		}
-	}
-	const path = "../../../docs/keys.md"
-	if flag.Lookup("update").Value.String() == "true" {
-		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if stored, err := os.ReadFile(path); string(stored) != page.String() {
-		t.Errorf("%s is out of date (%v); run this test with -update", path, err)
 	}
 }
 

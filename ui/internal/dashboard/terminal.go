@@ -17,31 +17,23 @@ import (
 	"canopy/ui/internal/theme"
 )
 
-// ShowLesson shows a simulation until the user quits or ctx ends.
-func ShowLesson(ctx context.Context, p source.Plan, ascii bool) error {
-	m := newLessonModel(p)
+// Show opens the dashboard until the user quits or ctx ends. It closes the source.
+func Show(ctx context.Context, src source.Source, ascii bool) error {
+	m := newModel(src)
 	defer m.close()
 	return show(ctx, m, ascii)
 }
 
-// ShowLive shows a live tree until the user quits or ctx ends. It leaves the tree running.
-func ShowLive(ctx context.Context, live source.Live, ascii bool) error {
-	m := newLiveModel(live)
-	defer m.close()
-	return show(ctx, m, ascii)
+// A view is the dashboard or the chooser. Its first message is nil.
+type view interface {
+	update(tea.Msg) (cmd tea.Cmd, changed bool)
+	draw() text.Screen
 }
 
-// A screen is a Bubble Tea model that is told how to paint.
-type screen interface {
-	tea.Model
-	setPainter(text.Painter)
-}
-
-// show gives the terminal to a screen until it quits, and restores it whatever happens.
-func show(ctx context.Context, s screen, ascii bool) error {
+// show gives the terminal to a view until it quits, and restores it whatever happens.
+func show(ctx context.Context, v view, ascii bool) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s.setPainter(text.Painter{Palette: theme.NewPalette(lipgloss.DefaultRenderer()), ASCII: ascii})
 	input := tea.WithInputTTY() // standard input may be the file to import
 	if term.IsTerminal(os.Stdin.Fd()) {
 		input = tea.WithInput(keyboard{os.Stdin, stop})
@@ -49,7 +41,8 @@ func show(ctx context.Context, s screen, ascii bool) error {
 	defer holdPanics()()
 	ctx, crash := context.WithCancelCause(ctx)
 	defer crash(nil)
-	_, err := tea.NewProgram(guarded{s, crash}, input, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(50)).Run()
+	p := &program{view: v, crash: crash, painter: text.Painter{Palette: theme.NewPalette(lipgloss.DefaultRenderer()), ASCII: ascii}}
+	_, err := tea.NewProgram(p, input, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(50)).Run()
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errPanic):
 		return cause
@@ -62,7 +55,7 @@ func show(ctx context.Context, s screen, ascii bool) error {
 // maxHeldPanics bounds what holdPanics keeps. The dashboard has shown them all.
 const maxHeldPanics = 10
 
-// holdPanics keeps the panics of live coroutines off the dashboard's screen, and
+// holdPanics keeps the panics of live coroutines off the dashboard'v view, and
 // prints them on release. A hook that the program has set stays in charge.
 func holdPanics() (release func()) {
 	held := make(chan *engine.Failure, maxHeldPanics)
@@ -86,34 +79,45 @@ func holdPanics() (release func()) {
 
 var errPanic = errors.New("panic")
 
-// guarded keeps a command's panic until the terminal has been restored. Bubble
-// Tea would print it on the alternate screen, where it is lost.
-type guarded struct {
-	tea.Model
-	crash context.CancelCauseFunc
+// A program is a view as Bubble Tea's model. It paints only after a change.
+type program struct {
+	view    view
+	painter text.Painter
+	screen  string
+	crash   context.CancelCauseFunc
 }
 
-func (g guarded) Init() tea.Cmd { return g.guard(g.Model.Init()) }
-
-func (g guarded) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	next, cmd := g.Model.Update(msg)
-	return guarded{next, g.crash}, g.guard(cmd)
+func (p *program) Init() tea.Cmd {
+	_, cmd := p.Update(nil)
+	return cmd
 }
 
-func (g guarded) guard(cmd tea.Cmd) tea.Cmd {
+func (p *program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd, changed := p.view.update(msg)
+	if changed {
+		p.screen = p.painter.Paint(p.view.draw())
+	}
+	return p, p.guard(cmd)
+}
+
+func (p *program) View() string { return p.screen }
+
+// guard keeps a command's panic until the terminal has been restored. Bubble Tea
+// would print it on the alternate screen, where it is lost.
+func (p *program) guard(cmd tea.Cmd) tea.Cmd {
 	if cmd == nil {
 		return nil
 	}
 	return func() tea.Msg {
 		defer func() {
 			if value := recover(); value != nil {
-				g.crash(fmt.Errorf("%w: %s\n\n%s", errPanic, text.Harmless(fmt.Sprint(value)), debug.Stack()))
+				p.crash(fmt.Errorf("%w: %s\n\n%s", errPanic, text.Harmless(fmt.Sprint(value)), debug.Stack()))
 			}
 		}()
 		msg := cmd()
 		if batch, ok := msg.(tea.BatchMsg); ok {
 			for i := range batch {
-				batch[i] = g.guard(batch[i])
+				batch[i] = p.guard(batch[i])
 			}
 		}
 		return msg

@@ -1,118 +1,97 @@
 package dashboard
 
 import (
-	"fmt"
-
 	"canopy/engine"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
-	"canopy/ui/internal/text"
-	"canopy/ui/internal/theme"
+	"canopy/ui/internal/source"
+	"canopy/ui/internal/widget"
 )
 
-const scriptOver = "This is the end of the script. PageUp goes back."
+// transport is the keys that move through time.
+type transport struct {
+	parts
+	guide    *guide
+	pageRows int
+}
 
-func (m *model) space() {
-	switch f := &m.frame; {
-	case m.offerSpace() == "" && f.Scripted:
-		m.say(scriptOver)
-	case m.offerSpace() == "" && m.live != nil:
-		m.refuse("The run has ended")
-	case m.offerSpace() == "":
-		m.refuse("The run has stopped: r runs it again, and , steps back")
-	case m.live != nil:
-		m.frozen, m.wanted = !m.frozen, m.frozen
-	case f.Scripted && (f.Paused || f.SceneOver && f.Scene+1 < f.Scenes):
-		m.withPlayer((*play.Player).GoOn)
-	default:
-		paused := !f.Paused
-		m.withPlayer(func(p *play.Player) { p.SetPaused(paused) })
+func (t transport) keys() widget.Keys {
+	run := t.run
+	spaceHint, space := t.space()
+	return widget.Keys{
+		{Names: "space", Help: messages.Say("pause and go on; on a live run, freeze the display"), Hint: spaceHint, Do: space},
+		{Names: "+ =", Label: "+ -", Help: messages.Say("faster and slower, from 1/16x to unpaced (also =)"), Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Faster()) }},
+		{Names: "-", Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Slower()) }},
+		{Names: ".", Label: ". ,", Help: messages.Say("step on and step back, one visible change at a time"), Hint: messages.Say("step"), Needs: source.Rewind, Do: run.sends(source.StepOn)},
+		{Names: ",", Needs: source.Rewind, Do: run.sends(source.StepBack)},
+		{Names: "]", Label: "] [", Help: messages.Say("jump to the next or previous failure or cancellation"), Needs: source.Rewind, Do: run.sends(source.JumpOn)},
+		{Names: "[", Needs: source.Rewind, Do: run.sends(source.JumpBack)},
+		{Names: "u", Help: messages.Say("undo the last command, and pause just before it"), Hint: when(run.Commands > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
+		{Names: "r", Help: messages.Say("run again with the same seed and settings"), Hint: messages.Say("run again"), Needs: source.Lessons, NeedsPanes: true, Do: func() { t.guide.restart(source.Restart{}) }},
+		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, on and back a cue; otherwise a page"), Do: func() { t.page(1) }},
+		{Names: "pgup", Do: func() { t.page(-1) }},
+		{Names: "v", Help: messages.Say("compare the three strategies for the selected scope"), Hint: messages.Say("compare"), Needs: source.Compare, Do: t.compare},
+		{Names: "w", Help: messages.Say("save the run as a script"), Needs: source.Rewind, Do: run.sends(source.Save)},
 	}
 }
 
-func (m *model) offerSpace() string {
-	switch f := &m.frame; {
-	case f.SceneOver && f.Scene+1 < f.Scenes:
-		return "next scene"
-	case f.Outcome != engine.OutcomeRunning && (!f.Scripted || f.SceneOver) && f.Waiting == 0, gone(m.trouble):
-		return ""
-	case f.Paused || m.frozen:
-		return "go on"
-	case m.live != nil:
-		return "freeze"
-	}
-	return "pause"
-}
-
-func (m *model) page(key string) {
+// space returns what the space key does now, and its hint.
+func (t transport) space() (hint string, do func()) {
+	run := t.run
+	stopped := run.gone() || run.Outcome != engine.OutcomeRunning && (!run.Scripted || run.SceneOver) && run.Waiting == 0
 	switch {
-	case m.frame.OffScript:
-		m.withPlayer((*play.Player).GoOn)
-	case !m.frame.Scripted && key == "pgup":
-		m.move(-m.height / 2)
-	case !m.frame.Scripted:
-		m.move(m.height / 2)
-	case key == "pgup":
-		m.withPlayer((*play.Player).GoBack)
-	case m.frame.SceneOver && m.frame.Scene+1 == m.frame.Scenes:
-		m.say(scriptOver)
+	case run.Scripted && run.SceneOver && run.Scene+1 < run.Scenes:
+		return messages.Say("next scene"), run.sends(source.GoOn)
+	case stopped:
+		return "", t.sayStopped
+	case run.frozen:
+		return messages.Say("go on"), func() { run.frozen, run.wanted = false, true }
+	case !run.can(source.Pace):
+		return messages.Say("freeze"), func() { run.frozen, run.wanted = true, false }
+	case run.Paused && run.Scripted:
+		return messages.Say("go on"), run.sends(source.GoOn)
+	case run.Paused:
+		return messages.Say("go on"), run.sends(source.Resume)
+	}
+	return messages.Say("pause"), run.sends(source.Pause)
+}
+
+func (t transport) sayStopped() {
+	switch {
+	case t.run.Scripted:
+		t.notice.say(messages.ScriptOver())
+	case t.run.can(source.Lessons):
+		t.notice.refuse(messages.Say("The run has stopped: r runs it again, and , steps back."))
 	default:
-		m.withPlayer((*play.Player).GoOn)
+		t.notice.refuse(messages.Say("The run has ended."))
 	}
 }
 
-func (m *model) changeSpeed(key string) {
-	speed := m.frame.Speed.Faster()
-	if key == "-" {
-		speed = m.frame.Speed.Slower()
+func (t transport) page(by int) {
+	switch run := t.run; {
+	case run.OffScript:
+		run.send(source.GoOn)
+	case !run.Scripted:
+		t.board.Move(by * t.pageRows)
+	case by < 0:
+		run.send(source.GoBack)
+	case run.SceneOver && run.Scene+1 == run.Scenes:
+		t.notice.say(messages.ScriptOver())
+	default:
+		run.send(source.GoOn)
 	}
-	if speed == m.frame.Speed {
-		m.refuse("The speed is " + speed.String() + ", and goes no further")
+}
+
+func (t transport) setSpeed(speed play.Speed) {
+	if speed == t.run.Speed {
+		t.notice.refuse(messages.Say("The speed is %s, and goes no further.", speed.String()))
 		return
 	}
-	m.withPlayer(func(p *play.Player) { p.SetSpeed(speed) })
+	t.run.send(source.SetSpeed(speed))
 }
 
-func (m *model) runAgain() {
-	m.closeQuestion()
-	m.restart(func(p *play.Player) error { return p.Restart() })
-}
-
-func (m *model) offerUndo() string {
-	if m.frame.Commands == 0 {
-		return ""
+func (t transport) compare() {
+	if scope := (commands{t.parts}).strategyScope(); scope != nil {
+		openComparison(t.dialogs, scope.Path)
 	}
-	return "undo"
 }
-
-// pace is the header's word on the clock.
-func (m *model) pace() text.Line {
-	f := &m.frame
-	var line text.Line
-	if f.InPast {
-		line = text.Styled(theme.Accent, "replay ")
-	}
-	switch {
-	case m.seeking != nil:
-		return text.Styled(theme.Wait|theme.Bold, fmt.Sprintf("seeking #%d", m.seeking.Step))
-	case f.Outcome == engine.OutcomeDeadlock:
-		return text.Styled(theme.Bad|theme.Bold, theme.Stopped+" deadlock")
-	case f.Outcome != engine.OutcomeRunning || gone(m.trouble):
-		return text.Styled(theme.Bold, theme.Stopped+" ended")
-	case m.trouble != nil:
-		return text.Styled(theme.Wait|theme.Bold, theme.Paused+" no answer")
-	case m.frozen:
-		return text.Styled(theme.Wait|theme.Bold, theme.Paused+" frozen")
-	case m.live != nil:
-		return text.Styled(theme.Good, theme.Playing+" live")
-	case f.Paused && f.Speed != 1:
-		return line.Add(theme.Wait|theme.Bold, fmt.Sprintf("%s paused #%d %v", theme.Paused, f.Step, f.Speed))
-	case f.Paused:
-		return line.Add(theme.Wait|theme.Bold, fmt.Sprintf("%s paused #%d", theme.Paused, f.Step))
-	case f.SlowMotion:
-		return line.Add(theme.Stop|theme.Bold, theme.Playing+" slow")
-	}
-	return line.Add(theme.Good, theme.Playing+" "+f.Speed.String())
-}
-
-// inScript reports whether a script is playing, or has been left for the moment.
-func (m *model) inScript() bool { return m.frame.Scripted || m.frame.OffScript }

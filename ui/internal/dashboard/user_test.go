@@ -21,20 +21,21 @@ import (
 type user struct {
 	t testing.TB
 	*model
+	*program
 	clock time.Time
 	ticks []time.Time
 	quit  bool
 }
 
 func seat(t testing.TB, m *model, width, height int) *user {
-	u := &user{t: t, model: m, clock: time.Unix(1, 0)}
+	u := &user{t: t, model: m, program: &program{view: m, crash: func(err error) { t.Fatal(err) }}, clock: time.Unix(1, 0)}
 	m.now = func() time.Time { return u.clock }
 	m.after = func(d time.Duration) tea.Cmd {
 		u.ticks = append(u.ticks, u.clock.Add(d))
 		return nil
 	}
 	t.Cleanup(m.close)
-	u.run(m.Init())
+	u.execute(u.Init())
 	u.resize(width, height)
 	return u
 }
@@ -50,7 +51,7 @@ func open(t testing.TB, id string, flags Flags) *user {
 
 func openLesson(t testing.TB, lesson *scenarios.Lesson, flags Flags) *user {
 	t.Helper()
-	return seat(t, newLessonModel(flags.plan(t, lesson)), 80, 24)
+	return seat(t, newModel(flags.plan(t, lesson).Open()), 80, 24)
 }
 
 // Flags are what a user would type after "canopy run LESSON".
@@ -99,17 +100,17 @@ func (f Flags) plan(t testing.TB, lesson *scenarios.Lesson) source.Plan {
 
 func (u *user) send(msg tea.Msg) {
 	_, cmd := u.Update(msg)
-	u.run(cmd)
+	u.execute(cmd)
 }
 
-func (u *user) run(cmd tea.Cmd) {
+func (u *user) execute(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
 	switch msg := cmd().(type) {
 	case tea.BatchMsg:
 		for _, cmd := range msg {
-			u.run(cmd)
+			u.execute(cmd)
 		}
 	case tea.QuitMsg:
 		u.quit = true

@@ -81,7 +81,7 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 	}
 	ctx, stop := UntilStopped(context.Background())
 	defer stop()
-	return dashboard.ShowLesson(ctx, p, f.inASCII())
+	return dashboard.Show(ctx, p.Open(), f.inASCII())
 }
 
 func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p source.Plan, err error) {

@@ -8,6 +8,7 @@ import (
 
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/source"
+	"canopy/ui/internal/text"
 )
 
 const maxFrameSide = 1000
@@ -24,5 +25,7 @@ func printFrame(out io.Writer, p source.Plan, size string, ascii bool) error {
 	if width < dashboard.MinWidth || height < dashboard.MinHeight || max(width, height) > maxFrameSide {
 		return UsageError{fmt.Errorf("--frame takes a size from %dx%d to %[3]dx%[3]d, such as 80x24, not %q", dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
 	}
-	return dashboard.PrintFrame(out, p, width, height, ascii)
+	p.Skip = true
+	_, err := fmt.Fprintln(out, text.Painter{ASCII: ascii}.Paint(dashboard.Still(p.Open(), width, height)))
+	return err
 }

@@ -1,126 +1,144 @@
 package pane
 
 import (
-	"fmt"
 	"path"
+	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"canopy/engine"
 	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
-// Code is a source file, with the lines marked at which coroutines wait.
-type Code struct {
-	Name  string // "" if there is no source to show
-	Focus int    // the index of the line to keep in view
-
-	lines    []text.Line
-	waiting  map[int][]*engine.Node // by line index
-	selected *engine.Node
+// codeView shows a source file, with the lines marked at which coroutines wait.
+type codeView struct {
+	widget.Scroller
+	tree    *Tree
+	files   sourceFiles
+	opening engine.Location // the function that a lesson is about
+	name    string          // of the file on screen, after a separator
 }
 
-// CodeFor finds the source for the selected row: where it waits or, if it waits
-// nowhere, where its closest kin does. opening, if known, comes before distant kin.
-func CodeFor(t Tree, sources *Sources, opening engine.Location) Code {
-	row := t.Rows[t.Cursor]
-	selected, end := row.Node, subtreeEnd(t.Rows, t.Cursor)
+// findOpening looks at the version of the lesson that runs now.
+func (v *codeView) findOpening(s *source.State) {
+	pc := reflect.ValueOf(s.Lesson.Body(s.Settings)).Pointer()
+	file, line := runtime.FuncForPC(pc).FileLine(pc)
+	mark := "Fixed"
+	if s.Version() == "broken" {
+		mark = "Broken"
+	}
+	if opening := v.files.opening(engine.Location{File: file, Line: line}, mark); opening != v.opening {
+		v.opening = opening
+		v.Reset()
+	}
+}
+
+func (v *codeView) fit(r room) {
+	at := v.opening
+	if !r.question {
+		at = v.placeOfSelection()
+	}
+	file := v.files.file(at.File)
+	if file == nil {
+		v.name = ""
+		v.Fill(text.Indent(text.Plain(messages.Say("There is no source to show: nothing here runs, or its file is not at hand.")).Wrap(r.width-2, 0), 1), 0, r.height)
+		return
+	}
+	waiting := map[int][]*engine.Node{} // by line number
+	for _, row := range v.tree.rows {
+		if i := slices.IndexFunc(row.node.Stack, func(l engine.Location) bool { return l.File == at.File }); i >= 0 && !row.more {
+			line := row.node.Stack[i].Line
+			waiting[line] = append(waiting[line], row.node)
+		}
+	}
+	home, lines := homeLine(file, at.Line-1, r.height), make([]text.Line, len(file))
+	top, digits := v.Top(home, len(file), r.height), len(strconv.Itoa(len(file)))
+	for i := top; i < min(len(file), top+r.height); i++ { // the rest stay empty, as a file may be long
+		lines[i] = v.line(text.PadLeft(strconv.Itoa(i+1), digits), file[i], waiting[i+1], r.width).Cut(r.width)
+	}
+	v.name = theme.Dot + path.Base(at.File)
+	v.Fill(lines, home, r.height)
+}
+
+func (v *codeView) draw(room) (text.Box, []text.Line) {
+	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Code")+v.name)}, v.Lines()
+}
+
+// placeOfSelection returns where the selected node waits or, if it waits nowhere,
+// where its closest relative does. The opening, if known, comes before distant ones.
+func (v *codeView) placeOfSelection() engine.Location {
+	t, opening := v.tree, v.opening
+	row := t.rows[t.cursor]
+	selected, end := row.node, subtreeEnd(t.rows, t.cursor)
 	stem := func(n *engine.Node) string { return strings.TrimRight(n.Name, "0123456789~") }
-	kin := []func(i int, n *engine.Node) bool{
-		func(i int, _ *engine.Node) bool { return i == t.Cursor },
+	relations := []func(i int, n *engine.Node) bool{
+		func(i int, _ *engine.Node) bool { return i == t.cursor },
 		func(_ int, n *engine.Node) bool { return n.Wait != nil && n.Wait.OnID == selected.ID },
-		func(i int, _ *engine.Node) bool { return t.Cursor < i && i < end },
+		func(i int, _ *engine.Node) bool { return t.cursor < i && i < end },
 		func(_ int, n *engine.Node) bool { return n.Parent == selected.Parent && stem(n) == stem(selected) },
 		func(int, *engine.Node) bool { return opening.Line == 0 },
 	}
-	for _, related := range kin {
-		for i, other := range t.Rows {
-			places := other.Node.Stack
-			if start := other.Node.Start; start != nil && opening.Line == 0 {
+	for _, related := range relations {
+		for i, other := range t.rows {
+			places := other.node.Stack
+			if start := other.node.Start; start != nil && opening.Line == 0 {
 				places = []engine.Location{*start}
 			}
-			if len(places) == 0 || !related(i, other.Node) {
+			if len(places) == 0 || !related(i, other.node) {
 				continue
 			}
 			for _, at := range places {
-				if at.Line > 0 && at.Line <= len(sources.file(at.File)) {
-					return CodeAt(t, sources, at)
+				if at.Line > 0 && at.Line <= len(v.files.file(at.File)) {
+					return at
 				}
 			}
 		}
 	}
-	return CodeAt(t, sources, opening)
+	return opening
 }
 
-// CodeAt shows a given place.
-func CodeAt(t Tree, sources *Sources, at engine.Location) Code {
-	c := Code{lines: sources.file(at.File), Focus: at.Line - 1, waiting: map[int][]*engine.Node{}, selected: t.Rows[t.Cursor].Node}
-	if c.lines == nil {
-		return Code{}
-	}
-	c.Name = path.Base(at.File)
-	for _, row := range t.Rows {
-		i := slices.IndexFunc(row.Node.Stack, func(l engine.Location) bool { return l.File == at.File })
-		if i >= 0 && !row.More {
-			line := row.Node.Stack[i].Line - 1
-			c.waiting[line] = append(c.waiting[line], row.Node)
-		}
-	}
-	return c
-}
-
-// Len returns the number of lines in the file.
-func (c Code) Len() int { return len(c.lines) }
-
-// Top returns the first line to show. It starts at the top of the function in
+// homeLine returns the first line to show. It is the top of the function around
 // focus if that fits, so the pane keeps still while a coroutine moves within it.
-func (c Code) Top(height int) int {
-	start := min(max(c.Focus, 0), len(c.lines)-1)
-	for start > 0 && !starts(c.lines[start], "func ") && !starts(c.lines[start], "var ") {
+func homeLine(file []text.Line, focus, height int) int {
+	start := min(max(focus, 0), len(file)-1)
+	for start > 0 && !starts(file[start], "func ") && !starts(file[start], "var ") {
 		start--
 	}
 	top := start
-	for top > 0 && starts(c.lines[top-1], "//") && (height > 12 || top == start) {
+	for top > 0 && starts(file[top-1], "//") && (height > 12 || top == start) {
 		top--
 	}
-	if stride := max(1, height/3); c.Focus >= top+height-1 {
-		top += (c.Focus - top - height + 1 + stride) / stride * stride
+	if stride := max(1, height/3); focus >= top+height-1 {
+		top += (focus - top - height + 1 + stride) / stride * stride
 	}
-	return max(0, min(top, c.Focus, len(c.lines)-height))
+	return max(0, min(top, focus, len(file)-height))
 }
 
-// Lines draws the file from a line on.
-func (c Code) Lines(top, width, height int) []text.Line {
-	digits := len(strconv.Itoa(len(c.lines)))
-	var lines []text.Line
-	for i := top; i < min(len(c.lines), top+height); i++ {
-		number := fmt.Sprintf("%*d", digits, i+1)
-		waiting := c.waiting[i]
-		if len(waiting) == 0 {
-			lines = append(lines, text.Styled(theme.Quiet, " "+number+" ").Join(c.lines[i]).Cut(width))
-			continue
-		}
-		who, code := waiting[0], c.lines[i]
-		look := lookOf(who)
-		gutter := text.Styled(look.Style, look.Glyph+number)
-		if slices.Contains(waiting, c.selected) {
-			who, look = c.selected, lookOf(c.selected)
-			gutter, code = text.Styled(theme.Accent|theme.Bold|theme.Reverse, theme.Cursor+number), code.With(theme.Bold)
-		}
-		tag := who.Name
-		if len(waiting) > 1 {
-			tag += " +" + messages.Number(len(waiting)-1)
-		}
-		line := gutter.Space(1).Join(code)
-		if label := text.Styled(look.Style|theme.Reverse, " "+tag+" "); line.Width()+label.Width() < width {
-			line = text.Spread(line, label, width)
-		}
-		lines = append(lines, line.Cut(width))
+// line draws one line of code, and names who waits there.
+func (v *codeView) line(number string, code text.Line, waiting []*engine.Node, width int) text.Line {
+	if len(waiting) == 0 {
+		return text.Styled(theme.Quiet, " "+number+" ").Join(code)
 	}
-	return lines
+	who := waiting[0]
+	gutter := text.Styled(lookOf(who).Style, lookOf(who).Glyph+number)
+	if selected := v.tree.rows[v.tree.cursor].node; slices.Contains(waiting, selected) {
+		who, gutter, code = selected, text.Styled(theme.Accent|theme.Bold|theme.Reverse, theme.Cursor+number), code.With(theme.Bold)
+	}
+	tag := who.Name
+	if len(waiting) > 1 {
+		tag += " +" + messages.Number(len(waiting)-1)
+	}
+	line := gutter.Space(1).Join(code)
+	if label := text.Styled(lookOf(who).Style|theme.Reverse, " "+tag+" "); line.Width()+label.Width() < width {
+		return text.Spread(line, label, width)
+	}
+	return line
 }
 
 // lookOf shows a root's body, whose node is a scope, as the coroutine that it is.

@@ -24,68 +24,68 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 		lines = append(lines, line)
 	}
 	row("", func(t play.Trial) text.Line { return text.Styled(theme.Accent|theme.Bold, t.Strategy.String()) })
-	row("outcome", func(t play.Trial) text.Line {
+	row(messages.Say("outcome"), func(t play.Trial) text.Line {
 		if end := messages.Ending(t.Snapshot); end.Text != "" {
 			look := theme.Tones[end.Tone]
-			return text.Styled(look.Style|theme.Bold, look.Glyph+" "+string(observe.Outcome(t.Snapshot)))
+			return text.Styled(look.Style|theme.Bold, look.Glyph+" "+messages.Text(string(observe.Outcome(t.Snapshot))))
 		}
-		return text.Styled(theme.Bold, theme.Playing+" still running")
+		return text.Styled(theme.Bold, theme.Playing+" "+messages.Say("still running"))
 	})
-	row("time", func(t play.Trial) text.Line { return text.Plain(messages.Clock(t.Now)) })
-	row("work done", func(t play.Trial) text.Line {
+	row(messages.Say("time"), func(t play.Trial) text.Line { return text.Plain(messages.Clock(t.Now)) })
+	row(messages.Say("work done"), func(t play.Trial) text.Line {
 		if work := observe.WorkOf(t.Snapshot); work.Total > 0 {
-			return text.Plain(messages.Number(work.Done) + "/" + messages.Number(work.Total) + " " + work.Unit)
+			return text.Plain(messages.Say("%d/%d %s", work.Done, work.Total, messages.Text(work.Unit)))
 		}
 		for _, c := range t.Counters {
 			if c.Role != engine.CountsLost {
-				return text.Plain(messages.Number(c.Value) + " " + c.Name)
+				return text.Plain(messages.Say("%d %s", c.Value, messages.Text(c.Name)))
 			}
 		}
-		return text.Plain(messages.Plural(t.Nodes[0].Below.Done, "coroutine"))
+		return text.Plain(messages.Count(t.Nodes[0].Below.Done, "%d coroutine", "%d coroutines"))
 	})
-	row("work lost", func(t play.Trial) text.Line {
+	row(messages.Say("work lost"), func(t play.Trial) text.Line {
 		below := t.Nodes[0].Below
 		switch work := observe.WorkOf(t.Snapshot); {
 		case work.Lost > 0:
 			return text.Plain(messages.Lost(work))
 		case len(t.Counters) == 0 && below.Cancelled+below.Failed > 0: // the unit of the row above
-			return text.Plain(messages.Plural(below.Cancelled+below.Failed, "coroutine"))
+			return text.Plain(messages.Count(below.Cancelled+below.Failed, "%d coroutine", "%d coroutines"))
 		}
-		return text.Plain("none")
+		return text.Plain(messages.Say("none"))
 	})
-	row("errors", func(t play.Trial) text.Line { return text.Plain(messages.Number(t.FailureCount)) })
+	row(messages.Say("errors"), func(t play.Trial) text.Line { return text.Plain(messages.Number(t.FailureCount)) })
 	lines = append(lines, nil)
 
-	trees, height := map[engine.Strategy][]Row{}, 0
+	trees, height := map[engine.Strategy][]treeRow{}, 0
 	for _, trial := range trials {
-		trees[trial.Strategy] = Rows(trial.Snapshot, false)
+		trees[trial.Strategy] = rowsOf(trial.Snapshot, false)
 		height = max(height, len(trees[trial.Strategy]))
 	}
 	for i := range height {
 		label := ""
 		if i == 0 {
-			label = "tree"
+			label = messages.Say("tree")
 		}
 		row(label, func(t play.Trial) text.Line { return outline(trees[t.Strategy], i, column) })
 	}
 	return lines
 }
 
-func outline(rows []Row, i, width int) text.Line {
+func outline(rows []treeRow, i, width int) text.Line {
 	if i >= len(rows) {
 		return nil
 	}
 	row := rows[i]
-	n, indent := row.Node, strings.Repeat(" ", min(row.Depth, maxIndent))
+	n, indent := row.node, strings.Repeat(" ", min(row.depth, maxIndent))
 	switch look := theme.States[n.State]; {
-	case row.More:
+	case row.more:
 		return text.Plain(indent + "  ").Join(name(row))
 	case n.Channel != nil:
 		return text.Plain(indent + "  " + n.Name + " " + messages.Number(n.Channel.Length) + "/" + messages.Number(n.Channel.Capacity))
 	case width < 36:
 		return text.Styled(look.Style, indent+look.Glyph+" "+n.Name)
 	default:
-		why := n.State.String()
+		why := messages.State(n.State)
 		if blame := messages.Blame(n); blame != "" && width > 50 {
 			why += theme.Dot + blame
 		}

@@ -13,7 +13,7 @@ import (
 // badge is a state as glyph, word and colour together.
 func badge(state engine.State) text.Line {
 	look := theme.States[state]
-	return text.Styled(look.Style, look.Glyph+" "+state.String())
+	return text.Styled(look.Style, look.Glyph+" "+messages.State(state))
 }
 
 // stopping reports whether a state colours its whole row.
@@ -31,7 +31,7 @@ func status(n *engine.Node) text.Line {
 	case n.State == engine.Restarting:
 		return badge(engine.Failed)
 	case n.State == engine.Cancelling && n.Cause != nil && n.Cause.Reason == engine.ByInjection && n.Cause.Origin == n.Path:
-		return text.Styled(theme.Bad, theme.States[n.State].Glyph+" failing")
+		return text.Styled(theme.Bad, theme.States[n.State].Glyph+" "+messages.Say("failing"))
 	case n.State != engine.Running || n.Kind == engine.KindCoroutine:
 		return badge(n.State)
 	case n.Group != nil:
@@ -41,76 +41,84 @@ func status(n *engine.Node) text.Line {
 }
 
 func groupTitle(g *engine.GroupInfo) string {
-	if g.Mode == poolMode {
-		return g.Mode
+	switch {
+	case g.Mode == poolMode:
+		return messages.Say("pool")
+	case g.Set && g.Mode == "":
+		return messages.Say("set")
+	case g.Set:
+		return messages.Say("set: %s", g.Mode)
+	case g.Mode == "":
+		return messages.Say("group")
 	}
-	title := "group"
-	if g.Set {
-		title = "set"
-	}
-	if g.Mode != "" {
-		title += ": " + g.Mode
-	}
-	return title
+	return messages.Say("group: %s", g.Mode)
 }
 
-// reason says what a node waits on, or why it ended.
-func reason(s *engine.Snapshot, row Row) string {
-	n := row.Node
-	var parts []string
-	switch blame := messages.Blame(n); {
-	case n.State == engine.Restarting && n.Wait != nil && n.Wait.Kind == engine.WaitRestart:
-		parts = append(parts, blame, "restart in "+messages.Span(n.Wait.Until-s.Now))
-	case n.State == engine.Cancelling && n.Scope != nil && n.Below.Alive > 0:
-		parts = append(parts, messages.Number(n.Below.Alive)+" to go", blame)
-	case n.State == engine.Cancelling && n.Wait != nil && n.Wait.Shielded:
-		parts = append(parts, messages.Wait(n.Wait)+", shielded")
-	case n.State == engine.Cancelling && n.Wait != nil && n.Wait.Kind != engine.WaitScope && s.Now > n.Since:
-		parts = append(parts, messages.Wait(n.Wait))
-	case blame != "":
-		parts = append(parts, blame)
-	case n.Group != nil:
-		parts = groupFacts(n.Group, n.State.Ended())
-	case n.Scope != nil:
-		parts = scopeFacts(s, n)
-	case n.Wait != nil:
-		parts = append(parts, messages.WaitBesideState(n))
-	case n.State == engine.Done && n.Below.Alive > 0:
-		parts = append(parts, "returned; what it opened runs on")
-	}
+// reason is a row's third column: a list of short facts.
+func reason(s *engine.Snapshot, row treeRow) string {
+	n := row.node
+	facts := nodeFacts(s, n)
 	if n.Scope != nil && n.Scope.Uncollected > 0 {
-		parts = append(parts, "uncollected")
+		facts = append(facts, messages.Say("uncollected"))
 	}
-	if !row.Open && n.Children > 0 && n.Kind == engine.KindCoroutine && n.Below.Alive > 0 {
-		parts = slices.Insert(parts, 0, messages.Number(n.Below.Alive)+" below")
+	if !row.open && n.Children > 0 && n.Kind == engine.KindCoroutine && n.Below.Alive > 0 {
+		facts = slices.Insert(facts, 0, messages.Say("%d below", n.Below.Alive))
 	}
-	return strings.Join(parts, theme.Dot)
+	return strings.Join(facts, theme.Dot)
+}
+
+// nodeFacts says what a node waits on, or why it ended.
+func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
+	cancelling, w := n.State == engine.Cancelling, n.Wait
+	switch blame := messages.Blame(n); {
+	case n.State == engine.Restarting && w != nil && w.Kind == engine.WaitRestart:
+		return []string{blame, messages.Say("restart in %s", messages.Span(w.Until-s.Now))}
+	case cancelling && n.Scope != nil && n.Below.Alive > 0:
+		return []string{messages.Say("%d to go", n.Below.Alive), blame}
+	case cancelling && w != nil && w.Shielded:
+		return []string{messages.Say("%s, shielded", messages.Wait(w))}
+	case cancelling && w != nil && w.Kind != engine.WaitScope && s.Now > n.Since:
+		return []string{messages.Wait(w)}
+	case blame != "":
+		return []string{blame}
+	case n.Group != nil:
+		return groupFacts(n.Group, n.State.Ended())
+	case n.Scope != nil:
+		return scopeFacts(s, n)
+	case w != nil:
+		return []string{messages.WaitBesideState(n)}
+	case n.State == engine.Done && n.Below.Alive > 0:
+		return []string{messages.Say("returned; what it opened runs on")}
+	}
+	return nil
+}
+
+// ifAny returns a fact about a count, unless that is zero.
+func ifAny(count int, fact string) []string {
+	if count == 0 {
+		return nil
+	}
+	return []string{fact}
 }
 
 func scopeFacts(s *engine.Snapshot, n *engine.Node) []string {
-	var facts []string
-	count := func(n int, word string) {
-		if n > 0 {
-			facts = append(facts, messages.Number(n)+" "+word)
-		}
-	}
-	count(n.Below.Alive, "alive")
+	c := n.Below
+	facts := ifAny(c.Alive, messages.Say("%d alive", c.Alive))
 	if n.Wait != nil { // the scope has a body of its own
 		return append(facts, messages.Wait(n.Wait))
 	}
-	count(n.Below.Failed, "failed")
-	count(n.Below.Cancelled, "cancelled")
-	count(n.Below.Done, "done")
+	facts = slices.Concat(facts, ifAny(c.Failed, messages.Say("%d failed", c.Failed)),
+		ifAny(c.Cancelled, messages.Say("%d cancelled", c.Cancelled)), ifAny(c.Done, messages.Say("%d done", c.Done)))
 	if info := n.Scope; info.Recent > 0 && info.Strategy == engine.Restart && !n.State.Ended() {
-		facts = append(facts, messages.Number(info.Recent)+"/"+messages.Number(info.Policy.Budget)+" restarts")
+		facts = append(facts, messages.Say("%d/%d restarts", info.Recent, info.Policy.Budget))
 	} else if n.Restarts > 0 {
-		facts = append(facts, messages.Plural(n.Restarts, "restart"))
+		facts = append(facts, messages.Count(n.Restarts, "%d restart", "%d restarts"))
 	}
 	if len(facts) == 0 {
-		facts = append(facts, "empty")
+		facts = append(facts, messages.Say("empty"))
 	}
 	if !n.State.Ended() && n.Scope.Deadline > s.Now {
-		facts = append(facts, "deadline in "+messages.Span(n.Scope.Deadline-s.Now))
+		facts = append(facts, messages.Say("deadline in %s", messages.Span(n.Scope.Deadline-s.Now)))
 	}
 	return facts
 }
@@ -122,33 +130,33 @@ func groupFacts(g *engine.GroupInfo, ended bool) []string {
 		facts = append(facts, g.Mode)
 	case ended:
 	case g.Limit > 0:
-		facts = append(facts, messages.Number(g.Running)+"/"+messages.Number(g.Limit)+" slots", messages.Number(g.Queued)+" queued")
+		facts = append(facts, messages.Say("%d/%d slots", g.Running, g.Limit), messages.Say("%d queued", g.Queued))
 	default:
-		facts = append(facts, messages.Number(g.Running)+" running")
+		facts = append(facts, messages.Say("%d running", g.Running))
 	}
 	if g.Winner != "" {
-		facts = append(facts, g.Winner+" came first")
+		facts = append(facts, messages.Say("%s came first", g.Winner))
 	}
 	if g.Mode == poolMode {
-		return append(facts, messages.Number(g.Spawned)+" in all")
+		return append(facts, messages.Say("%d in all", g.Spawned))
 	}
-	return append(facts, messages.Number(g.Held)+" held")
+	return append(facts, messages.Say("%d held", g.Held))
 }
 
-// crowd describes the counted row.
-func crowd(row Row) string {
-	var parts []string
-	for state, count := range row.Hidden {
+// hiddenChildren describes the counted row.
+func hiddenChildren(row treeRow) string {
+	var facts []string
+	for state, count := range row.hidden {
 		if count > 0 {
-			parts = append(parts, messages.Number(count)+" "+engine.State(state).String())
+			facts = append(facts, messages.Say("%d %s", count, messages.State(engine.State(state))))
 		}
 	}
-	if dropped := row.Node.Dropped; dropped > 0 && row.Node.Unlisted > 0 {
-		parts = append(parts, messages.Number(dropped)+" of them dropped")
+	if dropped := row.node.Dropped; dropped > 0 && row.node.Unlisted > 0 {
+		facts = append(facts, messages.Say("%d of them dropped", dropped))
 	} else if dropped > 0 {
-		parts = append(parts, "dropped from history")
+		facts = append(facts, messages.Say("dropped from history"))
 	}
-	return strings.Join(parts, theme.Dot)
+	return strings.Join(facts, theme.Dot)
 }
 
 // gauge draws a share of width cells. Anything at all shows.
@@ -161,37 +169,26 @@ func gauge(value, total, width int, style theme.Style) text.Line {
 	if eighths%8 > 0 {
 		line = line.Add(style, theme.Gauge[eighths%8])
 	}
-	return line.Repeat(theme.Frame, theme.GaugeEmpty, width-line.Width())
+	return line.Repeat(theme.Border, theme.GaugeEmpty, width-line.Width())
 }
 
 func channelLine(c *engine.ChannelInfo, width int) text.Line {
-	style := theme.Accent
-	if c.Senders.Waiting > 0 {
-		style = theme.Wait
+	senders, receivers := c.Senders.Waiting, c.Receivers.Waiting
+	gaugeStyle, factStyle := theme.Accent, theme.Plain
+	if senders > 0 {
+		gaugeStyle, factStyle = theme.Wait, theme.Wait
+	} else if receivers > 0 {
+		factStyle = theme.Wait
 	}
-	capacity := messages.Number(c.Capacity)
-	length := messages.Number(c.Length)
-	line := gauge(c.Length, c.Capacity, max(6, min(20, width-34)), style).Space(1+len(capacity)-len(length)).
-		Add(theme.Plain, length+"/"+capacity+"  ")
 	var facts []string
-	switch {
-	case c.Closed:
-		facts = append(facts, "closed")
-	case c.Length == c.Capacity && c.Capacity > 0:
-		facts = append(facts, "full")
+	if c.Closed {
+		facts = append(facts, messages.Say("closed"))
+	} else if c.Length == c.Capacity && c.Capacity > 0 {
+		facts = append(facts, messages.Say("full"))
 	}
-	for _, side := range []struct {
-		count int
-		noun  string
-	}{{c.Senders.Waiting, "sender"}, {c.Receivers.Waiting, "receiver"}} {
-		if side.count == 1 {
-			facts = append(facts, "1 "+side.noun+" waits")
-		} else if side.count > 1 {
-			facts = append(facts, messages.Plural(side.count, side.noun)+" wait")
-		}
-	}
-	if style = theme.Plain; c.Senders.Waiting+c.Receivers.Waiting > 0 {
-		style = theme.Wait
-	}
-	return line.Add(style, strings.Join(facts, ", "))
+	facts = slices.Concat(facts, ifAny(senders, messages.Count(senders, "%d sender waits", "%d senders wait")),
+		ifAny(receivers, messages.Count(receivers, "%d receiver waits", "%d receivers wait")))
+	capacity := messages.Number(c.Capacity)
+	fill := text.PadLeft(messages.Number(c.Length), text.Plain(capacity).Width()) + "/" + capacity
+	return gauge(c.Length, c.Capacity, max(6, min(20, width-34)), gaugeStyle).Add(theme.Plain, " "+fill+"  ").Add(factStyle, strings.Join(facts, ", "))
 }

@@ -1,16 +1,32 @@
 package pane
 
 import (
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
+
+type detailsView struct {
+	widget.Scroller
+	tree *Tree
+}
+
+func (v *detailsView) node() *engine.Node { return v.tree.rows[v.tree.cursor].node }
+
+func (v *detailsView) fit(r room) {
+	v.Fill(details(v.tree.state.Snapshot, v.node(), r.width-2), 0, r.height)
+}
+
+func (v *detailsView) draw(room) (text.Box, []text.Line) {
+	return v.Box(messages.Say("Details") + theme.Dot + v.node().Name), v.Lines()
+}
 
 // A sheet is labelled facts, wrapped to a width.
 type sheet struct {
@@ -20,34 +36,32 @@ type sheet struct {
 
 const labelWidth = 10
 
-func (s *sheet) add(label string, value text.Line) {
+func (d *sheet) add(label string, value text.Line) {
 	if len(value) > 0 {
-		s.lines = append(s.lines, text.Styled(theme.Bold, label).Fit(labelWidth).Join(value).Wrap(s.width, labelWidth)...)
+		d.lines = append(d.lines, text.Styled(theme.Bold, label).Fit(labelWidth).Join(value).Wrap(d.width, labelWidth)...)
 	}
 }
 
-func (s *sheet) say(label, format string, args ...any) {
-	s.add(label, text.Plain(fmt.Sprintf(format, args...)))
-}
+func (d *sheet) say(label, value string) { d.add(label, text.Plain(value)) }
 
-// Details says all that is known of a node, the most telling first.
-func Details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
+// details says all that is known of a node, the most important first.
+func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 	d := sheet{width: width}
 	if n.Channel != nil {
 		d.channel(n.Channel)
-		d.say("path", "%s", n.Path)
+		d.say(messages.Say("path"), n.Path)
 		return d.lines
 	}
 	state := badge(n.State)
 	if n.State >= engine.Restarting && (n.Since > 0 || s.Simulated) {
-		state = state.Add(theme.Plain, " at "+messages.Clock(n.Since))
+		state = state.Space(1).Add(theme.Plain, messages.Say("at %s", messages.Clock(n.Since)))
 	}
-	d.add("state", state)
+	d.add(messages.Say("state"), state)
 	chain, first := messages.Why(s, n)
 	for i, link := range chain {
 		label, style := "", theme.States[n.State].Style
 		if i == 0 {
-			label = "why"
+			label = messages.Say("why")
 		}
 		if i == len(chain)-1 && first != nil {
 			style = theme.Bad | theme.Bold
@@ -66,13 +80,13 @@ func Details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 		d.coroutine(s, n)
 	}
 	if n.Dropped > 0 {
-		d.say("dropped", "%s that ended long ago", messages.Number(n.Dropped))
+		d.say(messages.Say("dropped"), messages.Say("%d that ended long ago", n.Dropped))
 	}
-	d.say("path", "%s", n.Path)
+	d.say(messages.Say("path"), n.Path)
 	if len(n.Stack) > 0 {
-		d.say("line", "%s:%d", path.Base(n.Stack[0].File), n.Stack[0].Line)
+		d.say(messages.Say("line"), place(n.Stack[0]))
 	} else if n.Start != nil {
-		d.say("function", "begins at %s:%d", path.Base(n.Start.File), n.Start.Line)
+		d.say(messages.Say("function"), messages.Say("begins at %s", place(*n.Start)))
 	}
 	d.history(s, n)
 	if first != nil && first.Stack != "" {
@@ -81,6 +95,8 @@ func Details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 	}
 	return d.lines
 }
+
+func place(at engine.Location) string { return path.Base(at.File) + ":" + strconv.Itoa(at.Line) }
 
 // history gives the last few sentences of the story that are about n.
 func (d *sheet) history(s *engine.Snapshot, n *engine.Node) {
@@ -92,14 +108,14 @@ func (d *sheet) history(s *engine.Snapshot, n *engine.Node) {
 		}
 	}
 	story := slices.DeleteFunc(messages.Story(s.Events), func(told messages.Sentence) bool { return !about[told.Seq] })
-	label := "history"
+	label := messages.Say("history")
 	for _, told := range story[max(0, len(story)-most):] {
 		d.add(label, text.Styled(theme.Quiet, messages.Clock(told.At)+" ").Add(theme.Plain, told.Text))
 		label = ""
 	}
 }
 
-// panicStack leaves out the frames that only caught the panic.
+// panicStack leaves out the calls that only caught the panic.
 func panicStack(stack string, width int) []text.Line {
 	lines := strings.Split(strings.TrimSpace(stack), "\n")
 	for i, line := range lines {
@@ -124,64 +140,63 @@ func panicStack(stack string, width int) []text.Line {
 }
 
 func (d *sheet) wait(s *engine.Snapshot, w *engine.Wait) {
-	d.say("now", "%s", messages.Wait(w))
-	since := messages.Clock(w.Since) + ", " + messages.Span(s.Now-w.Since) + " ago"
-	if w.Until != engine.Forever {
-		since += "; " + messages.Span(w.Until-s.Now) + " left at most"
+	d.say(messages.Say("now"), messages.Wait(w))
+	if w.Until == engine.Forever {
+		d.say(messages.Say("since"), messages.Say("%s, %s ago", messages.Clock(w.Since), messages.Span(s.Now-w.Since)))
+	} else {
+		d.say(messages.Say("since"), messages.Say("%s, %s ago; %s left at most", messages.Clock(w.Since), messages.Span(s.Now-w.Since), messages.Span(w.Until-s.Now)))
 	}
-	d.say("since", "%s", since)
 	if w.Shielded {
-		d.say("shield", "no cancel reaches it, up to a time limit")
+		d.say(messages.Say("shield"), messages.Say("no cancel reaches it, up to a time limit"))
 	}
 	if w.Others {
-		d.say("also", "plain goroutines wait with its ctx")
+		d.say(messages.Say("also"), messages.Say("plain goroutines wait with its ctx"))
 	}
 }
 
 func (d *sheet) coroutine(s *engine.Snapshot, n *engine.Node) {
 	if n.Restarts > 0 && n.Failure != nil {
-		d.say("restarts", "%d; the last after %s", n.Restarts, n.Failure.Message)
+		d.say(messages.Say("restarts"), messages.Say("%d; the last after %s", n.Restarts, n.Failure.Message))
 	}
 	var uses []string
 	for i := range s.Nodes {
 		other := &s.Nodes[i]
 		for _, use := range n.Uses {
 			if use.Channel == other.ID && use.Sends {
-				uses = append(uses, "sends on "+other.Name)
+				uses = append(uses, messages.Say("sends on %s", other.Name))
 			} else if use.Channel == other.ID {
-				uses = append(uses, "receives from "+other.Name)
+				uses = append(uses, messages.Say("receives from %s", other.Name))
 			}
 		}
 		if other.ID == n.Parent && other.Group == nil && other.Scope != nil && !n.State.Ended() {
-			d.say("scope", "%s, under %s: %s", other.Name, other.Scope.Strategy, messages.Promise(other, other.Scope.Strategy))
+			d.say(messages.Say("scope"), messages.Say("%s, under %s: %s", other.Name, other.Scope.Strategy, messages.Promise(other, other.Scope.Strategy)))
 		}
 	}
-	d.add("channels", text.Plain(strings.Join(uses, ", ")))
+	d.add(messages.Say("channels"), text.Plain(strings.Join(uses, ", ")))
 	if n.Below != (engine.Count{}) {
 		d.below(n.Below)
 	}
 }
 
 func (d *sheet) below(c engine.Count) {
-	d.say("below", "%s alive, %s done, %s cancelled, %s failed",
-		messages.Number(c.Alive), messages.Number(c.Done), messages.Number(c.Cancelled), messages.Number(c.Failed))
+	d.say(messages.Say("below"), messages.Say("%d alive, %d done, %d cancelled, %d failed", c.Alive, c.Done, c.Cancelled, c.Failed))
 }
 
 func (d *sheet) scope(s *engine.Snapshot, n *engine.Node) {
 	info := n.Scope
 	if n.State == engine.Running {
-		d.say("strategy", "%s: %s", info.Strategy, messages.Promise(n, info.Strategy))
+		d.say(messages.Say("strategy"), messages.Say("%s: %s", info.Strategy, messages.Promise(n, info.Strategy)))
 	} else {
-		d.say("strategy", "%s", info.Strategy)
+		d.say(messages.Say("strategy"), info.Strategy.String())
 	}
 	if info.Strategy == engine.Restart || n.Restarts > 0 {
-		d.say("restarts", "%d in all; %d of %d allowed within %v", n.Restarts, info.Recent, info.Policy.Budget, info.Policy.Window)
+		d.say(messages.Say("restarts"), messages.Say("%d in all; %d of %d allowed within %v", n.Restarts, info.Recent, info.Policy.Budget, info.Policy.Window))
 	}
 	if info.Handler {
-		d.say("handler", "is called for each isolated failure")
+		d.say(messages.Say("handler"), messages.Say("is called for each isolated failure"))
 	}
 	if info.Deadline > s.Now && !n.State.Ended() {
-		d.say("deadline", "at %s", messages.Clock(info.Deadline))
+		d.say(messages.Say("deadline"), messages.Say("at %s", messages.Clock(info.Deadline)))
 	}
 	d.below(n.Below)
 }
@@ -189,57 +204,63 @@ func (d *sheet) scope(s *engine.Snapshot, n *engine.Node) {
 // poolMode is the [engine.GroupInfo] Mode of a pool, which has no results to show.
 const poolMode = "pool"
 
-// modeMeanings explains each Mode.
-var modeMeanings = map[string]string{
-	"":       "not awaited yet",
-	"all":    "all: every result or none; one failure cancels the rest",
-	"race":   "race: the first to finish, even with an error",
-	"any":    "any: the first success",
-	"each":   "each: results as they come; a failure cancels nobody",
-	poolMode: "as a pool: one task that fails or is cancelled stops the rest",
-	"next":   "next: one result at a time",
+func awaitedAs(mode string) string {
+	switch mode {
+	case "all":
+		return messages.Say("all: every result or none; one failure cancels the rest")
+	case "race":
+		return messages.Say("race: the first to finish, even with an error")
+	case "any":
+		return messages.Say("any: the first success")
+	case "each":
+		return messages.Say("each: results as they come; a failure cancels nobody")
+	case "next":
+		return messages.Say("next: one result at a time")
+	case poolMode:
+		return messages.Say("as a pool: one task that fails or is cancelled stops the rest")
+	}
+	return messages.Say("not awaited yet")
 }
 
 func (d *sheet) group(g *engine.GroupInfo) {
-	d.say("awaited", "%s", modeMeanings[g.Mode])
-	d.add("winner", text.Plain(g.Winner))
-	slots := messages.Number(g.Running) + " running"
+	d.say(messages.Say("awaited"), awaitedAs(g.Mode))
+	d.say(messages.Say("winner"), g.Winner)
 	if g.Limit > 0 {
-		slots += " of " + messages.Number(g.Limit)
-	}
-	d.say("tasks", "%s, %s queued, %s in all", slots, messages.Number(g.Queued), messages.Number(g.Spawned))
-	if g.Mode == poolMode {
-		return
-	}
-	if g.Set {
-		d.say("results", "%s held; each is forgotten once taken", messages.Number(g.Held))
+		d.say(messages.Say("tasks"), messages.Say("%d running of %d, %d queued, %d in all", g.Running, g.Limit, g.Queued, g.Spawned))
 	} else {
-		d.say("results", "%s held; a group keeps them all", messages.Number(g.Held))
+		d.say(messages.Say("tasks"), messages.Say("%d running, %d queued, %d in all", g.Running, g.Queued, g.Spawned))
+	}
+	switch {
+	case g.Mode == poolMode:
+	case g.Set:
+		d.say(messages.Say("results"), messages.Say("%d held; each is forgotten once taken", g.Held))
+	default:
+		d.say(messages.Say("results"), messages.Say("%d held; a group keeps them all", g.Held))
 	}
 }
 
 func (d *sheet) channel(c *engine.ChannelInfo) {
-	d.add("fill", gauge(c.Length, c.Capacity, 10, theme.Accent).Add(theme.Plain, " "+messages.Number(c.Length)+" of "+messages.Number(c.Capacity)))
+	d.add(messages.Say("fill"), gauge(c.Length, c.Capacity, 10, theme.Accent).Space(1).Add(theme.Plain, messages.Say("%d of %d", c.Length, c.Capacity)))
 	if c.Capacity == 0 {
-		d.say("", "no buffer: a send waits for its receiver")
+		d.say("", messages.Say("no buffer: a send waits for its receiver"))
 	}
 	if c.Closed {
-		d.say("closed", "receivers drain it, then their loops end")
+		d.say(messages.Say("closed"), messages.Say("receivers drain it, then their loops end"))
 	}
-	d.say("moved", "%s sent, %s received", messages.Number(c.Sent), messages.Number(c.Received))
-	d.side("senders", c.Senders)
-	d.side("receivers", c.Receivers)
+	d.say(messages.Say("moved"), messages.Say("%d sent, %d received", c.Sent, c.Received))
+	d.side(messages.Say("senders"), c.Senders)
+	d.side(messages.Say("receivers"), c.Receivers)
 }
 
 func (d *sheet) side(label string, side engine.ChannelSide) {
 	switch {
 	case side.Waiting > len(side.First):
-		d.say(label, "%s wait: %s, %s", messages.Number(side.Waiting), strings.Join(side.First, ", "), theme.Ellipsis)
+		d.say(label, messages.Say("%d wait: %s, %s", side.Waiting, strings.Join(side.First, ", "), theme.Ellipsis))
 	case side.Waiting > 0:
-		d.say(label, "waiting: %s", strings.Join(side.First, ", "))
+		d.say(label, messages.Say("waiting: %s", strings.Join(side.First, ", ")))
 	case side.Gone:
-		d.say(label, "all have ended")
+		d.say(label, messages.Say("all have ended"))
 	default:
-		d.say(label, "none waits")
+		d.say(label, messages.Say("none waits"))
 	}
 }

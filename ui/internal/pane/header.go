@@ -1,13 +1,12 @@
 package pane
 
 import (
-	"fmt"
-
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
 // Header is the top line: what runs, how far it has come, and its clock.
@@ -20,19 +19,19 @@ func Header(s *engine.Snapshot, title string, pace text.Line, width int) text.Li
 	var facts []string
 	if work.Total > 0 {
 		total := messages.Number(work.Total)
-		facts = append(facts, fmt.Sprintf("%*s/%s %s", len(total), messages.Number(work.Done), total, work.Unit))
+		facts = append(facts, messages.Say("%s/%s %s", text.PadLeft(messages.Number(work.Done), text.Plain(total).Width()), total, messages.Text(work.Unit)))
 	}
 	if work.Left > 0 {
-		facts = append(facts, fmt.Sprintf("%2s/s", messages.Number(work.Rate)), messages.Span(work.Left)+" left")
+		facts = append(facts, messages.Say("%s/s", text.PadLeft(messages.Number(work.Rate), 2)), messages.Say("%s left", messages.Span(work.Left)))
 	}
 	for _, c := range s.Counters {
 		if c.Name != work.Unit && (c.Role == engine.CountsAnything || c.Role == engine.CountsLost) {
-			facts = append(facts, c.Name+" "+messages.Number(c.Value))
+			facts = append(facts, messages.Say("%s %d", messages.Text(c.Name), c.Value))
 		}
 	}
 	var middle text.Line
-	if bar := width / 8; work.Total > 0 && room > bar+len(facts[0]) {
-		middle = gauge(work.Done, work.Total, bar, theme.Good).Space(1)
+	if bar := width / 8; work.Total > 0 && room > bar+text.Plain(facts[0]).Width() {
+		middle = widget.Progress(work.Done, work.Total, bar).Space(1)
 	}
 	for i, fact := range facts {
 		next := text.Plain(fact)

@@ -1,44 +1,46 @@
-// Package pane draws the parts of the dashboard. Each is a function of a
-// snapshot and a size, and returns lines; the caller owns borders and state.
+// Package pane holds the parts of the dashboard that show a run, and the [Board]
+// that sets them out. Each pane keeps its own place in what it shows.
 package pane
 
 import (
 	"canopy/engine"
+	"canopy/ui/internal/text"
 )
 
-// A Row is one line of the tree, decided but not yet drawn.
-type Row struct {
-	Node *engine.Node
+// A treeRow is one line of the tree, decided but not yet drawn.
+type treeRow struct {
+	node *engine.Node
 
-	// More marks the counted row that stands for Node's unlisted children.
-	More   bool
-	Hidden engine.Tally
+	// more marks the counted row that stands for node's unlisted children.
+	more   bool
+	hidden engine.Tally
 
-	Depth  int
-	Parent int  // its row, or -1
-	Last   bool // no sibling follows
-	Open   bool // rows of its children follow
+	depth  int
+	parent int  // its row, or -1
+	last   bool // no sibling follows
+	open   bool // rows of its children follow
 }
 
-// A Key is a row's identity, which a row number is not.
-type Key struct {
-	Path string
-	More bool
+// A rowID is a row's identity, which a row number is not.
+type rowID struct {
+	path string
+	more bool
 }
 
-// Key returns the row's identity.
-func (r Row) Key() Key { return Key{r.Node.Path, r.More} }
+func (r treeRow) id() rowID { return rowID{r.node.Path, r.more} }
 
-// Rows lays a snapshot's nodes out. A filtered tree gets no counted rows.
-func Rows(s *engine.Snapshot, filtered bool) []Row {
-	rows := make([]Row, 0, len(s.Nodes)+8)
+func (r treeRow) owner() text.Owner { return text.Owner{Node: r.node.ID, More: r.more} }
+
+// rowsOf lays a snapshot's nodes out. A filtered tree gets no counted rows.
+func rowsOf(s *engine.Snapshot, filtered bool) []treeRow {
+	rows := make([]treeRow, 0, len(s.Nodes)+8)
 	next := 0
 	var add func(parent int)
 	add = func(parent int) {
 		n := &s.Nodes[next]
 		next++
 		self := len(rows)
-		rows = append(rows, Row{Node: n, Depth: n.Depth, Parent: parent})
+		rows = append(rows, treeRow{node: n, depth: n.Depth, parent: parent})
 		hidden, last := n.Tally, -1
 		for next < len(s.Nodes) && s.Nodes[next].Depth > n.Depth {
 			if child := &s.Nodes[next]; child.Kind == engine.KindCoroutine {
@@ -52,18 +54,18 @@ func Rows(s *engine.Snapshot, filtered bool) []Row {
 		}
 		if n.Unlisted+n.Dropped > 0 && !filtered {
 			last = len(rows)
-			rows = append(rows, Row{Node: n, More: true, Hidden: hidden, Depth: n.Depth + 1, Parent: self})
+			rows = append(rows, treeRow{node: n, more: true, hidden: hidden, depth: n.Depth + 1, parent: self})
 		}
-		rows[self].Open, rows[last].Last = true, true
+		rows[self].open, rows[last].last = true, true
 	}
 	add(-1)
 	return rows
 }
 
 // subtreeEnd returns the row after the last one below rows[i].
-func subtreeEnd(rows []Row, i int) int {
+func subtreeEnd(rows []treeRow, i int) int {
 	end := i + 1
-	for end < len(rows) && rows[end].Depth > rows[i].Depth {
+	for end < len(rows) && rows[end].depth > rows[i].depth {
 		end++
 	}
 	return end

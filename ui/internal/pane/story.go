@@ -8,6 +8,7 @@ import (
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
 )
 
 // Sentence draws a sentence after its time.
@@ -23,11 +24,31 @@ func Sentence(s messages.Sentence) text.Line {
 // sentenceIndent is the width of the time and glyph before a sentence.
 const sentenceIndent = 9
 
-// Story returns the whole story that the snapshot holds, oldest first.
-func Story(s *engine.Snapshot, width int) []text.Line {
+// storyView shows the latest of the story, or all of it while it has the focus.
+type storyView struct {
+	widget.Scroller
+	tree *Tree
+}
+
+func (v *storyView) fit(r room) {
+	if r.focused {
+		lines := wholeStory(v.tree.state.Snapshot, r.width-2)
+		v.Fill(lines, max(0, len(lines)-r.height), r.height)
+	}
+}
+
+func (v *storyView) draw(r room) (text.Box, []text.Line) {
+	if r.focused {
+		return v.Box(messages.Say("Story")), v.Lines()
+	}
+	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Story")), Padding: 1}, latest(v.tree.state.Snapshot, r.width-2, r.height)
+}
+
+// wholeStory returns all that the snapshot holds, oldest first.
+func wholeStory(s *engine.Snapshot, width int) []text.Line {
 	var lines []text.Line
 	if len(s.Events) > 0 && s.Events[0].Seq > 1 {
-		lines = append(lines, text.Styled(theme.Quiet, messages.Plural(s.Events[0].Seq-1, "earlier event")+" not shown."))
+		lines = append(lines, text.Styled(theme.Quiet, messages.Count(s.Events[0].Seq-1, "%d earlier event not shown.", "%d earlier events not shown.")))
 	}
 	for _, sentence := range messages.Story(s.Events) {
 		lines = append(lines, Sentence(sentence).Wrap(width, sentenceIndent)...)
@@ -36,14 +57,14 @@ func Story(s *engine.Snapshot, width int) []text.Line {
 		lines = append(lines, Sentence(end).With(theme.Bold).Wrap(width, sentenceIndent)...)
 	}
 	if len(lines) == 0 {
-		return []text.Line{text.Styled(theme.Quiet, "Failures, cancels and your commands will be told here.").Cut(width)}
+		return []text.Line{text.Styled(theme.Quiet, messages.Say("Failures, cancels and your commands will be told here.")).Cut(width)}
 	}
 	return lines
 }
 
-// Latest fills a few lines with what matters most: the user's last command and
+// latest fills a few lines with what matters most: the user's last command and
 // its first consequence stay, and the rest goes to the newest sentences.
-func Latest(s *engine.Snapshot, width, height int) []text.Line {
+func latest(s *engine.Snapshot, width, height int) []text.Line {
 	story := messages.Story(s.Events)
 	wanted := byImportance(s, story, height)
 
@@ -77,7 +98,7 @@ func Latest(s *engine.Snapshot, width, height int) []text.Line {
 		lines = append(lines, e.lines...)
 	}
 	if len(lines) == 0 {
-		return Story(s, width)[:1]
+		return wholeStory(s, width)[:1]
 	}
 	return lines
 }
@@ -103,7 +124,7 @@ func byImportance(s *engine.Snapshot, story []messages.Sentence, lines int) (wan
 	if fatal := s.Nodes[0].Failure; fatal != nil {
 		first(func(told messages.Sentence) bool { return told.Failure == fatal.ID })
 	}
-	newest(1, !slices.ContainsFunc(story, func(told messages.Sentence) bool { // the latest, unless it would hide more telling news
+	newest(1, !slices.ContainsFunc(story, func(told messages.Sentence) bool { // the latest, unless it would hide more important news
 		return !told.Minor && told.Seq > since && story[len(story)-1].At-told.At < time.Second
 	}), since)
 	if command != nil && command.Command.Verb != engine.VerbCancel && len(s.Events) > 0 && s.Events[0].Seq <= since {

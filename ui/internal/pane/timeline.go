@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -46,17 +47,23 @@ func windowOf(s *engine.Snapshot, cells int) window {
 
 func (w window) cellOf(at time.Duration) int { return int((at - w.start) / w.cell) }
 
-// Timeline draws a lane for each row from Top on, level with the tree's rows. With
-// a nameWidth it names them too.
-func (t Tree) Timeline(nameWidth, width, height int) (lanes []text.Line, scale string) {
-	s := t.Snapshot
-	rows := t.Rows[t.Top:min(len(t.Rows), t.Top+height)]
-	cells := width - nameWidth - 3
-	w := windowOf(s, cells)
+// timelineView draws a lane for each of the tree's rows. Unless it stands level
+// with them, it names them too.
+type timelineView struct{ *Tree }
+
+func (timelineView) fit(room) {}
+
+func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
+	s, top, nameWidth := t.state.Snapshot, t.top, 0
+	if !r.level {
+		top, nameWidth = t.topFor(r.height), 13
+	}
+	rows := t.rows[top:min(len(t.rows), top+r.height)]
+	w := windowOf(s, r.width-nameWidth-3)
 
 	changes := make(map[uint64][]engine.Change, len(rows))
 	for _, row := range rows {
-		changes[row.Node.ID] = nil
+		changes[row.node.ID] = nil
 	}
 	first := sort.Search(len(s.Changes), func(i int) bool { return s.Changes[i].At >= w.start })
 	for _, c := range s.Changes[first:] {
@@ -65,33 +72,35 @@ func (t Tree) Timeline(nameWidth, width, height int) (lanes []text.Line, scale s
 		}
 	}
 	for i, row := range rows {
-		if i == 0 && t.Top > 0 && t.Cursor != t.Top { // the root's lane is the axis, and has scrolled away
+		if i == 0 && top > 0 && t.cursor != top { // the root's lane is the axis, and has scrolled away
 			axis := make([]theme.Look, w.now+1)
 			w.axis(axis)
 			lanes = append(lanes, paintLane(text.Line(nil).Space(1+nameWidth), axis).Add(theme.Accent, theme.Now))
 			continue
 		}
-		n := row.Node
+		n := row.node
 		lane := make([]theme.Look, w.now+1)
 		switch {
-		case row.More:
+		case row.more:
 		case n.Channel != nil:
 			w.fill(lane, n, changes[n.ID], s.Changes[:first])
 		case n.Kind == engine.KindCoroutine:
 			w.states(lane, n, changes[n.ID])
-		case row.Depth == 0:
+		case row.depth == 0:
 			w.axis(lane)
 		}
-		if !row.More {
+		if !row.more {
 			w.marks(lane, n, s.Events)
 		}
-		line := make(text.Line, 0, 16).Space(1)
+		line := text.Plain(" ")
 		if nameWidth > 0 {
-			line = line.Join(t.label(t.Top + i).Fit(nameWidth - 1)).Space(1)
+			line = line.Join(t.label(top + i).Fit(nameWidth - 1)).Space(1)
 		}
-		lanes = append(lanes, paintLane(line, lane).Add(theme.Accent, theme.Now))
+		lanes = append(lanes, paintLane(line, lane).Add(theme.Accent, theme.Now).For(row.owner()))
 	}
-	return lanes, "1 cell = " + w.cell.String()
+	box.Title, box.Corner = text.Styled(theme.Bold, messages.Say("Timeline")), text.Styled(theme.Quiet, messages.Say("1 cell = %v", w.cell))
+	box.Foot = laneLegend(r.width - 5)
+	return box, lanes
 }
 
 // states gives each cell the state that took most of it.
@@ -147,7 +156,7 @@ func (w window) fill(lane []theme.Look, n *engine.Node, changes, earlier []engin
 			length = int(changes[0].Length)
 			peak = max(peak, length)
 		}
-		lane[i] = theme.Look{Glyph: theme.Spark[0], Style: theme.Frame}
+		lane[i] = theme.Look{Glyph: theme.Spark[0], Style: theme.Border}
 		if capacity := n.Channel.Capacity; peak > 0 && capacity > 0 {
 			lane[i] = theme.Look{Glyph: theme.Spark[1+min(peak, capacity)*7/capacity], Style: theme.Accent}
 		}
@@ -160,9 +169,9 @@ func (w window) axis(lane []theme.Look) {
 		if at/w.cell%w.tick != 0 {
 			continue
 		}
-		label := theme.Light.Down + strings.TrimSuffix(messages.Clock(at), ".0")
+		label := theme.Light.Left + strings.TrimSuffix(messages.Clock(at), ".0")
 		if w.cell < 10*time.Millisecond {
-			label = theme.Light.Down
+			label = theme.Light.Left
 		}
 		if glyphs := strings.Split(label, ""); i+len(glyphs) <= len(lane) {
 			for j, glyph := range glyphs {
@@ -184,16 +193,22 @@ func (w window) marks(lane []theme.Look, n *engine.Node, events []engine.Event) 
 		case e.Kind == engine.EventCommand && (e.Path == n.Path || n.Depth == 0 && e.Command.Verb == engine.VerbAction):
 			lane[at] = theme.Tones[observe.Command]
 		case e.Kind == engine.EventCancel && e.Path == n.Path && n.Scope != nil && e.Cause != nil && e.Cause.Reason != engine.ByUser:
-			if lane[at] = theme.Tones[observe.Cancel]; e.Cause.Reason == engine.ByFailure {
+			lane[at] = theme.Tones[observe.Cancel]
+			if e.Cause.Reason == engine.ByFailure {
 				lane[at] = theme.Tones[observe.Failure]
 			}
 		}
-		if lane[at] != was && was.Style == theme.Quiet { // it has hit a label of the axis, which goes whole
-			for _, way := range []int{-1, 1} {
-				for i := at + way; i >= 0 && i < len(lane) && lane[i].Style == theme.Quiet; i += way {
-					lane[i] = theme.Look{}
-				}
-			}
+		if lane[at] != was && was.Style == theme.Quiet {
+			eraseLabel(lane, at)
+		}
+	}
+}
+
+// eraseLabel removes the rest of an axis label that a mark has hit.
+func eraseLabel(lane []theme.Look, at int) {
+	for _, way := range []int{-1, 1} {
+		for i := at + way; i >= 0 && i < len(lane) && lane[i].Style == theme.Quiet; i += way {
+			lane[i] = theme.Look{}
 		}
 	}
 }
@@ -206,20 +221,17 @@ func paintLane(line text.Line, lane []theme.Look) text.Line {
 			line, style = line.Add(style, run.String()), cell.Style
 			run.Reset()
 		}
-		if cell.Glyph == "" {
-			cell.Glyph = " "
-		}
-		run.WriteString(cell.Glyph)
+		run.WriteString(cmp.Or(cell.Glyph, " "))
 	}
 	return line.Add(style, run.String())
 }
 
-// LaneLegend explains as many of the lanes' shapes as fit in width.
-func LaneLegend(width int) text.Line {
+// laneLegend explains as many of the lanes' shapes as fit in width.
+func laneLegend(width int) text.Line {
 	var line text.Line
 	for _, state := range []engine.State{engine.Working, engine.Blocked, engine.Cancelling, engine.Sleeping, engine.Running, engine.Restarting} {
 		look := theme.States[state]
-		entry := text.Styled(look.Style, look.Lane).Add(theme.Plain, " "+state.String())
+		entry := text.Styled(look.Style, look.Lane).Add(theme.Plain, " "+messages.State(state))
 		if len(line) > 0 {
 			entry = text.Plain("  ").Join(entry)
 		}

@@ -2,6 +2,9 @@ package pane
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
 
 	"canopy/engine"
 	"canopy/engine/observe"
@@ -10,69 +13,69 @@ import (
 	"canopy/ui/internal/theme"
 )
 
-// A Tree is the rows of a snapshot, and the viewer's place among them.
-type Tree struct {
-	Snapshot *engine.Snapshot
-	Rows     []Row
-	Cursor   int
-	Lost     bool     // the selected node is gone, and Cursor is its nearest ancestor
-	Top      int      // the first row on screen
-	Changed  []uint64 // nodes that the last step changed
-}
-
 const (
 	statusWidth = 15
 	ageWidth    = 6
 	maxIndent   = 10 // levels; deeper rows move no further right
 )
 
-// NameWidth returns the cells that branches and names need.
-func (t Tree) NameWidth() int {
-	width := 0
-	for _, row := range t.Rows {
-		width = max(width, 3*min(row.Depth, maxIndent)+name(row).Width())
+func name(row treeRow) text.Line {
+	if row.more {
+		return text.Plain(messages.Say("%d more", row.node.Unlisted+row.node.Dropped))
 	}
-	return width + 3
+	return text.Plain(row.node.Name)
 }
 
-func name(row Row) text.Line {
-	if row.More {
-		return text.Plain(messages.Number(row.Node.Unlisted+row.Node.Dropped) + " more")
+func (t *Tree) draw(r room) (text.Box, []text.Line) {
+	nameWidth := max(8, min(t.nameWidth, r.width*2/5))
+	ways := waysOf(t.state.Snapshot)
+	end := t.cursor
+	if !t.lost {
+		end = subtreeEnd(t.rows, t.cursor)
 	}
-	return text.Plain(row.Node.Name)
+	lines := make([]text.Line, 0, r.height)
+	for i := t.top; i < min(len(t.rows), t.top+r.height); i++ {
+		row := t.rows[i]
+		line := t.gutter(i, ways).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth)).Space(1)
+		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1)).Fit(r.width).For(row.owner()))
+	}
+	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Scope tree")), Corner: t.notes(r.height)}, lines
 }
 
-// Lines draws the rows from Top on.
-func (t Tree) Lines(nameWidth, width, height int) []text.Line {
-	nameWidth = max(8, min(nameWidth, width*2/5))
-	ways := waysOf(t.Snapshot)
-	end := t.Cursor
-	if !t.Lost {
-		end = subtreeEnd(t.Rows, t.Cursor)
+// notes says which part of the tree is on screen.
+func (t *Tree) notes(height int) text.Line {
+	var notes []string
+	if t.filtered() {
+		notes = append(notes, "/"+t.filter.Value())
+		if len(t.rows) > nodeBudget {
+			notes = append(notes, messages.Say("the first matches"))
+		} else if len(t.rows) == 1 {
+			notes = append(notes, messages.Say("nothing below the root matches"))
+		}
 	}
-	lines := make([]text.Line, 0, height)
-	for i := t.Top; i < min(len(t.Rows), t.Top+height); i++ {
-		row := t.Rows[i]
-		line := make(text.Line, 0, 16).Join(t.gutter(i, ways), t.branches(i, end).Join(t.label(i)).Fit(nameWidth)).Space(1)
-		lines = append(lines, line.Join(t.facts(row, width-line.Width()-1)))
+	if t.lost {
+		notes = append(notes, messages.Say("%s is not here now", engine.BaseName(t.selected.path)))
 	}
-	return lines
+	if len(t.rows) > height {
+		notes = append(notes, messages.Say("rows %d-%d of %d", t.top+1, t.top+height, len(t.rows)))
+	}
+	return text.Plain(strings.Join(notes, theme.Dot))
 }
 
-func (t Tree) gutter(i int, ways ways) text.Line {
+func (t *Tree) gutter(i int, ways ways) text.Line {
 	var line text.Line
-	row := t.Rows[i]
+	row := t.rows[i]
 	switch {
-	case i == t.Cursor && t.Lost:
+	case i == t.cursor && t.lost:
 		line = line.Add(theme.Quiet, theme.LostCursor)
-	case i == t.Cursor:
+	case i == t.cursor:
 		line = line.Add(theme.Accent|theme.Bold, theme.Cursor)
 	default:
 		line = line.Space(1)
 	}
-	switch n := row.Node; {
-	case row.More:
-	case slices.Contains(t.Changed, n.ID):
+	switch n := row.node; {
+	case row.more:
+	case slices.Contains(t.state.Change.Nodes, n.ID):
 		return line.Add(theme.Accent|theme.Bold, theme.Changed)
 	case n.Failure != nil && failing(n) && ways.failures[n.Failure.ID]:
 		return line.Add(theme.Bad, theme.Up)
@@ -84,62 +87,62 @@ func (t Tree) gutter(i int, ways ways) text.Line {
 
 // branches draws the lines that lead to row i. Those within the selected
 // subtree, which ends before row end, are heavy.
-func (t Tree) branches(i, end int) text.Line {
+func (t *Tree) branches(i, end int) text.Line {
 	var line text.Line
-	pen := func(row int) (theme.Lines, theme.Style) {
-		if t.Cursor < row && row < end {
+	pen := func(row int) (lipgloss.Border, theme.Style) {
+		if t.cursor < row && row < end {
 			return theme.Heavy, theme.Accent
 		}
-		return theme.Light, theme.Frame
+		return theme.Light, theme.Border
 	}
-	for up := t.Rows[i].Parent; up > 0; up = t.Rows[up].Parent {
+	for up := t.rows[i].parent; up > 0; up = t.rows[up].parent {
 		switch lines, style := pen(up); {
-		case t.Rows[up].Depth >= maxIndent:
-		case t.Rows[up].Last:
+		case t.rows[up].depth >= maxIndent:
+		case t.rows[up].last:
 			line = line.Space(3)
 		default:
-			line = line.Add(style, lines.Down+"  ")
+			line = line.Add(style, lines.Left+"  ")
 		}
 	}
 	slices.Reverse(line)
 
-	row := t.Rows[i]
+	row := t.rows[i]
 	lines, style := pen(i)
-	fold := lines.Across
+	fold := lines.Top
 	switch {
-	case row.Open:
+	case row.open:
 		fold = theme.Open
-	case row.More && row.Node.Unlisted > 0, !row.More && row.Node.Children > 0:
+	case row.more && row.node.Unlisted > 0, !row.more && row.node.Children > 0:
 		fold = theme.Folded
 	}
 	switch {
 	case i == 0:
 		return line.Add(style, fold+" ")
-	case row.Last:
-		return text.Line(nil).Space(1).Join(line).Add(style, lines.Last+fold+" ")
+	case row.last:
+		return text.Line(nil).Space(1).Join(line).Add(style, lines.BottomLeft+fold+" ")
 	}
-	return text.Line(nil).Space(1).Join(line).Add(style, lines.Fork+fold+" ")
+	return text.Line(nil).Space(1).Join(line).Add(style, lines.MiddleLeft+fold+" ")
 }
 
-func (t Tree) label(i int) text.Line {
-	row, style := t.Rows[i], theme.Plain
-	if !row.More && stopping(row.Node.State) {
-		style = theme.States[row.Node.State].Style
+func (t *Tree) label(i int) text.Line {
+	row, style := t.rows[i], theme.Plain
+	if !row.more && stopping(row.node.State) {
+		style = theme.States[row.node.State].Style
 	}
-	if row.Node.Scope != nil && !row.More {
+	if row.node.Scope != nil && !row.more {
 		style |= theme.Bold
 	}
-	if i == t.Cursor && !t.Lost {
+	if i == t.cursor && !t.lost {
 		style |= theme.Reverse | theme.Bold
 	}
 	return name(row).With(style)
 }
 
-func (t Tree) facts(row Row, width int) text.Line {
-	n := row.Node
+func (t *Tree) facts(row treeRow, width int) text.Line {
+	n := row.node
 	switch {
-	case row.More:
-		return text.Plain(crowd(row)).Cut(width)
+	case row.more:
+		return text.Plain(hiddenChildren(row)).Cut(width)
 	case n.Channel != nil:
 		return channelLine(n.Channel, width).Cut(width)
 	}
@@ -151,14 +154,14 @@ func (t Tree) facts(row Row, width int) text.Line {
 		style |= theme.Bold
 		state = state.With(theme.Bold)
 	}
-	line := state.Fit(statusWidth).Add(style, reason(t.Snapshot, row))
+	line := state.Fit(statusWidth).Add(style, reason(t.state.Snapshot, row))
 	var age string
 	switch {
 	case n.Kind != engine.KindCoroutine || n.State == engine.Restarting:
 	case n.State == engine.Cancelling:
-		age = messages.Span(t.Snapshot.Now - n.Since)
+		age = messages.Span(t.state.Snapshot.Now - n.Since)
 	case n.Wait != nil:
-		age = messages.Span(t.Snapshot.Now - n.Wait.Since)
+		age = messages.Span(t.state.Snapshot.Now - n.Wait.Since)
 	}
 	if age == "" || width < statusWidth+ageWidth+10 {
 		return line.Cut(width)
@@ -166,7 +169,8 @@ func (t Tree) facts(row Row, width int) text.Line {
 	return text.Spread(line, text.Styled(theme.Quiet, age), width)
 }
 
-// ways holds the failures and cancellations since the last command.
+// ways holds the failures and cancellations since the last command, whose paths
+// through the tree the gutter marks.
 type ways struct {
 	failures map[int]bool
 	origins  map[string]bool

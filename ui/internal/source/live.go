@@ -1,9 +1,14 @@
 package source
 
 import (
+	"context"
+	"errors"
 	"io/fs"
+	"time"
 
 	"canopy/engine"
+	"canopy/engine/observe"
+	"canopy/ui/internal/play"
 )
 
 // A Feed is a live tree, in this process or another.
@@ -35,4 +40,53 @@ type Live struct {
 
 	// Summary, if set, is shown once it returns any lines.
 	Summary func() []string
+}
+
+// Open returns the tree as a source. Closing it leaves the tree running.
+func (l Live) Open() Source { return liveSource{l} }
+
+type liveSource struct{ Live }
+
+func (l liveSource) Can() Ability {
+	can := History
+	if l.Foreign {
+		can = Confirm
+	}
+	if !l.ReadOnly {
+		can |= Control
+	}
+	return can
+}
+
+func (liveSource) Period() time.Duration                        { return time.Second / 10 }
+func (liveSource) Compare(context.Context, string) []play.Trial { return nil }
+func (liveSource) Stalled() string                              { return "" }
+func (liveSource) Close()                                       {}
+
+func (l liveSource) Fetch(request Request) (r Reply) {
+	for _, c := range request.Commands {
+		err := errors.ErrUnsupported
+		if act, ok := c.(Act); ok {
+			err = l.Feed.Do(engine.Command(act))
+		}
+		r.Refusal = errors.Join(r.Refusal, err)
+	}
+	r.State = State{Title: l.Title, About: l.About, Folded: l.Folded, Code: l.Source, CodeOnDisk: l.Foreign}
+	if l.Summary != nil {
+		r.Summary = l.Summary()
+	}
+	query := request.Query
+	r.Snapshot, r.Trouble = l.Feed.Snapshot(query)
+	if r.Trouble != nil {
+		return r
+	}
+	r.Overview = r.Snapshot
+	if len(query.Show) > 0 || query.Filter != "" {
+		if whole, err := l.Feed.Snapshot(engine.Query{Budget: query.Budget, Recent: 1}); err == nil {
+			r.Overview = whole
+		}
+	}
+	r.Diagnoses = observe.Diagnose(r.Overview)
+	r.Moving = r.Outcome == engine.OutcomeRunning || l.Summary != nil && len(r.Summary) == 0
+	return r
 }

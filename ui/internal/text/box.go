@@ -1,6 +1,11 @@
 package text
 
-import "canopy/ui/internal/theme"
+import (
+	"cmp"
+	"strings"
+
+	"canopy/ui/internal/theme"
+)
 
 // A Box is a border with words in it.
 type Box struct {
@@ -8,36 +13,38 @@ type Box struct {
 	Foot          Line // in the bottom border, right
 	Focused       bool
 	Style         theme.Style // of the border, if not the usual
+	Padding       int         // blank cells inside the left and the right border
 }
 
 // Around draws the box at exactly width by height, with body cut or padded to fit.
+//
+// Lip Gloss draws the box around one empty row, and the body's cells are set into
+// copies of that row. So they keep their owners and their measured widths.
 func (b Box) Around(body []Line, width, height int) []Line {
-	lines, style := theme.Light, theme.Frame
+	border, style := theme.Round, theme.Border
 	if b.Focused {
-		lines, style = theme.Heavy, theme.Accent
+		border, style = theme.Heavy, theme.Accent
 	}
-	if b.Style != theme.Plain {
-		style = b.Style
-	}
-	inner := width - 2
-	rule := func(left string, first, second Line, right string) Line {
-		first = inset(first, inner-1)
-		if second = inset(second, inner); first.Width()+second.Width() >= inner {
-			second = nil
+	edge := 1 + b.Padding
+	inner := width - 2*edge
+	empty := Parse(theme.Plain.Gloss().Border(border).BorderForeground(cmp.Or(b.Style, style).Colour()).
+		Padding(0, b.Padding).Render(strings.Repeat(" ", inner)))
+	label := func(rule, first, second Line) Line {
+		first, second = inset(first, width-3), inset(second, width-2)
+		if first.Width()+second.Width() < width-2 {
+			rule = rule.Overlay(width-1-second.Width(), second)
 		}
-		return Styled(style, left).Join(first).Repeat(style, lines.Across, inner-first.Width()-second.Width()).Join(second).Add(style, right)
+		return rule.Overlay(1, first)
 	}
-	out := make([]Line, 0, height)
-	out = append(out, rule(lines.TopLeft, b.Title, b.Corner, lines.TopRight))
-	side := Styled(style, lines.Down)
-	for i := range height - 2 {
-		var row Line
-		if i < len(body) {
-			row = body[i].Cut(inner)
-		}
-		out = append(out, make(Line, 0, len(row)+3).Join(side, row).Space(inner-row.Width()).Join(side))
+	left, right := empty[1].slice(0, edge), empty[1].slice(width-edge, width)
+	out := append(make([]Line, 0, height), label(empty[0], b.Title, b.Corner))
+	for _, row := range body[:min(len(body), max(0, height-2))] {
+		out = append(out, left.Join(row.Fit(inner), right))
 	}
-	return append(out, rule(lines.BottomLeft, nil, b.Foot, lines.BottomRight))
+	for len(out) < height-1 {
+		out = append(out, empty[1])
+	}
+	return append(out, label(empty[2], nil, b.Foot))
 }
 
 func inset(l Line, width int) Line {
@@ -51,24 +58,21 @@ func inset(l Line, width int) Line {
 func Indent(lines []Line, n int) []Line {
 	moved := make([]Line, len(lines))
 	for i, line := range lines {
-		moved[i] = make(Line, 0, len(line)+1).Space(n).Join(line)
+		moved[i] = Line(nil).Space(n).Join(line)
 	}
 	return moved
 }
 
-// Beside sets blocks next to each other. Each is of one width throughout, and
-// as tall as the first.
-func Beside(blocks ...[]Line) []Line {
-	lines := make([]Line, len(blocks[0]))
-	for i := range lines {
-		count := 0
-		for _, block := range blocks {
-			count += len(block[i])
+// Announce writes a message into the last of some lines of a width. One that is
+// too long for that takes the lines above it too.
+func Announce(lines []Line, width int, message Line) {
+	parts := message.Wrap(width-4, 1)
+	parts = parts[:min(len(parts), 3, len(lines))]
+	for i, part := range parts {
+		if len(parts) > 1 {
+			part = part.Fit(width - 4).With(theme.Bold)
 		}
-		lines[i] = make(Line, 0, count)
-		for _, block := range blocks {
-			lines[i] = append(lines[i], block[i]...)
-		}
+		at := len(lines) - len(parts) + i
+		lines[at] = lines[at].Overlay(2, part)
 	}
-	return lines
 }

@@ -1,10 +1,11 @@
-// Package text lays styled text out by terminal cells. Text gets into a line only
-// through [Line.Add], which makes it harmless, so nothing that a program or a file
-// says can reach the terminal as a command.
+// Package text lays styled text out by terminal cells. All text enters a line through
+// newSpan, which makes it harmless, so nothing that a program or a file says can
+// reach the terminal as a command.
 package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,16 +15,18 @@ import (
 	"canopy/ui/internal/theme"
 )
 
-// A Line is a row of styled pieces.
+// A Line is a row of styled cells. It is a value: no method changes its receiver.
 type Line []span
 
+// A span is neighbouring cells with one style and owner.
 type span struct {
 	text  string
 	width int
+	owner *Owner
 	style theme.Style
 
-	// Terminals disagree on the width of emoji and of scripts with combining marks.
-	doubtful bool
+	simple   bool // each rune takes one cell
+	doubtful bool // terminals disagree on its width, as for emoji and combining marks
 }
 
 // Styled returns s as a line in one style.
@@ -32,32 +35,34 @@ func Styled(style theme.Style, s string) Line { return Line(nil).Add(style, s) }
 // Plain returns s as a line in the default style.
 func Plain(s string) Line { return Styled(theme.Plain, s) }
 
-// Add appends s in a style.
+// maxSpan bounds the work that one endless error message can make for each frame.
+const maxSpan = 4096
+
+// Add returns the line followed by s in a style.
 func (l Line) Add(style theme.Style, s string) Line {
 	if s == "" {
 		return l
 	}
-	if l == nil {
-		l = make(Line, 0, 4)
-	}
-	return append(l, newSpan(style, s))
-}
-
-// Join appends other lines.
-func (l Line) Join(others ...Line) Line {
-	for _, other := range others {
-		l = append(l, other...)
-	}
-	return l
-}
-
-// maxSpan bounds the work that one endless error message can make for each frame.
-const maxSpan = 4096
-
-func newSpan(style theme.Style, s string) span {
 	if len(s) > maxSpan {
 		s = strings.ToValidUTF8(s[:maxSpan], "") + theme.Ellipsis
 	}
+	return l.Join(Line{newSpan(style, s)})
+}
+
+// Join returns the line followed by others.
+func (l Line) Join(others ...Line) Line {
+	count := len(l)
+	for _, other := range others {
+		count += len(other)
+	}
+	joined := append(make(Line, 0, count), l...)
+	for _, other := range others {
+		joined = append(joined, other...)
+	}
+	return joined
+}
+
+func newSpan(style theme.Style, s string) span {
 	cells, simple, doubtful := 0, true, false
 	for _, r := range s {
 		cells++
@@ -68,14 +73,14 @@ func newSpan(style theme.Style, s string) span {
 		doubtful = doubtful || !unicode.In(r, unicode.Latin, unicode.Han, unicode.Cyrillic, unicode.Greek) && (r < '가' || r > '힣')
 	}
 	if simple {
-		return span{text: s, width: cells, style: style}
+		return span{text: s, width: cells, style: style, simple: true}
 	}
 	s = Harmless(s)
 	cells = 0
 	for _, width := range clusters(s) {
 		cells += width
 	}
-	return span{s, cells, style, doubtful}
+	return span{text: s, width: cells, style: style, doubtful: doubtful}
 }
 
 // clusters yields each character as people see it, and the most cells that any
@@ -140,23 +145,15 @@ func (l Line) String() string {
 	return b.String()
 }
 
-var blanks = strings.Repeat(" ", 512)
+// Space returns the line followed by n blank cells.
+func (l Line) Space(n int) Line { return l.Repeat(theme.Plain, " ", n) }
 
-// Space appends n blank cells.
-func (l Line) Space(n int) Line {
-	for ; n > 0; n -= len(blanks) {
-		width := min(n, len(blanks))
-		l = append(l, span{text: blanks[:width], width: width})
-	}
-	return l
-}
-
-// Repeat appends one of the theme's glyphs n times.
+// Repeat returns the line followed by one of the theme's glyphs n times.
 func (l Line) Repeat(style theme.Style, glyph string, n int) Line {
 	if n <= 0 {
 		return l
 	}
-	return append(l, span{text: strings.Repeat(glyph, n), width: n, style: style})
+	return l.Join(Line{{text: strings.Repeat(glyph, n), width: n, style: style, simple: true}})
 }
 
 // slice returns the cells from one column up to another. Half of a wide
@@ -179,15 +176,20 @@ func (l Line) slice(from, to int) Line {
 }
 
 func (s span) slice(from, to int) span {
+	if s.simple {
+		s.text, s.width = string([]rune(s.text)[from:to]), to-from
+		return s
+	}
 	var kept strings.Builder
 	at := 0
 	for cluster, width := range clusters(s.text) {
 		if from <= at && at+width <= to {
 			kept.WriteString(cluster)
 		} else {
-			kept.WriteString(blanks[:min(max(0, min(at+width, to)-max(at, from)), len(blanks))])
+			kept.WriteString(strings.Repeat(" ", max(0, min(at+width, to)-max(at, from))))
 		}
-		if at += width; at >= to {
+		at += width
+		if at >= to {
 			break
 		}
 	}
@@ -213,7 +215,12 @@ func (l Line) Cut(width int) Line {
 // Fit cuts or pads the line to exactly width.
 func (l Line) Fit(width int) Line {
 	l = l.Cut(width)
-	return l[:len(l):len(l)].Space(width - l.Width())
+	return l.Space(width - l.Width())
+}
+
+// PadLeft puts spaces before s, so that it takes at least width cells.
+func PadLeft(s string, width int) string {
+	return strings.Repeat(" ", max(0, width-Plain(s).Width())) + s
 }
 
 // Spread puts left and right at the two ends of width. Left gives way.
@@ -229,12 +236,11 @@ func (l Line) Overlay(at int, over Line) Line {
 
 // With returns the line with bold or reverse added throughout.
 func (l Line) With(extra theme.Style) Line {
-	styled := make(Line, len(l))
-	for i, s := range l {
-		s.style |= extra
-		styled[i] = s
+	l = slices.Clone(l)
+	for i := range l {
+		l[i].style |= extra
 	}
-	return styled
+	return l
 }
 
 // Wrap breaks the line at spaces to fit width, and indents all but the first part.
@@ -262,8 +268,8 @@ func (l Line) Wrap(width, indent int) []Line {
 				place(piece)
 				continue
 			}
-			for cluster, cells := range clusters(word) { // no line can hold it
-				place(span{cluster, cells, s.style, s.doubtful})
+			for cluster := range clusters(word) { // no line can hold it
+				place(newSpan(s.style, cluster))
 			}
 		}
 	}

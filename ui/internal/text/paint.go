@@ -9,14 +9,14 @@ import (
 	"canopy/ui/internal/theme"
 )
 
-// A Painter turns lines into what is written out.
+// A Painter turns a screen into what is written out.
 type Painter struct {
 	Palette *theme.Palette // nil for bare text, with no escape code at all
 	ASCII   bool
 }
 
-// Paint joins lines with newlines.
-func (p Painter) Paint(lines []Line) string {
+// Paint returns the lines, with newlines between them.
+func (p Painter) Paint(lines Screen) string {
 	var b strings.Builder
 	b.Grow(len(lines) * 512)
 	for i, line := range lines {

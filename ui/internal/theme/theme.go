@@ -6,9 +6,12 @@
 package theme
 
 import (
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 
 	"canopy/engine"
 	"canopy/engine/observe"
@@ -22,6 +25,7 @@ func init() { lipgloss.SetHasDarkBackground(true) }
 // A Style is a colour by role, with any of Bold and Reverse.
 type Style uint8
 
+// The colours, then the attributes.
 const (
 	Plain  Style = iota
 	Quiet        // what needs no second look
@@ -30,14 +34,57 @@ const (
 	Stop         // cancellation
 	Bad          // failure
 	Accent       // selection, focus and keys
-	Frame        // borders, branches, and the keywords of code
+	Border       // borders, branches, and the keywords of code
 
 	Bold    Style = 1 << 3
 	Reverse Style = 1 << 4
 	styles        = 1 << 5
 )
 
-var colours = [Bold]lipgloss.Color{Good: "2", Wait: "3", Stop: "5", Bad: "1", Accent: "6", Frame: "4"}
+var colours = [Bold]lipgloss.Color{Good: "2", Wait: "3", Stop: "5", Bad: "1", Accent: "6", Border: "4"}
+
+// Colour returns the style's colour, which is empty for the default one.
+func (s Style) Colour() lipgloss.Color { return colours[s%Bold] }
+
+// markup renders for [Style.After] to read, whatever the terminal can show.
+var markup = func() *lipgloss.Renderer {
+	r := lipgloss.NewRenderer(io.Discard)
+	r.SetColorProfile(termenv.ANSI)
+	return r
+}()
+
+// Markup is the palette of text that passes through Bubbles and Lip Gloss.
+var Markup = NewPalette(markup)
+
+// Gloss returns the style for Bubbles and Lip Gloss to draw with.
+func (s Style) Gloss() lipgloss.Style { return s.on(markup) }
+
+func (s Style) on(r *lipgloss.Renderer) lipgloss.Style {
+	style := r.NewStyle().Bold(s&Bold != 0).Reverse(s&Reverse != 0)
+	if s.Colour() != "" {
+		return style.Foreground(s.Colour())
+	}
+	return style.Faint(s%Bold == Quiet) // bright black is invisible in some schemes
+}
+
+// After returns the style that follows one parameter of an escape code, such as
+// "1" or "36". It ignores what the theme never draws.
+func (s Style) After(code string) Style {
+	switch code {
+	case "", "0":
+		return Plain
+	case "1":
+		return s | Bold
+	case "2":
+		return s - s%Bold + Quiet
+	case "7":
+		return s | Reverse
+	}
+	if i := slices.Index(colours[:], lipgloss.Color(code[1:])); code[0] == '3' && i > 0 {
+		return s - s%Bold + Style(i)
+	}
+	return s
+}
 
 // A Palette is each style's escape codes, made once: rendering every piece
 // through Lip Gloss would double the cost of a frame.
@@ -47,12 +94,7 @@ type Palette [styles]struct{ On, Off string }
 func NewPalette(r *lipgloss.Renderer) *Palette {
 	var p Palette
 	for s := range Style(styles) {
-		style := r.NewStyle().Bold(s&Bold != 0).Reverse(s&Reverse != 0)
-		style = style.Faint(s%Bold == Quiet) // bright black is invisible in some schemes
-		if colour := colours[s%Bold]; colour != "" {
-			style = style.Foreground(colour)
-		}
-		p[s].On, p[s].Off, _ = strings.Cut(style.Render("x"), "x")
+		p[s].On, p[s].Off, _ = strings.Cut(s.on(r).Render("x"), "x")
 	}
 	return &p
 }
@@ -87,6 +129,7 @@ var Tones = [...]Look{
 	observe.Success: {Glyph: "✓", Style: Good},
 }
 
+// The glyphs that are not a state or a tone.
 const (
 	Cursor      = "»"
 	LostCursor  = "›" // beside the nearest ancestor of a selected node that is gone
@@ -116,14 +159,9 @@ var (
 	Spark = strings.Split("_▁▂▃▄▅▆▇█", "")
 )
 
-// Lines draws borders and the tree's branches.
-type Lines struct{ Across, Down, Fork, Last, TopLeft, TopRight, BottomLeft, BottomRight string }
-
-// Heavy lines mark the focused pane and the selected subtree.
-var (
-	Light = Lines{"─", "│", "├", "└", "╭", "╮", "╰", "╯"}
-	Heavy = Lines{"━", "┃", "┣", "┗", "┏", "┓", "┗", "┛"}
-)
+// Round lines make borders, and Light ones the tree's branches. Heavy lines mark
+// the focused pane and the selected subtree.
+var Round, Light, Heavy = lipgloss.RoundedBorder(), lipgloss.NormalBorder(), lipgloss.ThickBorder()
 
 // ASCII stands in for each glyph above, and for the punctuation of prose.
 var ASCII = func() map[rune]byte {

@@ -1,12 +1,6 @@
-package dashboard
+package pane
 
 import "slices"
-
-// Below this size the dashboard only says what it needs.
-const (
-	MinWidth  = 50
-	MinHeight = 14
-)
 
 const (
 	wideFrom     = 116 // panes stand side by side
@@ -35,15 +29,37 @@ type slot struct {
 
 // needs is what a layout is decided from.
 type needs struct {
+	Beside
 	width, height int
 	treeRows      int
 	timeline      bool
 	asked         paneID // to be shown whatever the room, if not the tree
 }
 
+// Beside says what shares the screen with the panes.
+type Beside uint8
+
+// A card takes the place of the story if room is short. A question is about the code.
+const (
+	BesideNothing Beside = iota
+	BesideCard
+	BesideQuestion
+)
+
+// alone is a column of one pane.
+func alone(id paneID, width, height int) column {
+	return column{width, []slot{{pane: id, height: height}}}
+}
+
 func arrange(n needs) layout {
 	var l layout
-	switch {
+	switch crowded := n.Beside == BesideCard && n.treeRows+2+storyLines(n.height) > n.height; {
+	case n.Beside == BesideQuestion && n.width < wideFrom:
+		return layout{bands: [][]column{{alone(codePane, n.width, n.height)}}}
+	case n.Beside == BesideQuestion:
+		return layout{bands: [][]column{{alone(codePane, treeWidth, n.height), alone(treePane, n.width-treeWidth, n.height)}}}
+	case n.height < 8, crowded && n.width < wideFrom && n.asked == treePane:
+		return layout{bands: [][]column{{alone(treePane, n.width, n.height)}}}
 	case n.width >= wideFrom && n.height >= 24:
 		l = arrangeWide(n)
 	case n.width >= wideFrom:

@@ -17,16 +17,16 @@ import (
 // maxSourceSize bounds a file that another process has named.
 const maxSourceSize = 1 << 20
 
-// Sources finds and colours the files that stacks name.
-type Sources struct {
-	Embedded []fs.FS // searched by base name, so it does not matter where the binary was built
-	OnDisk   bool
+// sourceFiles finds and colours the files that stacks name.
+type sourceFiles struct {
+	embedded []fs.FS // searched by base name, so it does not matter where the binary was built
+	onDisk   bool
 
 	files map[string][]text.Line
 }
 
-// file returns nil for a file that is not to be had.
-func (s *Sources) file(name string) []text.Line {
+// file returns nil for a file that cannot be found.
+func (s *sourceFiles) file(name string) []text.Line {
 	lines, known := s.files[name]
 	if !known {
 		if s.files == nil || len(s.files) > 256 {
@@ -40,13 +40,13 @@ func (s *Sources) file(name string) []text.Line {
 	return lines
 }
 
-func (s *Sources) read(name string) []byte {
-	for _, files := range s.Embedded {
+func (s *sourceFiles) read(name string) []byte {
+	for _, files := range s.embedded {
 		if source, err := fs.ReadFile(files, path.Base(name)); err == nil {
 			return source
 		}
 	}
-	if !s.OnDisk || path.Ext(name) != ".go" {
+	if !s.onDisk || path.Ext(name) != ".go" {
 		return nil
 	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceSize {
@@ -69,9 +69,9 @@ func withoutAnswers(lines []text.Line) []text.Line {
 	return lines
 }
 
-// Opening returns the function that a lesson is about, in the file of entry: the
+// opening returns the function that a lesson is about, in the file of entry: the
 // one under a comment that starts with mark, or else the first that takes a ctx.
-func (s *Sources) Opening(entry engine.Location, mark string) engine.Location {
+func (s *sourceFiles) opening(entry engine.Location, mark string) engine.Location {
 	lines := s.file(entry.File)
 	from := max(0, slices.IndexFunc(lines, func(l text.Line) bool { return starts(l, "// "+mark) }))
 	if i := slices.IndexFunc(lines[from:], func(l text.Line) bool {
@@ -111,7 +111,7 @@ func colour(source []byte) []text.Line {
 		case tok == token.COMMENT:
 			style = theme.Stop
 		case tok.IsKeyword():
-			style = theme.Frame | theme.Bold
+			style = theme.Border | theme.Bold
 		case tok == token.IDENT && (ours || literal == "engine"):
 			style = theme.Accent
 		case tok == token.STRING || tok == token.CHAR:

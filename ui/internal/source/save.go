@@ -1,4 +1,4 @@
-package dashboard
+package source
 
 import (
 	"errors"
@@ -8,18 +8,17 @@ import (
 	"strings"
 	"unicode"
 
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
 )
 
-func (m *model) save() {
-	m.withPlayer(func(p *play.Player) {
-		name, err := saveScript(p.Scene())
-		if err != nil {
-			p.Announce("Not saved: " + err.Error())
-			return
-		}
-		p.Announce("Saved. To play it: canopy run --script " + name)
-	})
+// save returns what to tell the user.
+func save(scene play.Scene) string {
+	name, err := saveScript(scene)
+	if err != nil {
+		return messages.Say("Not saved: %v", err)
+	}
+	return messages.Say("Saved. To play it: canopy run --script %s", name)
 }
 
 // saveScript writes a new file in the current folder, and never replaces one.

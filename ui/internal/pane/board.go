@@ -1,0 +1,208 @@
+package pane
+
+import (
+	"slices"
+
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/widget"
+)
+
+// A pane is one box of the board.
+type pane interface {
+	Scroll(rows int)
+	// fit brings the pane's state in line with its room and the latest snapshot.
+	fit(room)
+	// draw changes nothing.
+	draw(room) (text.Box, []text.Line)
+}
+
+// A room is the inside of a pane's border.
+type room struct {
+	width, height int
+	focused       bool
+	level         bool // its rows are level with the tree's
+	question      bool // a lesson's question is on screen
+}
+
+// A paneID names a pane. They are in the order of the tab key.
+type paneID uint8
+
+const (
+	treePane paneID = iota
+	codePane
+	detailsPane
+	errorsPane
+	timelinePane
+	storyPane
+	paneCount
+)
+
+// A Host is what panes ask of the dashboard.
+type Host interface {
+	// Refuse tells the user why a key cannot act.
+	Refuse(why string)
+	// Reload asks for a new snapshot, and makes later keys wait for it.
+	Reload()
+	// Reloading reports whether some key's effect is not in the snapshot yet.
+	Reloading() bool
+}
+
+// A Board sets the panes out, and gives keys to the one that has the focus.
+type Board struct {
+	Tree    *Tree
+	code    *codeView
+	details *detailsView
+	errors  *errorsView
+	story   *storyView
+
+	focus  paneID
+	needs  needs
+	layout layout
+}
+
+// NewBoard returns a board that needs a Take before any other use, but for Tree.Query.
+func NewBoard(host Host, timeline bool) *Board {
+	t := &Tree{host: host, filter: widget.NewInput(" /")}
+	return &Board{
+		Tree: t, code: &codeView{tree: t}, details: &detailsView{tree: t}, errors: &errorsView{tree: t}, story: &storyView{tree: t},
+		needs: needs{timeline: timeline},
+	}
+}
+
+func (b *Board) pane(id paneID) pane {
+	return [paneCount]pane{b.Tree, b.code, b.details, b.errors, timelineView{b.Tree}, b.story}[id]
+}
+
+// Take shows a new state. For another lesson or scene, every pane starts again.
+func (b *Board) Take(s source.State) {
+	t := b.Tree
+	opened := t.state == nil || s.Opened != t.state.Opened
+	rerun := opened || s.Run != t.state.Run
+	if opened {
+		b.back()
+		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}}
+		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk}
+	}
+	if opened && s.Lesson != nil {
+		t.Select(s.Lesson.Select)
+	}
+	if rerun && s.Lesson != nil {
+		b.code.findOpening(&s)
+	}
+	t.take(&s, rerun)
+}
+
+// Keys returns the keys for looking at the run.
+func (b *Board) Keys() widget.Keys {
+	move := widget.MoveKeys(messages.Say("scroll"), b.Move)
+	move[0].Help = messages.Say("move, or scroll the focused pane (also k j, home, end)")
+	if b.selecting() {
+		move[0].Hint = messages.Say("move")
+	}
+	return slices.Concat(move, b.Tree.foldKeys(), widget.Keys{
+		{Names: "enter", Help: messages.Say("show or hide details; open a counted row"), Hint: messages.Say("details"), Do: b.enter},
+		{Names: "tab", Help: messages.Say("next pane: code, details, errors, timeline, story"), Hint: messages.Say("panes"), NeedsPanes: true, Do: func() { b.turn(1) }},
+		{Names: "shift+tab", NeedsPanes: true, Do: func() { b.turn(paneCount - 1) }},
+		{Names: "/", Help: messages.Say("filter the tree by name or state"), NeedsPanes: true, Do: b.openFilter},
+	})
+}
+
+// Escape returns what the esc key does to the board now, and its hint.
+func (b *Board) Escape() (hint string, do func()) {
+	switch {
+	case b.Tree.filtered():
+		return messages.Say("clear filter"), b.Tree.ClearFilter
+	case b.needs.asked != treePane:
+		return messages.Say("back"), b.back
+	}
+	return "", b.back
+}
+
+func (b *Board) selecting() bool { return b.focus == treePane || b.focus == timelinePane }
+
+// Move moves the selection, or scrolls the pane that has the focus.
+func (b *Board) Move(rows int) {
+	b.pane(b.focus).Scroll(rows)
+	if b.selecting() {
+		b.code.Reset()
+		b.details.Reset()
+	}
+}
+
+// Code returns the code pane's scroller, which a lesson's question takes over.
+func (b *Board) Code() *widget.Scroller { return &b.code.Scroller }
+
+func (b *Board) turn(step paneID) {
+	b.focus = (b.focus + step) % paneCount
+	if b.focus == timelinePane && !b.needs.timeline {
+		b.turn(step)
+	}
+	b.needs.asked = b.focus
+}
+
+func (b *Board) enter() {
+	switch t := b.Tree; {
+	case t.rows[t.cursor].more && t.unfold():
+	case b.needs.asked == detailsPane:
+		b.focus, b.needs.asked = treePane, treePane
+	default:
+		b.focus, b.needs.asked = treePane, detailsPane
+	}
+}
+
+func (b *Board) openFilter() {
+	b.Tree.filter.Focus()
+	b.focus = treePane
+}
+
+func (b *Board) back() {
+	b.focus, b.needs.asked = treePane, treePane
+	b.code.Reset()
+	b.details.Reset()
+	b.errors.Reset()
+	b.story.Reset()
+}
+
+// Fit decides the layout, and what each pane in it shows.
+func (b *Board) Fit(width, height int, beside Beside) {
+	b.needs.width, b.needs.height, b.needs.treeRows, b.needs.Beside = width, height, b.Tree.mostRows, beside
+	b.layout = arrange(b.needs)
+	b.each(func(p pane, r room, _ int) { p.fit(r) })
+}
+
+// each visits the panes on screen from left to right, with the line y at which each starts.
+func (b *Board) each(visit func(p pane, r room, y int)) {
+	top := 0
+	for _, band := range b.layout.bands {
+		y := top
+		for _, c := range band {
+			y = top
+			for _, s := range c.slots {
+				level := band[0].slots[0] == slot{pane: treePane, height: s.height}
+				visit(b.pane(s.pane), room{c.width - 2, s.height - 2, s.pane == b.focus, level, b.needs.Beside == BesideQuestion}, y)
+				y += s.height
+			}
+		}
+		top = y
+	}
+}
+
+// Draw returns the board at the size of the last Fit. The headline goes into the
+// first pane's bottom border, next to what it is about.
+func (b *Board) Draw(headline text.Line) []text.Line {
+	lines := make([]text.Line, b.needs.height)
+	b.each(func(p pane, r room, y int) {
+		box, body := p.draw(r)
+		box.Focused = r.focused
+		for i, line := range box.Around(body, r.width+2, r.height+2) {
+			lines[y+i] = lines[y+i].Join(line)
+		}
+	})
+	text.Announce(lines[:b.layout.bands[0][0].slots[0].height], b.needs.width, headline)
+	if story := b.layout.story; story > 0 {
+		copy(lines[len(lines)-story:], text.Indent(latest(b.Tree.state.Snapshot, b.needs.width-2, story), 1))
+	}
+	return lines
+}

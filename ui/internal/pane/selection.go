@@ -1,0 +1,260 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"canopy/engine"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/source"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
+)
+
+const (
+	nodeBudget   = 160 // what a snapshot lists unasked
+	recentEvents = 120
+	unfoldCount  = 48  // children that a fold opens to
+	moreCount    = 200 // and that each press on the counted row adds
+)
+
+// A Tree is the pane of rows, with the selection, the folds and the filter.
+type Tree struct {
+	host  Host
+	state *source.State
+	rows  []treeRow
+	top   int // the first row on screen
+
+	selected rowID
+	id       uint64 // of the selected node, once seen: a name can be used again
+	cursor   int
+	lost     bool // the selected node is gone, and cursor is its nearest ancestor
+
+	folds      map[uint64]fold // by node ID
+	filter     textinput.Model
+	lastFilter string // at the last snapshot
+
+	// The most that this lesson has needed, so that the screen keeps still.
+	mostRows, nameWidth int
+	refolded            bool // so measure again
+}
+
+// A fold is how many children of a node to show. After a rerun its ID may have
+// gone to another node, so it keeps the path too.
+type fold struct {
+	path  string
+	count int
+}
+
+// Query asks for the rows that the folds and the filter leave.
+func (t *Tree) Query() engine.Query {
+	show := map[uint64]int{}
+	for id, f := range t.folds {
+		show[id] = f.count
+	}
+	return engine.Query{
+		Budget: nodeBudget, Recent: recentEvents, Show: show, Keep: t.selected.path,
+		Filter: strings.TrimSpace(t.filter.Value()), Lines: true,
+	}
+}
+
+// take shows a new state. After a rerun, IDs may have gone to other nodes.
+func (t *Tree) take(s *source.State, rerun bool) {
+	if rerun {
+		t.id = 0
+	}
+	t.state, t.rows = s, rowsOf(s.Snapshot, t.filtered())
+	t.checkFolds()
+	if t.refolded {
+		t.mostRows, t.nameWidth, t.refolded = 0, 0, t.host.Reloading()
+	}
+	t.mostRows = max(t.mostRows, len(t.rows))
+	for _, row := range t.rows {
+		t.nameWidth = max(t.nameWidth, 3*min(row.depth, maxIndent)+name(row).Width()+3)
+	}
+	t.selected.path = cmp.Or(t.selected.path, s.Nodes[0].Path)
+	t.locate()
+	if t.lastFilter != t.filter.Value() && t.lost && t.filtered() { // the user is typing: go to the first match
+		t.moveTo(slices.IndexFunc(t.rows, func(r treeRow) bool { return !r.open }))
+	}
+	t.lastFilter = t.filter.Value()
+}
+
+// locate finds the selected node's row. If it has none, the selection stays on
+// it, and the cursor waits at its nearest ancestor.
+func (t *Tree) locate() {
+	t.cursor, t.lost = 0, true
+	for i, row := range t.rows {
+		if row.id() == t.selected && (t.id == 0 || t.id == row.node.ID) {
+			t.cursor, t.lost, t.id = i, false, row.node.ID
+			return
+		}
+		if rest, ok := strings.CutPrefix(t.selected.path, row.node.Path); ok && !row.more && (rest == "" && t.selected.more || strings.HasPrefix(rest, "/")) {
+			t.cursor = i
+		}
+	}
+}
+
+func (t *Tree) moveTo(i int) {
+	t.cursor, t.lost = max(0, min(i, len(t.rows)-1)), false
+	row := t.rows[t.cursor]
+	t.selected, t.id = row.id(), row.node.ID
+}
+
+// Scroll moves the selection by rows.
+func (t *Tree) Scroll(rows int) {
+	if t.lost && rows < 0 {
+		rows++ // up from a lost node is its ancestor
+	}
+	t.moveTo(t.cursor + rows)
+}
+
+// Select moves the selection to a path, which need not be in the tree yet.
+func (t *Tree) Select(path string) {
+	t.selected, t.id = rowID{path: path}, 0
+	t.locate()
+}
+
+// Node returns the selected node, or nil if there is none to act on.
+func (t *Tree) Node() *engine.Node {
+	if t.lost || t.rows[t.cursor].more {
+		return nil
+	}
+	return t.rows[t.cursor].node
+}
+
+// WhyNoNode says why Node returns nil.
+func (t *Tree) WhyNoNode() string {
+	if t.lost {
+		return messages.Say("%s is not in the tree now. Move to choose another.", engine.BaseName(t.selected.path))
+	}
+	return messages.Say("This row stands for many. Press enter to open it.")
+}
+
+// Scope returns the scope or group whose strategy the selection stands under, or nil.
+func (t *Tree) Scope() *engine.Node {
+	for i := t.cursor; i >= 0 && !t.lost; i = t.rows[i].parent {
+		if n := t.rows[i].node; n.Scope != nil {
+			return n
+		}
+	}
+	return nil
+}
+
+func (t *Tree) fit(r room) { t.top = t.topFor(r.height) }
+
+// topFor keeps the cursor in view, with a row of context where there is one.
+func (t *Tree) topFor(height int) int {
+	margin := min(1, (height-1)/2)
+	top := max(min(t.top, t.cursor-margin), t.cursor+margin+1-height)
+	return max(0, min(top, len(t.rows)-height))
+}
+
+func (t *Tree) foldKeys() widget.Keys {
+	return widget.Keys{
+		{Names: "left h", Label: theme.Sideways, Help: messages.Say("fold and unfold (also h l)"), Do: t.left},
+		{Names: "right l", Do: t.right},
+	}
+}
+
+// ForgetFolds prepares for a run of another shape.
+func (t *Tree) ForgetFolds() { t.folds, t.refolded = map[uint64]fold{}, true }
+
+// checkFolds drops folds whose IDs have gone to other nodes, and folds the nodes
+// that the run names, unless the user has folded or unfolded them.
+func (t *Tree) checkFolds() {
+	for i := range t.state.Nodes {
+		n := &t.state.Nodes[i]
+		if f, ok := t.folds[n.ID]; ok && f.path != n.Path {
+			delete(t.folds, n.ID)
+			t.host.Reload()
+		}
+	}
+	for _, path := range t.state.Folded {
+		if n := t.state.Find(path); n != nil && !t.filtered() {
+			if _, decided := t.folds[n.ID]; !decided {
+				t.setShown(n, 0)
+			}
+		}
+	}
+}
+
+func (t *Tree) setShown(n *engine.Node, count int) {
+	if t.filtered() {
+		t.host.Refuse(messages.Say("A filtered tree has no folds: esc clears the filter."))
+		return
+	}
+	t.folds[n.ID], t.refolded = fold{n.Path, count}, true
+	t.host.Reload()
+}
+
+// unfold opens the selected row, and reports whether there was anything to open.
+func (t *Tree) unfold() bool {
+	switch row := t.rows[t.cursor]; {
+	case t.lost:
+		return false
+	case row.more && row.node.Unlisted == 0:
+		t.host.Refuse(messages.Say("These ended long ago, and only their count is kept."))
+	case row.more:
+		t.setShown(row.node, row.node.Children-row.node.Unlisted+moreCount)
+		t.moveTo(t.cursor - 1)
+	case !row.open && row.node.Children > 0:
+		t.setShown(row.node, unfoldCount)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *Tree) right() {
+	if !t.unfold() && t.rows[t.cursor].open {
+		t.moveTo(t.cursor + 1)
+	}
+}
+
+func (t *Tree) left() {
+	switch row := t.rows[t.cursor]; {
+	case t.lost:
+		t.moveTo(t.cursor)
+	case row.open && !t.filtered():
+		t.setShown(row.node, 0)
+	default:
+		t.moveTo(row.parent)
+	}
+}
+
+func (t *Tree) filtered() bool { return t.filter.Value() != "" }
+
+// ClearFilter shows the whole tree again.
+func (t *Tree) ClearFilter() {
+	t.filter.Reset()
+	t.filter.Blur()
+	t.host.Reload()
+}
+
+// Typing reports whether the filter is open. It then takes FilterKeys, and all other keys as text.
+func (t *Tree) Typing() bool { return t.filter.Focused() }
+
+// FilterKeys are those that the open filter does not take as text.
+func (t *Tree) FilterKeys() widget.Keys {
+	return widget.Keys{
+		{Names: "enter", Hint: messages.Say("keep the filter"), Do: t.filter.Blur},
+		{Names: "esc", Hint: messages.Say("clear it"), Do: t.ClearFilter},
+		{Names: "up", Label: theme.Arrows, Help: messages.Say("move"), Do: func() { t.Scroll(-1) }},
+		{Names: "down", Do: func() { t.Scroll(1) }},
+	}
+}
+
+// Type edits the filter.
+func (t *Tree) Type(key tea.KeyMsg) {
+	t.filter, _ = t.filter.Update(key) // its command would only blink a cursor
+	t.host.Reload()
+}
+
+// FilterLine draws the filter's input.
+func (t *Tree) FilterLine() text.Line { return text.Parse(t.filter.View())[0] }

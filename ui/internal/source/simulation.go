@@ -1,0 +1,145 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"canopy/engine"
+	"canopy/engine/observe"
+	"canopy/scenarios"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/play"
+)
+
+const (
+	// StallAfter is how long one step of a simulation may take before it counts as stalled.
+	StallAfter = 2 * time.Second
+
+	// A long rewind runs in slices of this length, so keys still work.
+	slice = 20 * time.Millisecond
+)
+
+// A Plan says what to simulate, and how it starts.
+type Plan struct {
+	Course   []*scenarios.Lesson // the lessons that the user may switch to
+	Scenes   []play.Scene
+	Scripted bool
+	Until    *engine.Moment // where to pause, if set
+	Skip     bool           // go to Until at once, and do not pause there
+	Speed    play.Speed
+	Paused   bool
+}
+
+type simulation struct {
+	mu          sync.Mutex // held while the player is driven
+	player      *play.Player
+	course      []*scenarios.Lesson
+	asks        bool
+	beginPaused bool
+}
+
+// Open starts the simulation.
+func (p Plan) Open() Source {
+	s := &simulation{player: play.New(p.Scenes, p.Scripted), course: p.Course, beginPaused: p.Paused}
+	// Whoever names commands or a moment has come to see the run, not the question.
+	s.asks = p.Scenes[0].Lesson.Intro != "" && !p.Scripted && p.Until == nil && len(p.Scenes[0].Cues) == 0
+	s.player.SetSpeed(p.Speed)
+	s.player.SetPaused(p.Paused || s.asks)
+	if p.Until != nil && p.Skip {
+		s.player.SkipTo(*p.Until)
+	} else if p.Until != nil {
+		s.player.PauseAt(*p.Until)
+	}
+	return s
+}
+
+func (*simulation) Can() Ability          { return Control | Pace | Rewind | Compare | Lessons | History }
+func (*simulation) Period() time.Duration { return time.Second / 31 }
+func (s *simulation) Stalled() string     { return s.player.Stalled() }
+
+func (s *simulation) Fetch(request Request) (r Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.player.Query = request.Query
+	for _, c := range request.Commands {
+		r.Refusal = errors.Join(r.Refusal, s.do(c))
+	}
+	began := time.Now()
+	s.player.Advance(request.Elapsed, func() bool { return time.Since(began) > slice })
+	f := s.player.Frame()
+	r.State = State{
+		Frame: f, Diagnoses: observe.Diagnose(f.Overview), Title: f.Lesson.ID, Folded: f.Lesson.Folded,
+		Code: f.Lesson.Source, CodeOnDisk: len(f.Lesson.Source) == 0, Course: s.course, Asks: s.asks,
+	}
+	awaitsCommand := f.Outcome == engine.OutcomeDeadlock && f.Waiting > 0
+	r.Moving = !f.Paused && (f.Outcome == engine.OutcomeRunning || f.SlowMotion || f.Scripted && !f.SceneOver || awaitsCommand)
+	return r
+}
+
+func (s *simulation) do(c Command) error {
+	p := s.player
+	switch c := c.(type) {
+	case Act:
+		return p.Do(engine.Command(c))
+	case SetSpeed:
+		p.SetSpeed(play.Speed(c))
+	case Open:
+		settings, err := c.Lesson.Configure(c.Seed)
+		if err != nil {
+			return err
+		}
+		s.asks, s.beginPaused = c.Lesson.Intro != "", false
+		p.Open(c.Lesson, settings)
+		p.SetPaused(s.asks)
+	case Restart:
+		if c.Seed != nil {
+			p.Reseed(*c.Seed)
+		} else if err := p.Restart(c.Set...); err != nil {
+			return err
+		}
+		p.SetPaused(c.Paused)
+	case Move:
+		s.move(c)
+	}
+	return nil
+}
+
+func (s *simulation) move(m Move) {
+	p := s.player
+	switch m {
+	case Pause, Resume, Begin:
+		p.SetPaused(m == Pause || m == Begin && s.beginPaused)
+	case NextScene:
+		if !p.NextScene() {
+			p.Announce(messages.ScriptOver())
+		}
+	case Save:
+		p.Announce(save(p.Scene()))
+	default:
+		map[Move]func(){StepOn: p.StepOn, StepBack: p.StepBack, JumpOn: p.JumpOn, JumpBack: p.JumpBack, Undo: p.Undo, GoOn: p.GoOn, GoBack: p.GoBack}[m]()
+	}
+}
+
+func (s *simulation) Compare(ctx context.Context, path string) []play.Trial {
+	s.mu.Lock()
+	run := s.player.Comparison(path)
+	s.mu.Unlock()
+	return run(ctx)
+}
+
+// Close leaves a run that is stuck in a step behind, so that it cannot stop the user quitting.
+func (s *simulation) Close() {
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.player.Close()
+	}()
+	select {
+	case <-closed:
+	case <-time.After(500 * time.Millisecond):
+	}
+}
