@@ -10,9 +10,6 @@ import (
 // Number writes n with thousands separators.
 func Number(n int) string { return Say("%d", n) }
 
-// Plural is to be replaced by Count, with whole sentences.
-func Plural(n int, noun string) string { return Count(n, "%d "+noun, "%d "+noun+"s") }
-
 // Clock writes a time in a run, as in "0:23.4" or "1:02:03".
 func Clock(d time.Duration) string {
 	tenths := int((d + time.Microsecond) / (100 * time.Millisecond))
