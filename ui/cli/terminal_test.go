@@ -176,6 +176,30 @@ func TestSuspendAndResume(t *testing.T) {
 	tty.quit()
 }
 
+// As under "tmux new canopy" or "ssh -t", canopy leads the session here.
+func TestCtrlZWithoutJobControlComesBack(t *testing.T) {
+	t.Parallel()
+	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")
+	tty.see("paused")
+	tty.press(ctrlZ)
+	tty.until("the dashboard's return", func(string) bool { return bytes.Count(tty.written, []byte("\x1b[?1049h")) == 2 })
+	tty.seeWhole()
+	tty.press("c")
+	tty.see("worker-3 +◐ cancelling")
+	must(t, tty.cmd.Process.Signal(syscall.SIGTERM))
+	tty.ends(0)
+}
+
+func TestCapsLock(t *testing.T) {
+	t.Parallel()
+	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")
+	tty.see("paused", "».*worker-3")
+	tty.press("JC")
+	tty.see("».*worker-4 +◐ cancelling")
+	tty.press("Q")
+	tty.ends(0)
+}
+
 func TestItEndsWhenTheTerminalGoesAway(t *testing.T) {
 	t.Parallel()
 	for name, line := range map[string]string{

@@ -32,11 +32,11 @@ func openComparison(d *dialogs, path string) {
 }
 
 func (c *comparison) fit(width, height int) {
-	var lines []text.Line
 	if c.trials == nil {
-		c.Fill(append(lines, text.Plain(messages.Say("Running all three…"))), 0, height-2)
+		c.Fill([]text.Line{text.Plain(messages.Say("Running all three…"))}, 0, height-2)
 		return
 	}
+	var lines []text.Line
 	if !slices.ContainsFunc(c.trials, func(t play.Trial) bool { return t.FailureCount > 0 }) {
 		lines = text.Styled(theme.Wait|theme.Bold, messages.Say("Nothing fails in this run, so all three are alike. Press f on a coroutine, then v.")).Wrap(width-4, 0)
 	}

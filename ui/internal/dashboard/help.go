@@ -15,10 +15,6 @@ type help struct {
 	sections []section
 }
 
-func newHelp(p parts, sections []section) *help {
-	return &help{reader{dialogs: p.dialogs, title: messages.Say("Help")}, sections}
-}
-
 func (h *help) fit(width, height int) {
 	var lines []text.Line
 	heading := func(title string) { lines = append(lines, nil, text.Styled(theme.Bold, title)) }

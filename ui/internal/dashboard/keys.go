@@ -46,7 +46,9 @@ func (m *model) mainKeys() (keys widget.Keys) {
 	return keys
 }
 
-func (m *model) openHelp() { m.dialogs.open(newHelp(m.parts, m.sections())) }
+func (m *model) openHelp() {
+	m.dialogs.open(&help{reader{dialogs: m.dialogs, title: messages.Say("Help")}, m.sections()})
+}
 
 func quitKey(quit func()) widget.Key {
 	return widget.Key{Names: "q ctrl+c", Help: messages.Say("cancel the run and quit (also ctrl+c)"), Hint: messages.Say("quit"), Do: quit}
@@ -61,7 +63,7 @@ func (m *model) quit() {
 func (m *model) ownKeys() widget.Keys {
 	switch {
 	case m.board.Tree.Typing():
-		return m.board.Tree.FilterKeys()
+		return m.board.FilterKeys()
 	case m.dialogs.current != nil:
 		return m.dialogs.keys()
 	case m.guide.asking:

@@ -20,7 +20,8 @@ func TestTheDemoLeadsANewcomerThroughItsPrompts(t *testing.T) {
 	u.presses("u").sees("Try 4/4", "paused", "workers restart")
 	u.presses("rkkk").sees("c cancel workers +10").presses("c")
 	u.waitsFor("What to take away").sees("n next: orphans").presses("m").sees("✓ 18 import")
-	if u.presses("q"); !u.quit {
+	u.presses("q")
+	if !u.quit {
 		t.Error("q did not quit")
 	}
 }
@@ -55,7 +56,8 @@ func TestSteppingBackRestoresEveryPane(t *testing.T) {
 	u.waits(4 * time.Second).presses("space c . .")
 	panes := func() string { return u.screen[strings.Index(u.screen, "\n"):strings.LastIndex(u.screen, "\n")] }
 	before := panes()
-	if u.presses(". . . , , ,").sees("replay"); panes() != before {
+	u.presses(". . . , , ,").sees("replay")
+	if panes() != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, panes())
 	}
 }
@@ -72,7 +74,8 @@ func TestFoldingAndFiltering(t *testing.T) {
 	u.presses("left").seesNo("fraud-check").sees("▸ payment", "2 below").presses("right").sees("fraud-check")
 	u.presses("/ COURIER").sees("checkout", "shipping", "courier").seesNo("search").presses("enter c").sees("You cancelled courier")
 	u.presses("esc").sees("search")
-	if u.presses("/ q").sees("/q"); u.quit {
+	u.presses("/ q").sees("/q")
+	if u.quit {
 		t.Error("typing q in the filter quit")
 	}
 }
@@ -188,10 +191,12 @@ func TestAStrayKeyNeitherEndsATalkNorMakesItsCaptionsFalse(t *testing.T) {
 		u := open(t, "orphans", Flags{Script: "../../../assets/talk.canopy"}).presses("pgdown pgdown")
 		caption := u.run.Caption
 		u.presses(stray).waits(10 * time.Second).sees("Off the script").seesNo("What to take away")
-		if u.presses("? pgdown").seesNo("Help").presses("pgdown").sees("orphans (broken)", "paused"); u.run.Caption != caption || caption == "" {
+		u.presses("? pgdown").seesNo("Help").presses("pgdown").sees("orphans (broken)", "paused")
+		if u.run.Caption != caption || caption == "" {
 			t.Errorf("after %s, back at %q, want %q", stray, u.run.Caption, caption)
 		}
-		if u.presses("n"); !u.run.Scripted || u.run.Scene != 1 {
+		u.presses("n")
+		if !u.run.Scripted || u.run.Scene != 1 {
 			t.Errorf("n led to scene %d, scripted: %v", u.run.Scene, u.run.Scripted)
 		}
 	}

@@ -1,13 +1,18 @@
 package dashboard
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/exp/golden"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message/catalog"
 
 	"canopy/engine"
 	"canopy/scenarios"
@@ -82,7 +87,8 @@ func TestAnyKeysAtAnySizeKeepTheScreenWhole(t *testing.T) {
 func TestTooSmallATerminalSaysWhatItNeedsAndQuits(t *testing.T) {
 	u := open(t, "import", Flags{})
 	u.presses("/").resize(30, 8)
-	if u.sees("needs 50x14").presses("c q"); !u.quit || u.run.Commands > 0 {
+	u.sees("needs 50x14").presses("c q")
+	if !u.quit || u.run.Commands > 0 {
 		t.Errorf("quit %v after %d commands", u.quit, u.run.Commands)
 	}
 }
@@ -99,7 +105,8 @@ func TestStoryLinesFit(t *testing.T) {
 			s := sim.Snapshot(engine.Query{})
 			sim.Close()
 			for _, sentence := range append(messages.Story(s.Events), messages.Ending(s)) {
-				if sentence.More = ""; pane.Sentence(sentence).Width() > 76 {
+				sentence.More = ""
+				if pane.Sentence(sentence).Width() > 76 {
 					t.Errorf("%s: %q", lesson.ID, pane.Sentence(sentence))
 				}
 			}
@@ -111,4 +118,99 @@ func TestTheTimelineHoldsAnyLengthOfTime(t *testing.T) {
 	u := open(t, "deadlock", Flags{Speed: "max", Do: []string{"2000000h cancel order"}})
 	u.resize(140, 40)
 	u.waitsFor("Cancelled by you").sees("Timeline").fitsTheTerminal()
+}
+
+func TestACellKnowsItsNodeOrKey(t *testing.T) {
+	u := open(t, "import", Flags{}).waits(time.Second)
+	u.resize(160, 45)
+	screen := u.draw()
+	ownerOf := func(words string) text.Owner {
+		for y, line := range screen {
+			if before, _, found := strings.Cut(line.String(), words); found {
+				return screen.At(text.Plain(before).Width(), y).Owner
+			}
+		}
+		t.Fatalf("the screen lacks %q:\n%s", words, u.screen)
+		return text.Owner{}
+	}
+	for i, n := range u.run.Nodes {
+		y := 3 + i                               // below the header, the prompt and the border
+		for _, x := range []int{1, 20, 78, 82} { // the last is in the timeline
+			if got := screen.At(x, y).Owner; got != (text.Owner{Node: n.ID}) {
+				t.Errorf("column %d of %s belongs to %+v", x, n.Name, got)
+			}
+		}
+	}
+	for words, want := range map[string]text.Owner{"cancel worker-3  ": {Key: "c"}, "pause ": {Key: "space"}, "quit": {Key: "q"}, "Scope tree": {}, "canopy": {}} {
+		if got := ownerOf(words); got != want {
+			t.Errorf("%q belongs to %+v, want %+v", words, got, want)
+		}
+	}
+}
+
+// dump writes out all that a value holds, but for the run's own data.
+func dump(out *strings.Builder, v reflect.Value, seen map[uintptr]bool) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		path := v.Type().Elem().PkgPath()
+		if !v.IsNil() && !seen[v.Pointer()] && strings.HasPrefix(path, "canopy/ui") && path != "canopy/ui/internal/play" {
+			seen[v.Pointer()] = true
+			dump(out, v.Elem(), seen)
+		}
+	case reflect.Interface:
+		dump(out, v.Elem(), seen)
+	case reflect.Struct:
+		for i := range v.NumField() {
+			dump(out, v.Field(i), seen)
+		}
+	default:
+		fmt.Fprintln(out, v)
+	}
+}
+
+func TestDrawingChangesNothingAndReadsNoClock(t *testing.T) {
+	for _, keys := range []string{"", "tab end", "tab tab tab end", "/w", "? end", "m", "v", "end"} {
+		u := open(t, "import", Flags{Set: []string{"rows=50", "workers=40"}}).waits(time.Second).presses(keys)
+		u.update(tea.WindowSizeMsg{Width: 120, Height: 20}) // and nothing is drawn yet
+		u.now = nil
+		var before, after strings.Builder
+		dump(&before, reflect.ValueOf(u.model), map[uintptr]bool{})
+		first := u.painter.Paint(u.draw())
+		dump(&after, reflect.ValueOf(u.model), map[uintptr]bool{})
+		if before.String() != after.String() || first != u.painter.Paint(u.draw()) {
+			t.Errorf("after %q, drawing changed the dashboard", keys)
+		}
+	}
+}
+
+func TestWordsAreTranslatedWhenShownAndMeasuredInCells(t *testing.T) {
+	lesson, _ := scenarios.Find(scenarios.All(), "orphans")
+	korean := catalog.NewBuilder()
+	for english, translation := range map[string]string{
+		"Scope tree": "스코프 트리", "quit": "종료", "fold and unfold (also h l)": "접기와 펴기", "Try:": "해 보세요:", "Try %d/%d:": "해 보세요:",
+		lesson.Title: "고아 작업", lesson.Question.Answers[0]: "첫째 답",
+	} {
+		if err := korean.SetString(language.Korean, english, translation); err != nil {
+			t.Fatal(err)
+		}
+	}
+	messages.Use(language.Korean, korean)
+	defer messages.Use(language.English, catalog.NewBuilder())
+	u := openLesson(t, lesson, Flags{})
+	u.sees("고아 작업", "1 첫째 답", "q 종료").fitsTheTerminal()
+	u.presses("m").sees("orphans* 고아 작업").fitsTheTerminal()
+	u.presses("esc space").sees("스코프 트리", "해 보세요:").presses("?").sees("접기와 펴기").fitsTheTerminal()
+}
+
+func TestTheChooserPagesThroughManyPrograms(t *testing.T) {
+	c := newChooser("Which?", strings.Fields("one two three four five"))
+	c.update(tea.WindowSizeMsg{Width: 40, Height: 6})
+	c.update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jjj")})
+	if screen := (text.Painter{}).Paint(c.draw()); !strings.Contains(screen, "» four") || !strings.Contains(screen, "page 2/2") || strings.Contains(screen, "one") {
+		t.Errorf("the screen is:\n%s", screen)
+	}
+	quit, _ := c.update(tea.KeyMsg{Type: tea.KeyEnter})
+	if quit == nil || c.chosen != 3 {
+		t.Errorf("chose %d", c.chosen)
+	}
 }

@@ -25,6 +25,9 @@ type user struct {
 	clock time.Time
 	ticks []time.Time
 	quit  bool
+
+	slow    bool           // replies wait until the test lets them arrive
+	replies []source.Reply // that wait
 }
 
 func seat(t testing.TB, m *model, width, height int) *user {
@@ -114,9 +117,26 @@ func (u *user) execute(cmd tea.Cmd) {
 		}
 	case tea.QuitMsg:
 		u.quit = true
+	case source.Reply:
+		u.replies = append(u.replies, msg)
+		if !u.slow {
+			u.getsReply()
+		}
 	default:
 		u.send(msg)
 	}
+}
+
+// getsReply ends the fetch that is under way. There is never more than one.
+func (u *user) getsReply() *user {
+	u.t.Helper()
+	if len(u.replies) != 1 {
+		u.t.Fatalf("%d fetches are under way", len(u.replies))
+	}
+	reply := u.replies[0]
+	u.replies = nil
+	u.send(reply)
+	return u
 }
 
 func (u *user) resize(width, height int) { u.send(tea.WindowSizeMsg{Width: width, Height: height}) }

@@ -152,11 +152,6 @@ func (b *Board) enter() {
 	}
 }
 
-func (b *Board) openFilter() {
-	b.Tree.filter.Focus()
-	b.focus = treePane
-}
-
 func (b *Board) back() {
 	b.focus, b.needs.asked = treePane, treePane
 	b.code.Reset()

@@ -6,12 +6,10 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/bubbles/textinput"
-	tea "github.com/charmbracelet/bubbletea"
 
 	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
-	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 	"canopy/ui/internal/widget"
 )
@@ -227,34 +225,3 @@ func (t *Tree) left() {
 		t.moveTo(row.parent)
 	}
 }
-
-func (t *Tree) filtered() bool { return t.filter.Value() != "" }
-
-// ClearFilter shows the whole tree again.
-func (t *Tree) ClearFilter() {
-	t.filter.Reset()
-	t.filter.Blur()
-	t.host.Reload()
-}
-
-// Typing reports whether the filter is open. It then takes FilterKeys, and all other keys as text.
-func (t *Tree) Typing() bool { return t.filter.Focused() }
-
-// FilterKeys are those that the open filter does not take as text.
-func (t *Tree) FilterKeys() widget.Keys {
-	return widget.Keys{
-		{Names: "enter", Hint: messages.Say("keep the filter"), Do: t.filter.Blur},
-		{Names: "esc", Hint: messages.Say("clear it"), Do: t.ClearFilter},
-		{Names: "up", Label: theme.Arrows, Help: messages.Say("move"), Do: func() { t.Scroll(-1) }},
-		{Names: "down", Do: func() { t.Scroll(1) }},
-	}
-}
-
-// Type edits the filter.
-func (t *Tree) Type(key tea.KeyMsg) {
-	t.filter, _ = t.filter.Update(key) // its command would only blink a cursor
-	t.host.Reload()
-}
-
-// FilterLine draws the filter's input.
-func (t *Tree) FilterLine() text.Line { return text.Parse(t.filter.View())[0] }

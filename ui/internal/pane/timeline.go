@@ -61,25 +61,17 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 	rows := t.rows[top:min(len(t.rows), top+r.height)]
 	w := windowOf(s, r.width-nameWidth-3)
 
-	changes := make(map[uint64][]engine.Change, len(rows))
-	for _, row := range rows {
-		changes[row.node.ID] = nil
-	}
 	first := sort.Search(len(s.Changes), func(i int) bool { return s.Changes[i].At >= w.start })
-	for _, c := range s.Changes[first:] {
-		if own, shown := changes[c.Node]; shown {
-			changes[c.Node] = append(own, c)
-		}
-	}
+	changes := changesOf(rows, s.Changes[first:])
+	lane := make([]theme.Look, w.now+1)
 	for i, row := range rows {
+		clear(lane)
 		if i == 0 && top > 0 && t.cursor != top { // the root's lane is the axis, and has scrolled away
-			axis := make([]theme.Look, w.now+1)
-			w.axis(axis)
-			lanes = append(lanes, paintLane(text.Line(nil).Space(1+nameWidth), axis).Add(theme.Accent, theme.Now))
+			w.axis(lane)
+			lanes = append(lanes, paintLane(text.Line(nil).Space(1+nameWidth), lane))
 			continue
 		}
 		n := row.node
-		lane := make([]theme.Look, w.now+1)
 		switch {
 		case row.more:
 		case n.Channel != nil:
@@ -96,11 +88,26 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 		if nameWidth > 0 {
 			line = line.Join(t.label(top + i).Fit(nameWidth - 1)).Space(1)
 		}
-		lanes = append(lanes, paintLane(line, lane).Add(theme.Accent, theme.Now).For(row.owner()))
+		lanes = append(lanes, paintLane(line, lane).For(row.owner()))
 	}
 	box.Title, box.Corner = text.Styled(theme.Bold, messages.Say("Timeline")), text.Styled(theme.Quiet, messages.Say("1 cell = %v", w.cell))
 	box.Foot = laneLegend(r.width - 5)
 	return box, lanes
+}
+
+// changesOf sorts changes by node, for the nodes of some rows and a few others.
+func changesOf(rows []treeRow, all []engine.Change) map[uint64][]engine.Change {
+	var shown [4096]bool // a large tree has many changes, and this is faster than a map
+	for _, row := range rows {
+		shown[row.node.ID%uint64(len(shown))] = true
+	}
+	changes := make(map[uint64][]engine.Change, len(rows))
+	for _, c := range all {
+		if shown[c.Node%uint64(len(shown))] {
+			changes[c.Node] = append(changes[c.Node], c)
+		}
+	}
+	return changes
 }
 
 // states gives each cell the state that took most of it.
@@ -213,17 +220,19 @@ func eraseLabel(lane []theme.Look, at int) {
 	}
 }
 
+// paintLane returns line, the lane, and the mark of the present.
 func paintLane(line text.Line, lane []theme.Look) text.Line {
 	var run strings.Builder
+	var pieces []text.Line
 	style := theme.Plain
 	for _, cell := range lane {
 		if cell.Style != style {
-			line, style = line.Add(style, run.String()), cell.Style
+			pieces, style = append(pieces, text.Styled(style, run.String())), cell.Style
 			run.Reset()
 		}
 		run.WriteString(cmp.Or(cell.Glyph, " "))
 	}
-	return line.Add(style, run.String())
+	return line.Join(append(pieces, text.Styled(style, run.String()).Add(theme.Accent, theme.Now))...)
 }
 
 // laneLegend explains as many of the lanes' shapes as fit in width.

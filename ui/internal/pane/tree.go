@@ -36,8 +36,8 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	lines := make([]text.Line, 0, r.height)
 	for i := t.top; i < min(len(t.rows), t.top+r.height); i++ {
 		row := t.rows[i]
-		line := t.gutter(i, ways).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth)).Space(1)
-		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1)).Fit(r.width).For(row.owner()))
+		line := t.gutter(i, ways).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth), text.Plain(" "))
+		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1).Fit(r.width-line.Width())).For(row.owner()))
 	}
 	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Scope tree")), Corner: t.notes(r.height)}, lines
 }
@@ -159,9 +159,9 @@ func (t *Tree) facts(row treeRow, width int) text.Line {
 	switch {
 	case n.Kind != engine.KindCoroutine || n.State == engine.Restarting:
 	case n.State == engine.Cancelling:
-		age = messages.Span(t.state.Snapshot.Now - n.Since)
+		age = messages.Span(t.state.Now - n.Since)
 	case n.Wait != nil:
-		age = messages.Span(t.state.Snapshot.Now - n.Wait.Since)
+		age = messages.Span(t.state.Now - n.Wait.Since)
 	}
 	if age == "" || width < statusWidth+ageWidth+10 {
 		return line.Cut(width)

@@ -2,7 +2,7 @@ package text
 
 import (
 	"cmp"
-	"strings"
+	"sync"
 
 	"canopy/ui/internal/theme"
 )
@@ -16,19 +16,38 @@ type Box struct {
 	Padding       int         // blank cells inside the left and the right border
 }
 
-// Around draws the box at exactly width by height, with body cut or padded to fit.
-//
-// Lip Gloss draws the box around one empty row, and the body's cells are set into
-// copies of that row. So they keep their owners and their measured widths.
-func (b Box) Around(body []Line, width, height int) []Line {
-	border, style := theme.Round, theme.Border
-	if b.Focused {
-		border, style = theme.Heavy, theme.Accent
+// A border is all that decides how an empty box looks.
+type border struct {
+	width, padding int
+	heavy          bool
+	style          theme.Style
+}
+
+// drawnBorders remembers what border.draw gave, which saves a fifth of a frame's time.
+var drawnBorders sync.Map
+
+// draw has Lip Gloss draw the box around one empty row.
+func (b border) draw() []Line {
+	if lines, ok := drawnBorders.Load(b); ok {
+		return lines.([]Line)
 	}
-	edge := 1 + b.Padding
-	inner := width - 2*edge
-	empty := Parse(theme.Plain.Gloss().Border(border).BorderForeground(cmp.Or(b.Style, style).Colour()).
-		Padding(0, b.Padding).Render(strings.Repeat(" ", inner)))
+	shape := theme.Round
+	if b.heavy {
+		shape = theme.Heavy
+	}
+	lines := Parse(theme.Plain.Gloss().Border(shape).BorderForeground(b.style.Colour()).Padding(0, b.padding).Width(b.width - 2).Render(""))
+	drawnBorders.Store(b, lines)
+	return lines
+}
+
+// Around draws the box at exactly width by height, with body cut or padded to fit.
+// The body does not pass through Lip Gloss, so its cells keep their owners.
+func (b Box) Around(body []Line, width, height int) []Line {
+	style := theme.Border
+	if b.Focused {
+		style = theme.Accent
+	}
+	empty, edge := border{width, b.Padding, b.Focused, cmp.Or(b.Style, style)}.draw(), 1+b.Padding
 	label := func(rule, first, second Line) Line {
 		first, second = inset(first, width-3), inset(second, width-2)
 		if first.Width()+second.Width() < width-2 {
@@ -39,7 +58,7 @@ func (b Box) Around(body []Line, width, height int) []Line {
 	left, right := empty[1].slice(0, edge), empty[1].slice(width-edge, width)
 	out := append(make([]Line, 0, height), label(empty[0], b.Title, b.Corner))
 	for _, row := range body[:min(len(body), max(0, height-2))] {
-		out = append(out, left.Join(row.Fit(inner), right))
+		out = append(out, left.Join(row.Fit(width-2*edge), right))
 	}
 	for len(out) < height-1 {
 		out = append(out, empty[1])

@@ -177,7 +177,7 @@ func (l Line) slice(from, to int) Line {
 
 func (s span) slice(from, to int) span {
 	if s.simple {
-		s.text, s.width = string([]rune(s.text)[from:to]), to-from
+		s.text, s.width = s.text[offset(s.text, from):offset(s.text, to)], to-from
 		return s
 	}
 	var kept strings.Builder
@@ -195,6 +195,17 @@ func (s span) slice(from, to int) span {
 	}
 	s.text, s.width = kept.String(), to-from
 	return s
+}
+
+// offset returns where rune n of s starts.
+func offset(s string, n int) int {
+	for i := range s {
+		if n == 0 {
+			return i
+		}
+		n--
+	}
+	return len(s)
 }
 
 // Cut shortens the line to at most width, and shows that it did.

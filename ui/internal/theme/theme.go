@@ -161,7 +161,11 @@ var (
 
 // Round lines make borders, and Light ones the tree's branches. Heavy lines mark
 // the focused pane and the selected subtree.
-var Round, Light, Heavy = lipgloss.RoundedBorder(), lipgloss.NormalBorder(), lipgloss.ThickBorder()
+var (
+	Round = lipgloss.RoundedBorder()
+	Light = lipgloss.NormalBorder()
+	Heavy = lipgloss.ThickBorder()
+)
 
 // ASCII stands in for each glyph above, and for the punctuation of prose.
 var ASCII = func() map[rune]byte {
