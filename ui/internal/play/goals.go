@@ -13,7 +13,7 @@ type goals struct {
 }
 
 // judge checks the next goal, once at each position.
-func (g *goals) judge(f *Frame, r *run) {
+func (g *goals) judge(f *Status, r *run) {
 	if g.met == len(f.Lesson.Goals) || g.judged == r.at {
 		return
 	}

@@ -34,9 +34,9 @@ func sceneOf(id string, settings ...string) Scene {
 }
 
 // settle finishes whatever the player is on its way to.
-func settle(p *Player) Frame {
+func settle(p *Player) Status {
 	p.Advance(0, never)
-	return p.Frame()
+	return p.Status()
 }
 
 func start(t testing.TB, scenes ...Scene) *Player {
@@ -50,15 +50,15 @@ func start(t testing.TB, scenes ...Scene) *Player {
 const frameTime = 20 * time.Millisecond
 
 // watch plays for a stretch of wall time, and returns every frame.
-func watch(p *Player, wall time.Duration) (frames []Frame) {
+func watch(p *Player, wall time.Duration) (frames []Status) {
 	for range wall / frameTime {
 		p.Advance(frameTime, never)
-		frames = append(frames, p.Frame())
+		frames = append(frames, p.Status())
 	}
 	return frames
 }
 
-func do(t fataler, p *Player, command string) Frame {
+func do(t fataler, p *Player, command string) Status {
 	t.Helper()
 	if err := p.Do(must(engine.ParseCommand(command))); err != nil {
 		t.Fatalf("%s: %v", command, err)

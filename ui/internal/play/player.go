@@ -108,7 +108,7 @@ func (p *Player) Close() {
 // goroutine may call it.
 func (p *Player) Stalled() string { return p.run.shared.Load().Stalled() }
 
-// Announce puts a sentence into the next frame's news.
+// Announce puts a sentence into the news of the next status.
 func (p *Player) Announce(notice string) { p.news.Notice = notice }
 
 // Do gives a command. Given in the past, it replaces the old future. If the

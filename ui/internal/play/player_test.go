@@ -20,7 +20,7 @@ func TestACancelHoldsAndThenEndsRowsOneByOneChildrenFirst(t *testing.T) {
 	p := start(t, sceneOf("cancel-tree"))
 	watch(p, time.Second)
 	at := do(t, p, "cancel shop/checkout").Now
-	alive := p.Frame().Find("shop/checkout").Below.Alive + 1
+	alive := p.Status().Find("shop/checkout").Below.Alive + 1
 
 	ended := map[string]time.Duration{}
 	for i, f := range watch(p, 2*time.Second) {
@@ -46,7 +46,7 @@ func TestACancelHoldsAndThenEndsRowsOneByOneChildrenFirst(t *testing.T) {
 			}
 		}
 	}
-	if f := p.Frame(); f.SlowMotion || f.Now == at {
+	if f := p.Status(); f.SlowMotion || f.Now == at {
 		t.Errorf("the run did not go back to its pace: at %v", f.Now)
 	}
 }
@@ -70,7 +70,7 @@ func TestACancelWhilePausedStaysPausedAndStepsThroughEachCoroutine(t *testing.T)
 		t.Fatal("a paused run went on unwinding")
 	}
 	var told []string
-	for p.Frame().Find(payment).State != engine.Cancelled {
+	for p.Status().Find(payment).State != engine.Cancelled {
 		p.StepOn()
 		f := settle(p)
 		if !f.Paused || len(f.Change.Nodes) == 0 {
@@ -87,7 +87,7 @@ func TestACancelWhilePausedStaysPausedAndStepsThroughEachCoroutine(t *testing.T)
 
 func TestStepsBackRetraceStepsOn(t *testing.T) {
 	p := start(t, sceneOf("backpressure"))
-	var trail []Frame
+	var trail []Status
 	for range 40 {
 		p.StepOn()
 		trail = append(trail, settle(p))
@@ -109,12 +109,12 @@ func TestGoingOnAgainAnnouncesAndRepeatsACommand(t *testing.T) {
 	settle(p)
 	p.SetPaused(false)
 	frames := watch(p, 6*time.Second)
-	announced := slices.IndexFunc(frames, func(f Frame) bool { return f.Upcoming != nil })
-	landed := slices.IndexFunc(frames, func(f Frame) bool { return f.Landed != nil })
+	announced := slices.IndexFunc(frames, func(f Status) bool { return f.Upcoming != nil })
+	landed := slices.IndexFunc(frames, func(f Status) bool { return f.Landed != nil })
 	if announced < 0 || landed-announced < int(time.Second/frameTime) {
 		t.Errorf("announced in frame %d, landed in frame %d", announced, landed)
 	}
-	if state := p.Frame().Find(payment).State; state != engine.Cancelled {
+	if state := p.Status().Find(payment).State; state != engine.Cancelled {
 		t.Errorf("payment is %v", state)
 	}
 }
@@ -124,7 +124,7 @@ func TestUndoDropsTheLastCommandOnly(t *testing.T) {
 	watch(p, time.Second)
 	do(t, p, "cancel shop/search")
 	watch(p, 3*time.Second)
-	before := p.Frame()
+	before := p.Status()
 	do(t, p, "cancel "+payment)
 	watch(p, 3*time.Second)
 
@@ -136,7 +136,7 @@ func TestUndoDropsTheLastCommandOnly(t *testing.T) {
 	do(t, p, "fail "+payment)
 	p.SetPaused(false)
 	watch(p, 6*time.Second)
-	if f := p.Frame(); f.Outcome != engine.OutcomeFailed {
+	if f := p.Status(); f.Outcome != engine.OutcomeFailed {
 		t.Errorf("the other branch ended as %s", f.Outcome)
 	}
 }
@@ -175,7 +175,7 @@ func TestJumpsGoFromFailureToFailure(t *testing.T) {
 func TestAJumpWithNothingAheadStaysPut(t *testing.T) {
 	p := start(t, sceneOf("cancel-tree"))
 	watch(p, time.Second)
-	before := p.Frame()
+	before := p.Status()
 	p.JumpOn()
 	if f := settle(p); asJSON(f.Snapshot) != asJSON(before.Snapshot) || f.Notice == "" {
 		t.Errorf("at %v with notice %q, want %v", f.Now, f.Notice, before.Now)
@@ -188,10 +188,10 @@ func TestALongRewindComesInSlices(t *testing.T) {
 	end := settle(p)
 	p.StepBack()
 	slices := 0
-	for p.Advance(0, func() bool { return true }); p.Frame().Seeking; slices++ {
+	for p.Advance(0, func() bool { return true }); p.Status().Seeking; slices++ {
 		p.Advance(0, func() bool { return true })
 	}
-	if f := p.Frame(); end.Outcome != engine.OutcomeDone || f.Outcome != engine.OutcomeRunning || slices < end.Step/1024 {
+	if f := p.Status(); end.Outcome != engine.OutcomeDone || f.Outcome != engine.OutcomeRunning || slices < end.Step/1024 {
 		t.Errorf("from %s to %s in %d slices of %d steps", end.Outcome, f.Outcome, slices, end.Step)
 	}
 }

@@ -71,7 +71,7 @@ func TestGoingBackGivesTheStateFirstSeenAndAScriptRepeatsTheRun(t *testing.T) {
 					p.SetPaused(true)
 					continue // the clock has moved on since the last step
 				case 1:
-					_ = p.Do(randomCommand(t, p.Frame().Snapshot))
+					_ = p.Do(randomCommand(t, p.Status().Snapshot))
 				default:
 					p.StepOn()
 				}

@@ -33,7 +33,7 @@ func TestAClickerGoesOnAndBackThroughPauses(t *testing.T) {
 	expect := func(caption string, commands int) {
 		t.Helper()
 		watch(p, 20*time.Second)
-		if f := p.Frame(); !f.Paused || f.Caption != caption || f.Commands != commands {
+		if f := p.Status(); !f.Paused || f.Caption != caption || f.Commands != commands {
 			t.Fatalf("paused %v at %q after %d commands, want %q after %d", f.Paused, f.Caption, f.Commands, caption, commands)
 		}
 	}
@@ -44,7 +44,7 @@ func TestAClickerGoesOnAndBackThroughPauses(t *testing.T) {
 	expect("Gone", 1)
 	p.GoOn()
 	expect("For good", 0)
-	if f := p.Frame(); !f.SceneOver || f.Outcome != engine.OutcomeDeadlock {
+	if f := p.Status(); !f.SceneOver || f.Outcome != engine.OutcomeDeadlock {
 		t.Fatalf("the last scene is at %s", f.Outcome)
 	}
 	p.GoBack()
@@ -74,7 +74,7 @@ func TestNoSceneTrapsThePresenter(t *testing.T) {
 	for _, p := range []*Player{endless, cutShort} {
 		p.GoOn()
 		if settle(p).Lesson.ID != "all" {
-			t.Errorf("still in %s", p.Frame().Lesson.ID)
+			t.Errorf("still in %s", p.Status().Lesson.ID)
 		}
 	}
 }

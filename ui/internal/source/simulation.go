@@ -68,9 +68,9 @@ func (s *simulation) Fetch(request Request) (r Reply) {
 	}
 	began := time.Now()
 	s.player.Advance(request.Elapsed, func() bool { return time.Since(began) > slice })
-	f := s.player.Frame()
+	f := s.player.Status()
 	r.State = State{
-		Frame: f, Diagnoses: observe.Diagnose(f.Overview), Title: f.Lesson.ID, Folded: f.Lesson.Folded,
+		Status: f, Diagnoses: observe.Diagnose(f.Overview), Title: f.Lesson.ID, Folded: f.Lesson.Folded,
 		Code: f.Lesson.Source, CodeOnDisk: len(f.Lesson.Source) == 0, Course: s.course, Asks: s.asks,
 	}
 	awaitsCommand := f.Outcome == engine.OutcomeDeadlock && f.Waiting > 0

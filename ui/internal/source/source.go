@@ -60,9 +60,9 @@ type Reply struct {
 
 // A State is a run at one instant: all that the dashboard draws from.
 type State struct {
-	play.Frame // a run that is no lesson has only its snapshots
-	Diagnoses  []observe.Diagnosis
-	Moving     bool // it changes without a command
+	play.Status // a run that is no lesson has only its snapshots
+	Diagnoses   []observe.Diagnosis
+	Moving      bool // it changes without a command
 
 	Title, About string
 	Summary      []string // once the run has ended, if it has one

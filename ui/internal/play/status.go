@@ -8,8 +8,8 @@ import (
 	"canopy/scenarios"
 )
 
-// A Frame is all that the dashboard draws from.
-type Frame struct {
+// A Status is how the player and its run stand at one instant.
+type Status struct {
 	*engine.Snapshot
 	Overview *engine.Snapshot // the same instant, with nothing folded or filtered by hand
 	News
@@ -33,7 +33,7 @@ type Frame struct {
 	Upcoming *engine.Cue        // a command that is about to land
 }
 
-// News is what has happened since the last frame.
+// News is what has happened since the last status.
 type News struct {
 	Notice string // for the user, as a sentence
 	Select string // a path that the script selects
@@ -50,10 +50,10 @@ type ScriptState struct {
 	SceneOver     bool
 }
 
-// Frame returns the present state, and the news since the last call.
-func (p *Player) Frame() Frame {
+// Status returns the present state, and the news since the last call.
+func (p *Player) Status() Status {
 	r, s := &p.run, &p.script
-	f := Frame{
+	f := Status{
 		Snapshot: r.sim.Snapshot(p.Query), News: p.news, Change: p.change,
 		ScriptState: ScriptState{s.playing(), s.left, s.caption(), s.index, len(s.scenes), s.sceneOver(r)},
 		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
