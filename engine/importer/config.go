@@ -3,17 +3,15 @@ package importer
 import (
 	"context"
 	"embed"
-	"io/fs"
 	"time"
 
 	"canopy/engine"
 )
 
-//go:embed importer.go essential.go producer.go worker.go saver.go progress.go
-var source embed.FS
-
 // Code holds the files in which the import's coroutines wait, for the code pane.
-var Code fs.FS = source
+//
+//go:embed importer.go essential.go producer.go worker.go saver.go progress.go
+var Code embed.FS
 
 // A Row is an address on its way to a verdict.
 type Row struct {
@@ -60,5 +58,3 @@ type Config struct {
 	// Cleanup, if set, is what a cancelled worker does before it ends, under a shield.
 	Cleanup func(context.Context) error
 }
-
-const defaultBatch = 100

@@ -36,7 +36,8 @@ func spawnEssential(ctx context.Context, name string, ready *engine.Future[struc
 			e.lost.Store(true)
 			interrupt()
 			if value := recover(); value != nil {
-				panic(engine.NoRestart(asError(value)))
+				err, _ := value.(error)
+				panic(engine.NoRestart(cmp.Or(err, fmt.Errorf("%v", value))))
 			}
 		}()
 		err := body(ctx)
@@ -44,13 +45,6 @@ func spawnEssential(ctx context.Context, name string, ready *engine.Future[struc
 		return engine.NoRestart(err)
 	})
 	return e
-}
-
-func asError(value any) error {
-	if err, ok := value.(error); ok {
-		return err
-	}
-	return fmt.Errorf("%v", value)
 }
 
 // loss returns the failure or cancellation that ended e early, or nil.

@@ -33,8 +33,9 @@ type Import struct {
 	workers         *engine.Scope
 	team            []worker
 
-	returned pile // rows of cancelled workers, for the others to check
-	unsaved  pile // verdicts that could not go through results
+	// returned holds the rows of cancelled workers, for the others to take over.
+	// Unlike a channel of the engine, it serves a coroutine that has been cancelled.
+	returned chan Row
 
 	recovering sync.Mutex
 	cancels    int // how many workers had been cancelled at the last recoverRows
@@ -49,8 +50,8 @@ type Import struct {
 
 // New returns an import that has not started.
 func New(config Config) *Import {
-	config.Batch = cmp.Or(config.Batch, defaultBatch)
-	return &Import{config: config}
+	config.Batch = cmp.Or(config.Batch, 100)
+	return &Import{config: config, returned: make(chan Row, config.Workers)}
 }
 
 // Run is the body of the import's scope: pass it to [engine.Run], once. It

@@ -43,8 +43,10 @@ func (im *Import) saveTheRest(ctx context.Context) error {
 	_ = im.saver.Await(ctx) // its end is reported as a loss
 	rest := im.gather(nil)
 	for _, w := range im.team {
-		if w.holding && w.failure != nil {
+		if w.holding && w.row.Verdict.Status == "" && w.failure != nil {
 			w.row.Verdict = unchecked(w.failure)
+		}
+		if (w.holding || w.takeReturned()) && w.row.Verdict.Status != "" {
 			rest = append(rest, w.row)
 		}
 	}
@@ -60,9 +62,6 @@ func (im *Import) gather(batch []Row) []Row {
 		if row, ok := im.results.TryReceive(); ok {
 			batch = append(batch, row)
 		}
-	}
-	for row, ok := im.unsaved.take(); ok; row, ok = im.unsaved.take() {
-		batch = append(batch, row)
 	}
 	return batch
 }

@@ -7,28 +7,22 @@ import (
 	"canopy/engine"
 )
 
-// A pile holds rows that a cancel left in someone's hands. Unlike a channel it
-// is no wait point, so a cancelled coroutine can still use it. It holds at most
-// a row for each worker and restart.
-type pile struct {
-	mu   sync.Mutex
-	rows []Row
-}
-
-func (p *pile) put(row Row) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.rows = append(p.rows, row)
-}
-
-func (p *pile) take() (row Row, ok bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.rows) == 0 {
-		return row, false
+// returnRow leaves the row of a cancelled worker to the others.
+func (w *worker) returnRow() {
+	if w.holding {
+		w.holding = false
+		w.returned <- w.row // there is room, since a worker is cancelled only once
 	}
-	row, p.rows = p.rows[0], p.rows[1:]
-	return row, true
+}
+
+// takeReturned takes over a cancelled worker's row, if there is one.
+func (w *worker) takeReturned() bool {
+	select {
+	case w.row = <-w.returned:
+		w.holding = true
+	default:
+	}
+	return w.holding
 }
 
 // recoverRows returns the rows of workers that failed, and were cancelled before

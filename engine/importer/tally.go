@@ -2,16 +2,13 @@ package importer
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"canopy/engine"
 )
 
-var statuses = [...]Status{Found, Ambiguous, NotFound, Empty, Malformed, Unchecked}
-
 // Statuses returns every status, in the order of reports.
-func Statuses() []Status { return slices.Clone(statuses[:]) }
+func Statuses() []Status { return []Status{Found, Ambiguous, NotFound, Empty, Malformed, Unchecked} }
 
 // Counts is a number of rows for each status.
 type Counts map[Status]int
@@ -31,8 +28,8 @@ func (c Counts) Answers() int { return c[Found] + c[Ambiguous] + c[NotFound] }
 // were read, with those of an earlier run.
 func (im *Import) Counts() Counts {
 	counts := Counts{}
-	for _, status := range statuses {
-		counts[status] = im.tally.of(status).Value()
+	for _, status := range Statuses() {
+		counts[status] = im.tally.byStatus[status].Value()
 	}
 	return counts
 }
@@ -43,13 +40,13 @@ type tally struct {
 
 	mu       sync.Mutex
 	rowsRead *engine.Counter
-	byStatus [len(statuses)]*engine.Counter
-	open     int // read and not settled
+	byStatus map[Status]*engine.Counter
 	closed   bool
 }
 
 func newTally(ctx context.Context, total int, earlier Counts) *tally {
 	t := &tally{
+		byStatus: map[Status]*engine.Counter{},
 		settled:  engine.NewCounter(ctx, "rows"),
 		rate:     engine.NewCounter(ctx, "rows/s").As(engine.CountsRate),
 		rowsRead: engine.NewCounter(ctx, "rows/read").As(engine.CountsRead),
@@ -57,16 +54,12 @@ func newTally(ctx context.Context, total int, earlier Counts) *tally {
 	t.settled.SetTotal(total)
 	t.settled.Set(earlier.Sum())
 	t.rowsRead.Set(earlier.Sum())
-	for i, status := range statuses {
-		t.byStatus[i] = engine.NewCounter(ctx, "rows/"+string(status)).As(engine.CountsStatus)
-		t.byStatus[i].Set(earlier[status])
+	for _, status := range Statuses() {
+		t.byStatus[status] = engine.NewCounter(ctx, "rows/"+string(status)).As(engine.CountsStatus)
+		t.byStatus[status].Set(earlier[status])
 	}
-	t.of(Unchecked).As(engine.CountsUnchecked)
+	t.byStatus[Unchecked].As(engine.CountsUnchecked)
 	return t
-}
-
-func (t *tally) of(status Status) *engine.Counter {
-	return t.byStatus[slices.Index(statuses[:], status)]
 }
 
 func (t *tally) read() {
@@ -74,9 +67,7 @@ func (t *tally) read() {
 	defer t.mu.Unlock()
 	t.rowsRead.Add(1)
 	if t.closed { // the producer may be the last to hear
-		t.of(Unchecked).Add(1)
-	} else {
-		t.open++
+		t.byStatus[Unchecked].Add(1)
 	}
 }
 
@@ -84,9 +75,8 @@ func (t *tally) settle(rows []Row) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for i := range rows {
-		t.of(rows[i].Verdict.Status).Add(1)
+		t.byStatus[rows[i].Verdict.Status].Add(1)
 	}
-	t.open -= len(rows)
 	t.settled.Add(len(rows))
 }
 
@@ -94,6 +84,6 @@ func (t *tally) settle(rows []Row) {
 func (t *tally) close() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.of(Unchecked).Add(t.open)
-	t.open, t.closed = 0, true
+	t.byStatus[Unchecked].Add(t.rowsRead.Value() - t.settled.Value())
+	t.closed = true
 }

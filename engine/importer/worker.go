@@ -36,11 +36,10 @@ func (w *worker) run(ctx context.Context) error {
 		if err := w.check(ctx); err != nil {
 			return err
 		}
-		w.holding = false
 		if err := w.results.Send(ctx, w.row); err != nil {
-			w.unsaved.put(w.row) // a verdict is never thrown away
-			return err
+			return err // the worker still holds the row, so its verdict is not lost
 		}
+		w.holding = false
 	}
 }
 
@@ -50,15 +49,13 @@ func (w *worker) take(ctx context.Context) (more bool, err error) {
 		return true, nil
 	}
 	w.attempts, w.failure = 0, nil
-	w.row, w.holding = w.returned.take()
-	if w.holding {
+	if w.takeReturned() {
 		return true, nil
 	}
 	w.row, err = w.queue.Receive(ctx)
 	if errors.Is(err, engine.ErrClosed) {
 		w.recoverRows(ctx)
-		w.row, w.holding = w.returned.take()
-		return w.holding, context.Cause(ctx)
+		return w.takeReturned(), context.Cause(ctx)
 	}
 	w.holding = err == nil
 	return w.holding, err
@@ -126,13 +123,6 @@ func (w *worker) cleanUp(ctx context.Context) {
 		if err := engine.Shield(ctx, cleanupLimit, w.config.Cleanup); err != nil {
 			engine.Note(ctx, "Cleanup failed: %v", err)
 		}
-	}
-}
-
-func (w *worker) returnRow() {
-	if w.holding {
-		w.holding = false
-		w.returned.put(w.row)
 	}
 }
 

@@ -79,7 +79,7 @@ func (j *Job) open() (err error) {
 	}
 	j.saved, err = j.db.Begin(store.Input{
 		File:        j.input.key,
-		Columns:     strings.Join(j.input.Layout.ColumnNames(), ", "),
+		Columns:     strings.Join(j.input.Layout.ColumnNames, ", "),
 		Directory:   j.directories.id,
 		Rows:        j.input.Rows,
 		Fingerprint: j.input.fingerprint(j.directories.id),
@@ -113,7 +113,7 @@ func (j *Job) Run(ctx context.Context, watch func(*engine.Tree)) Summary {
 	layout := j.input.Layout
 	s := Summary{
 		DB: j.config.DB, Rows: j.input.Rows, Resumed: j.source.earlier.Sum(), NonLatin: mostlyNonLatin(j.input.Sample),
-		Columns: layout.ColumnNames(), Titles: layout.Titles, UnsureHeader: layout.UnsureHeader, Rechecked: layout.CheckColumns > 0,
+		Columns: layout.ColumnNames, Titles: layout.Titles, UnsureHeader: layout.UnsureHeader, Rechecked: layout.CheckColumns > 0,
 	}
 	s.Counts, s.Err = serve(ctx, j.service(), watch)
 	s.Counts[importer.Unchecked] += s.Rows - s.Counts.Sum() // those that were never read

@@ -7,7 +7,6 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"io/fs"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -16,11 +15,10 @@ import (
 	"canopy/engine/importer"
 )
 
-//go:embed lookup.go pace.go unit.go several.go once.go
-var source embed.FS
-
 // Code holds the files in which a check waits, for the code pane.
-var Code fs.FS = source
+//
+//go:embed lookup.go pace.go unit.go several.go once.go
+var Code embed.FS
 
 // A Directory makes one attempt for each check, and has a name for the screen.
 type Directory interface {

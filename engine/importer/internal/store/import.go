@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strings"
 
 	"canopy/engine/importer"
 )
@@ -29,12 +30,9 @@ const provisional = 0
 
 // An Import is the rows of one input. Answer may be called beside any method.
 type Import struct {
-	store  *Store
-	id     int64
-	input  Input
-	answer *sql.Stmt
-
-	results, answers inserter
+	store *Store
+	id    int64
+	input Input
 }
 
 // Begin returns the import of input. It has the rows of the earlier import of
@@ -42,14 +40,7 @@ type Import struct {
 // with the first answer that it saves, or on [Import.Finish].
 func (s *Store) Begin(input Input) (*Import, error) {
 	im := &Import{store: s, input: input}
-	err := s.transact(im.resume)
-	if err == nil {
-		err = errors.Join(im.results.prepare(s.db, "results", 9), im.answers.prepare(s.db, "answers", 7))
-	}
-	if err == nil {
-		im.answer, err = s.reader.Prepare("SELECT " + verdictColumns + " FROM answers WHERE directory = ? AND address = ?")
-	}
-	return im, s.explain(err)
+	return im, s.transact(im.resume)
 }
 
 func (im *Import) resume(tx *sql.Tx) error {
@@ -81,7 +72,7 @@ func (im *Import) register(tx *sql.Tx) (id int64, err error) {
 // Finish settles the rows that are still provisional: they replace the earlier import's, or are dropped.
 func (im *Import) Finish(replace bool) error {
 	if !replace {
-		return im.store.explain(im.store.transact(im.resume))
+		return im.store.transact(im.resume)
 	}
 	return im.save(nil, true)
 }
@@ -89,13 +80,34 @@ func (im *Import) Finish(replace bool) error {
 func (s *Store) transact(do func(*sql.Tx) error) error {
 	tx, err := s.db.Begin()
 	if err != nil {
-		return err
+		return s.explain(err)
 	}
 	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
 	if err := do(tx); err != nil {
-		return err
+		return s.explain(err)
 	}
-	return tx.Commit()
+	return s.explain(tx.Commit())
+}
+
+// rowsPerInsert spreads the cost of a statement so thin that more gains nothing.
+const rowsPerInsert = 32
+
+// insert writes values to a table of width columns, many rows a statement.
+func insert(tx *sql.Tx, table string, width int, values []any) (err error) {
+	var statement *sql.Stmt // tx closes it
+	tuple := "(?" + strings.Repeat(",?", width-1) + ")"
+	for chunk := range slices.Chunk(values, rowsPerInsert*width) {
+		if statement == nil || len(chunk) < rowsPerInsert*width {
+			statement, err = tx.Prepare("INSERT OR REPLACE INTO " + table + " VALUES " + tuple + strings.Repeat(","+tuple, len(chunk)/width-1))
+		}
+		if err == nil {
+			_, err = statement.Exec(chunk...)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return err
 }
 
 // Save stores all of rows or none, and is not interrupted by ctx. Once it has
@@ -113,7 +125,7 @@ func (im *Import) save(rows []importer.Row, replace bool) error {
 				return err
 			}
 		}
-		results, answers := im.results.values[:0], im.answers.values[:0]
+		results, answers := make([]any, 0, 9*len(rows)), []any(nil)
 		for i := range rows {
 			row := &rows[i]
 			results = appendVerdict(append(results, owner, int64(row.Number), int64(row.Line), row.Address.Text), &row.Verdict)
@@ -121,15 +133,15 @@ func (im *Import) save(rows []importer.Row, replace bool) error {
 				answers = appendVerdict(append(answers, im.input.Directory, row.Address.Text), &row.Verdict)
 			}
 		}
-		if err := im.results.insert(tx, results); err != nil {
+		if err := insert(tx, "results", 9, results); err != nil {
 			return err
 		}
-		return im.answers.insert(tx, answers)
+		return insert(tx, "answers", 7, answers)
 	})
 	if err == nil {
 		im.id = owner
 	}
-	return im.store.explain(err)
+	return err
 }
 
 // HasNonASCII reports whether a place or a note holds a character beyond ASCII.
@@ -142,7 +154,8 @@ func (im *Import) HasNonASCII() (has bool, err error) {
 // Answer returns what the input's directory said of address in any import that
 // kept its answers, or the zero Verdict.
 func (im *Import) Answer(address string) (v importer.Verdict, err error) {
-	err = im.answer.QueryRow(im.input.Directory, address).Scan((*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note)
+	row := im.store.reader.QueryRow("SELECT "+verdictColumns+" FROM answers WHERE directory = ? AND address = ?", im.input.Directory, address)
+	err = row.Scan((*string)(&v.Status), &v.Place, &v.Lat, &v.Lon, &v.Note)
 	if errors.Is(err, sql.ErrNoRows) {
 		return v, nil
 	}

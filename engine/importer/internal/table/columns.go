@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,13 +46,13 @@ func pickColumns(header []string, sample []record, options Options) ([]field, er
 	for _, lines := range inUse(alternatives(leads, sample), sample) {
 		choices = append(choices, all.complete(lines))
 	}
+	for _, f := range slices.Concat(choices...) {
+		if _, err := columnNamed(header, header[f.index]); err != nil && (f.part == street || f.part == town) {
+			return nil, err
+		}
+	}
 	if len(choices) > 1 {
 		return nil, unclear(header, choices)
-	}
-	for i, f := range choices[0] {
-		if twins := columnsNamed(header, header[f.index]); f.part == town && len(twins) > 1 {
-			return nil, unclear(header, withEach(choices[0], i, twins))
-		}
 	}
 	return choices[0], nil
 }
@@ -194,9 +193,7 @@ func (c columns) complete(lines columns) []field {
 			}
 			return int(f.certainty)
 		}
-		// Where names repeat, the second "Street" goes with the second "City".
-		offset := func(f field) int { return max(c.turn(f)-c.turn(lead), c.turn(lead)-c.turn(f)) }
-		best := slices.MaxFunc(found, func(a, b field) int { return cmp.Or(rank(a)-rank(b), offset(b)-offset(a)) })
+		best := slices.MaxFunc(found, func(a, b field) int { return rank(a) - rank(b) })
 		switch {
 		case p != house:
 			chosen = append(chosen, best)
@@ -225,11 +222,6 @@ func (c columns) goesWith(f, lead field) bool {
 }
 
 func (f field) isNextTo(g field) bool { return g.index == f.index-1 || g.index == f.index+1 }
-
-// turn counts the columns before f that mean the same.
-func (c columns) turn(f field) int {
-	return count(c, func(g field) bool { return g.meaning == f.meaning && g.index < f.index })
-}
 
 func (c columns) hasStreetOf(owner string) bool {
 	return slices.ContainsFunc(c, func(f field) bool { return f.part == street && f.owner == owner })

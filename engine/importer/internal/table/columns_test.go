@@ -78,7 +78,7 @@ func TestFindsAddressColumns(t *testing.T) {
 		r, err := table.NewReader(strings.NewReader(text), table.Options{})
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
-		} else if got := strings.Join(r.Layout.ColumnNames(), "|"); got != want {
+		} else if got := strings.Join(r.Layout.ColumnNames, "|"); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
@@ -94,10 +94,10 @@ func TestColumnRefusals(t *testing.T) {
 		{"Billing Address,Billing City,Shipping Address,Shipping City", nil, table.ErrUnclear,
 			`--column "Billing Address" --column "Billing City", or --column "Shipping Address" --column "Shipping City"`},
 		{"Home Address,Employer Address", nil, table.ErrUnclear, `"Employer Address"`},
-		{"address,who,address", nil, table.ErrUnclear, `--column 1 ("address"), or --column 3 ("address")`},
+		{"address,who,address", nil, table.ErrUnclear, `2 columns are named "address"; give each address column by its number, such as --column 1 or --column 3`},
 		{"address,who,address", []string{"address"}, table.ErrUnclear, "--column 3"},
-		{"address,city,city", nil, table.ErrUnclear, `--column "address" --column 2 ("city"), or --column "address" --column 3`},
-		{"Street,City,Country,Street,City,Country", nil, table.ErrUnclear, `, or --column 4 --column 5 --column 6 ("Street", "City", "Country")`},
+		{"address,city,city", nil, table.ErrUnclear, `"city"; give each address column by its number, such as --column 2 or --column 3`},
+		{"Street,City,Country,Street,City,Country", nil, table.ErrUnclear, "--column 1 or --column 4"},
 		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", nil, table.ErrNoHeader, "--no-header"},
 		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", []string{"2"}, table.ErrNoHeader, "--no-header"},
 		{"Ann,5 Mill Lane,Kansas City\nBob,6 Elm Road,Dayton", nil, table.ErrNoHeader, "--no-header"},
@@ -105,7 +105,7 @@ func TestColumnRefusals(t *testing.T) {
 		{"Street Address,Town,State,Postcode,Postal Address,Postal Town,Postal State,Postal Postcode", nil, table.ErrUnclear,
 			`--column "Postcode", or --column "Postal Address" --column "Postal Town" --column "Postal State" --column "Postal Postcode"`},
 		{strings.Repeat("address,", 16_000), nil, table.ErrUnclear, "more than 200 columns"},
-		{strings.Repeat("city,", 16_000), []string{"city"}, table.ErrUnclear, "--column 40"},
+		{strings.Repeat("city,", 16_000), []string{"city"}, table.ErrUnclear, "16000 columns are named"},
 		{strings.Repeat("x,", table.MaxColumns) + "address", nil, table.ErrTooWide, "16,384"},
 		{"who,country", nil, table.ErrNoAddress, "--column"},
 		{"host,address\na,10.0.0.1\nb,fe80::1", nil, table.ErrNoAddress, "--column"},

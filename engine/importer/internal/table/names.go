@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -206,10 +207,5 @@ func columnsNamed(header []string, name string) []int {
 
 // printable shortens a name for a message, on one line and without control characters.
 func printable(name string) string {
-	const longest = 40
-	letters := []rune(tidy(strings.Join(strings.Fields(name), " ")))
-	if len(letters) > longest {
-		return string(letters[:longest]) + "..."
-	}
-	return string(letters)
+	return fmt.Sprintf("%.60s", tidy(strings.Join(strings.Fields(name), " ")))
 }

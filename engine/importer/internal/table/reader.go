@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 
 	"canopy/engine/importer"
@@ -62,21 +63,13 @@ type Layout struct {
 	CheckColumns int      // where the columns of an earlier check start in Header, or 0
 	Titles       int      // the lines above the header that are not blank
 	Columns      []int    // the address columns, as indexes into Header, in joining order
+	ColumnNames  []string // their names, safe to print
 	Delimiter    byte
 	LineEnd      string
 	Encoding     string
 	BOM          bool
 	SepLine      bool // the file starts with Excel's "sep=" line
 	DecimalComma bool // its spreadsheet writes 1,5 for 1.5
-}
-
-// ColumnNames returns the names of the address columns, safe to print.
-func (l Layout) ColumnNames() []string {
-	names := make([]string, len(l.Columns))
-	for i, column := range l.Columns {
-		names[i] = printable(l.Header[column])
-	}
-	return names
 }
 
 // Row is one record below the header. It stays valid after later reads.
@@ -118,6 +111,7 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 	}
 	for _, f := range fields {
 		layout.Columns = append(layout.Columns, f.index)
+		layout.ColumnNames = append(layout.ColumnNames, printable(layout.Header[f.index]))
 	}
 	layout.DecimalComma, layout.CheckColumns = usesDecimalComma(layout, sample), checkColumnsAt(layout.Header)
 	return &Reader{
@@ -193,13 +187,13 @@ type Survey struct {
 // Count reads all of r. It refuses exactly what a Reader would, and is faster
 // because it builds few rows.
 func Count(r io.Reader, options Options) (Survey, error) {
-	const longestSampled = 1000
+	const sampleSize, longestSampled = 400, 32 << 10
 	reader, err := NewReader(r, options)
 	if err != nil {
 		return Survey{}, err
 	}
 	s := Survey{Layout: reader.Layout}
-	for stride := 1; ; s.Rows++ {
+	for chance := rand.New(rand.NewPCG(1, 1)); ; s.Rows++ {
 		rec, err := reader.scan.next()
 		if errors.Is(err, io.EOF) {
 			s.ASCII = !reader.scan.nonASCII && s.Layout.Encoding == utf8Name
@@ -207,17 +201,12 @@ func Count(r io.Reader, options Options) (Survey, error) {
 		} else if err != nil {
 			return Survey{}, err
 		}
-		if s.Rows%stride != 0 {
-			continue
-		}
-		if address := reader.build(rec).Address; address.Text != "" && len(address.Text) <= longestSampled {
-			s.Sample = append(s.Sample, address)
-		}
-		if len(s.Sample) == 2*sampleRows { // keep every other one, and go on at half the density
-			for i := range sampleRows {
-				s.Sample[i] = s.Sample[2*i]
+		// Reservoir sampling: each row has the same chance, and the same file gives the same sample.
+		if place := chance.IntN(s.Rows + 1); place < sampleSize && len(rec.raw) <= longestSampled {
+			s.Sample = append(s.Sample, reader.build(rec).Address)
+			if len(s.Sample) > sampleSize {
+				s.Sample = slices.Delete(s.Sample, place, place+1)
 			}
-			s.Sample, stride = s.Sample[:sampleRows], 2*stride
 		}
 	}
 }

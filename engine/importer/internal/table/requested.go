@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,17 +11,11 @@ import (
 func requestedColumns(header []string, sample []record, options Options) ([]field, error) {
 	var fields columns
 	for _, name := range options.Columns {
-		matches := columnsNamed(header, name)
-		if n, err := strconv.Atoi(name); len(matches) == 0 && err == nil && 1 <= n && n <= len(header) {
-			matches = []int{n - 1}
+		i, err := columnNamed(header, name)
+		if err != nil {
+			return nil, err
 		}
-		if len(matches) == 0 {
-			return nil, fmt.Errorf("%w named %q; give --column one of %s", ErrNoAddress, printable(name), listColumns(header))
-		}
-		if len(matches) > 1 {
-			return nil, unclear(header, withEach([]field{{}}, 0, matches))
-		}
-		fields = append(fields, fieldAt(header, matches[0], sample, options))
+		fields = append(fields, fieldAt(header, i, sample, options))
 	}
 	for i := 0; i < len(header) && len(options.Columns) == 0; i++ {
 		fields = append(fields, field{index: i})
@@ -52,34 +45,36 @@ func (c columns) assignParts(sample []record, options Options) {
 	}
 }
 
-// withEach returns a copy of fields for each column that could stand at one place in it.
-func withEach(fields []field, place int, indexes []int) [][]field {
-	choices := make([][]field, len(indexes))
-	for i, index := range indexes {
-		choices[i] = slices.Clone(fields)
-		choices[i][place].index = index
-	}
-	return choices
-}
-
 const mostListed = 40
+
+// columnNamed finds the one column that has a name, or else that number.
+func columnNamed(header []string, name string) (int, error) {
+	matches := columnsNamed(header, name)
+	n, _ := strconv.Atoi(name)
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return 0, fmt.Errorf("%w: %d columns are named %q; give each address column by its number, such as --column %d or --column %d",
+			ErrUnclear, len(matches), printable(name), matches[0]+1, matches[1]+1)
+	case 1 <= n && n <= len(header):
+		return n - 1, nil
+	}
+	return 0, fmt.Errorf("%w named %q; give --column one of %s", ErrNoAddress, printable(name), listColumns(header))
+}
 
 // unclear spells out the flags for each choice. A column whose name would not select it goes by number.
 func unclear(header []string, choices [][]field) error {
 	var commands []string
 	for _, fields := range choices[:min(len(choices), mostListed)] {
-		var flags, byNumber []string
+		var flags []string
 		for _, f := range fields {
 			name := printable(header[f.index])
-			if slices.Equal(columnsNamed(header, name), []int{f.index}) && !strings.ContainsAny(name, "$`!") {
-				flags = append(flags, fmt.Sprintf("--column %q", name))
-			} else {
-				flags = append(flags, fmt.Sprintf("--column %d", f.index+1))
-				byNumber = append(byNumber, strconv.Quote(name))
+			flag := fmt.Sprintf("--column %q", name)
+			if _, err := columnNamed(header, name); err != nil || strings.ContainsAny(name, "$`!") {
+				flag = fmt.Sprint("--column ", f.index+1)
 			}
-		}
-		if byNumber != nil {
-			flags = append(flags, "("+strings.Join(byNumber, ", ")+")")
+			flags = append(flags, flag)
 		}
 		commands = append(commands, strings.Join(flags, " "))
 	}

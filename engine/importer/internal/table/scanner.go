@@ -52,7 +52,7 @@ func (s *scanner) next() (record, error) {
 			return record{}, rowTooLong(s.line)
 		}
 		if s.openSince > 0 && s.openSince < s.line {
-			if shut, _ := closingQuote(rec.raw, 0); shut >= 0 && s.endsCell(rec.raw[shut+1:]) {
+			if shut := closingQuote(rec.raw, 0); shut >= 0 && s.endsCell(rec.raw[shut+1:]) {
 				return record{}, rowTooLong(s.openSince) // it was one valid cell after all
 			} else if shut >= 0 {
 				s.openSince = 0
@@ -87,17 +87,14 @@ func (s *scanner) split(rec *record) bool {
 			at = stop
 			continue
 		}
-		shut, doubled := closingQuote(text, open+1)
+		shut := closingQuote(text, open+1)
 		if shut < 0 {
 			return s.splitUnclosed(rec, firstEnd)
 		}
 		if shut > end {
 			end, rec.multiline = endOfLine(text, shut), true
 		}
-		cell := text[open+1 : shut]
-		if doubled {
-			cell = strings.ReplaceAll(cell, `""`, `"`)
-		}
+		cell := strings.ReplaceAll(text[open+1:shut], `""`, `"`)
 		at = skipSpaces(text[:end], shut+1)
 		if !s.endsCell(text[at:end]) {
 			if rec.multiline {
@@ -163,17 +160,17 @@ func (s *scanner) endsCell(rest string) bool {
 }
 
 // closingQuote finds the first quotation mark that is not doubled, or -1.
-func closingQuote(text string, from int) (index int, doubled bool) {
+func closingQuote(text string, from int) int {
 	for {
 		i := strings.IndexByte(text[from:], '"')
 		if i < 0 {
-			return -1, doubled
+			return -1
 		}
 		from += i + 1
 		if from == len(text) || text[from] != '"' {
-			return from - 1, doubled
+			return from - 1
 		}
-		from, doubled = from+1, true
+		from++
 	}
 }
 
@@ -197,10 +194,7 @@ func (s *scanner) preview(limit int) []record {
 }
 
 func skipSpaces(line string, from int) int {
-	for from < len(line) && line[from] == ' ' {
-		from++
-	}
-	return from
+	return len(line) - len(strings.TrimLeft(line[from:], " "))
 }
 
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }

@@ -84,15 +84,10 @@ func endOfLine(text string, from int) int {
 
 // lineEndAt returns the line end at an index that endOfLine gave.
 func lineEndAt(text string, i int) string {
-	switch {
-	case i == len(text):
-		return ""
-	case text[i] == '\n':
-		return "\n"
-	case strings.HasPrefix(text[i:], "\r\n"):
+	if strings.HasPrefix(text[i:], "\r\n") {
 		return "\r\n"
 	}
-	return "\r"
+	return text[i:min(i+1, len(text))]
 }
 
 func countLineEnds(text string) int {

@@ -64,7 +64,7 @@ type meaning struct {
 	hash    uint64  // of the name
 	country [2]byte // the code, here so that a namesake abroad costs no read of the town
 	kind    kind
-	local   bool  // a code that means this only in an address known to be of its country
+	local   bool  // a code that other countries may use too
 	id      int32 // in the index's slice for that kind
 	next    int32 // the bucket's next meaning, or 0
 }

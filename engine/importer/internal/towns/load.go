@@ -77,10 +77,10 @@ func (x *index) loadTowns(countries map[string]*country) {
 		case '+':
 			x.addPlace(rest, isCounty, len(x.counties), r.country)
 			x.counties, members = append(x.counties, county{region: r, code: head[1:], unnamed: rest == ""}), 0
-			if r.country.code == "IT" {
+			switch r.country.code {
+			case "IT":
 				x.addCode(head[1:], isCounty, len(x.counties)-1)
-			}
-			if r.country.code == "FR" {
+			case "FR":
 				defer x.addDepartment(head[1:], len(x.counties)-1) // its centre is not known yet
 			}
 		default:
@@ -132,7 +132,7 @@ func (x *index) addDepartment(code string, id int) {
 	if code == "2A" || code == "2B" {
 		code = "20"
 	}
-	key := areaKey{"FR", prefixOf([]byte(code))}
+	key := areaKey{"FR", code}
 	x.areas[key] = append(x.areas[key], x.counties[id].centre)
 }
 
@@ -202,7 +202,7 @@ func (x *index) loadGroup(what, code string, names []string) bool {
 			x.add(names[0], isCounty, len(x.counties))
 			x.counties = append(x.counties, county{region: x.regionOf(t), centre: t.point})
 		} else {
-			key := areaKey{code, prefixOf([]byte(strings.ToLower(names[0])))}
+			key := areaKey{code, strings.ToLower(names[0])}
 			x.areas[key] = append(x.areas[key], t.point)
 		}
 	}

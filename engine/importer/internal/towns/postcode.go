@@ -8,23 +8,15 @@ import (
 // A postcode never finds a town. It rules towns out: a whole British, Canadian or Dutch
 // one those in other countries, and a British, German or French one those far from it.
 type postcode struct {
-	prefix  [2]byte // zero if there is no postcode of a known shape
-	country string  // set if the shape alone tells it
-	at      int     // its place among the address's words
+	prefix  string // "" if there is no postcode of a known shape
+	country string // set if the shape alone tells it
+	at      int    // its place among the address's words
 
 	// maybeZIP says that it may be American, if it follows the town.
 	maybeZIP bool
 }
 
-type areaKey struct {
-	country string
-	prefix  [2]byte
-}
-
-func prefixOf(code []byte) (prefix [2]byte) {
-	copy(prefix[:], code)
-	return prefix
-}
+type areaKey struct{ country, prefix string }
 
 // readPostcode returns the postcode of the postcode column, or else of the address's words.
 func (s *search) readPostcode(column string, home *country, zip bool) postcode {
@@ -58,7 +50,7 @@ func (x *index) findPostcode(p *phrase) postcode {
 		}
 		switch {
 		case shaped(code, "99999"):
-			return postcode{prefix: prefixOf(code), at: i, maybeZIP: true}
+			return postcode{prefix: string(code[:2]), at: i, maybeZIP: true}
 		case shaped(code, "a9a9a9"):
 			return postcode{country: "CA", at: i}
 		case shaped(outward, "a9", "a99", "a9a"):
@@ -68,9 +60,9 @@ func (x *index) findPostcode(p *phrase) postcode {
 		default:
 			continue
 		}
-		found := postcode{prefix: prefixOf(outward), at: i}
+		found := postcode{prefix: string(outward), at: i}
 		if whole {
-			found.country = cmp.Or(crownDependencies[string(outward)], "GB")
+			found.country = cmp.Or(crownDependencies[found.prefix], "GB")
 		}
 		if whole || x.areas[areaKey{"GB", found.prefix}] != nil {
 			return found
@@ -102,7 +94,7 @@ func (x *index) covers(code postcode, t *town) (known, inside bool) {
 	if code.country != "" && (code.country != c.code || c.code != "GB") {
 		return code.country != c.code, false // it tells the country, and nothing finer
 	}
-	if code.prefix[0] == 0 {
+	if code.prefix == "" {
 		return false, false
 	}
 	area, reachKM := x.areas[areaKey{c.code, code.prefix}], 70.0
@@ -110,8 +102,8 @@ func (x *index) covers(code postcode, t *town) (known, inside bool) {
 	case "GB":
 		known, reachKM = code.country != "", 45
 	case "FR": // 97 and 98 are overseas
-		known, reachKM = code.prefix == [2]byte{'9', '7'} || code.prefix == [2]byte{'9', '8'}, 90
-		inside = x.counties[t.county].code == string(code.prefix[:])
+		known, reachKM = code.prefix == "97" || code.prefix == "98", 90
+		inside = x.counties[t.county].code == code.prefix
 	}
 	return known || area != nil, inside || slices.ContainsFunc(area, func(q point) bool { return t.within(reachKM, q) })
 }

@@ -2,7 +2,9 @@ package towns
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 )
 
 // Almost any word is a town somewhere. These rules say when an address means one.
@@ -86,7 +88,7 @@ func (s *search) startsAfterWord(start int, r reading, backed bool) bool {
 }
 
 // meantAsTown rules out everyday words, and the names of states and countries.
-func (s *search) meantAsTown(start, end int, r reading, home *region) (meant bool, d doubt) {
+func (s *search) meantAsTown(start, end int, r reading, home *region) (meant bool, d string) {
 	if r.region != nil && r.region.state && r.region.country.code != "GB" {
 		return true, ""
 	}
@@ -110,7 +112,7 @@ func (s *search) meantAsTown(start, end int, r reading, home *region) (meant boo
 }
 
 // outranksRegion reports whether the name at start, which is also a region's, can mean a town in home.
-func (s *search) outranksRegion(start int, r reading, named, home *region) (bool, doubt) {
+func (s *search) outranksRegion(start int, r reading, named, home *region) (bool, string) {
 	afterStreet := start > 0 && s.followsStreet(start)
 	switch {
 	case !named.state: // after another place, it is that place's region
@@ -172,7 +174,7 @@ func (s *search) contradicts(r reading, c *country) bool {
 	first, key := s.words[r.skipFrom], s.key(r.skipFrom, r.skipTo)
 	return first.gap >= bracket && article.Match(key) || // "Oliva (La)" is not Oliva
 		s.means(key, func(m meaning) bool {
-			return (m.kind == isRegion || m.local) && s.countryOf(m) == c && s.applies(m, r) || m.kind == isCountry && first.is(titleCase)
+			return (m.kind == isRegion || m.local) && s.countryOf(m) == c && s.applies(m, key, r) || m.kind == isCountry && first.is(titleCase)
 		})
 }
 
@@ -212,14 +214,7 @@ func (s *search) abbreviates(r reading, t *town) bool {
 	if s.other.qualifier() == 0 || s.words[r.skipFrom].gap != bracket && !s.words[r.skipFrom].is(connector) {
 		return false
 	}
-	short, long := s.text(r.skipTo-1), s.other.text(len(s.other.words)-1)
-	if short[0] != long[0] {
-		return false
-	}
-	for _, letter := range long {
-		if len(short) > 0 && short[0] == letter {
-			short = short[1:]
-		}
-	}
-	return len(short) == 0
+	// Its letters must come in this order, from the first.
+	fits, _ := path.Match(strings.ReplaceAll(string(s.text(r.skipTo-1)), "", "*")[1:], string(s.other.text(len(s.other.words)-1)))
+	return fits
 }

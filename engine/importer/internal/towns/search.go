@@ -34,7 +34,7 @@ type search struct {
 type hit struct {
 	*town
 	placed         bool // something besides its name points to its country
-	doubt          doubt
+	doubt          string
 	stateUnchecked bool
 }
 
@@ -56,14 +56,10 @@ func (r reading) skipped() bool { return r.skipTo > 0 }
 // A rank orders candidates: by each field in turn, lower first.
 type rank struct{ start, unconfirmed, inexact int }
 
-func (a rank) compare(b rank) int {
-	return cmp.Or(a.start-b.start, a.unconfirmed-b.unconfirmed, a.inexact-b.inexact)
-}
-
 // narrow adds a country, region or county to r, unless they contradict each other.
-func (s *search) narrow(r reading, m meaning) (reading, bool) {
+func (s *search) narrow(r reading, m meaning, key []byte) (reading, bool) {
 	c := s.countryOf(m)
-	if m.kind > r.widest || r.country != nil && r.country != c || !s.applies(m, r) {
+	if m.kind > r.widest || r.country != nil && r.country != c || !s.applies(m, key, r) {
 		return r, false
 	}
 	r.country, r.widest = c, m.kind-1
@@ -76,14 +72,15 @@ func (s *search) narrow(r reading, m meaning) (reading, bool) {
 		r.region = s.regions[m.id]
 	case isCounty:
 		r.county = &s.counties[m.id]
-	default:
 	}
 	return r, true
 }
 
-// applies reports whether m counts: a local code does only once its country is known.
-func (s *search) applies(m meaning, r reading) bool {
-	return !m.local || s.countryOf(m) == cmp.Or(r.country, s.bound)
+// applies reports whether m, a meaning of key, counts. A local code that is also
+// a US state's, such as CO for Como, counts only once its country is known.
+func (s *search) applies(m meaning, key []byte, r reading) bool {
+	known := cmp.Or(r.country, s.bound)
+	return !m.local || s.countryOf(m) == known || known == nil && !s.means(key, s.isState)
 }
 
 // readBack tries every name that ends at word end, or before the numbers there.
@@ -97,7 +94,7 @@ func (s *search) readBack(end int, r reading) {
 		for m := range s.lookup(s.key(start, end)) {
 			if m.kind < isCounty {
 				s.offer(m, start, end, r)
-			} else if next, ok := s.narrow(r, m); ok && start > 0 && s.plausibleArea(m, start, end) {
+			} else if next, ok := s.narrow(r, m, s.text(start)); ok && start > 0 && s.plausibleArea(m, start, end) {
 				next.named = r.named || next.named && !s.isHomeArea(start, end, next.country)
 				s.readBack(start, next)
 			}
@@ -206,7 +203,7 @@ func (s *search) weigh(h hit, r reading, end int, confirmed bool, score rank) (h
 }
 
 func (s *search) keep(h hit, score rank) {
-	switch order := score.compare(s.best); {
+	switch order := cmp.Or(score.start-s.best.start, score.unconfirmed-s.best.unconfirmed, score.inexact-s.best.inexact); {
 	case len(s.hits) == 0 || order < 0:
 		s.best, s.hits = score, append(s.hits[:0], h)
 	case order > 0:

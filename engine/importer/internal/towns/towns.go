@@ -27,13 +27,8 @@ const (
 	maxAddress    = 1000 // bytes
 	maxCandidates = 3    // named in a note
 
-	noteFound    = "town centre; the street was not checked"
-	noteFromText = "town centre, from the address text because the town column gave no match; the street was not checked"
-	noteNoState  = "; the state or province is not known, and was not checked"
-	noteNoTown   = "no known town fits this address; streets are not checked"
-	notePostcode = "no known town of this name lies near this postcode"
-	noteCountry  = "the country is not known"
-	noteTooLong  = "too long to be an address"
+	noteFound   = "town centre; the street was not checked"
+	noteNoState = "; the state or province is not known, and was not checked"
 )
 
 // A Directory checks addresses against the embedded table, which all share and
@@ -138,7 +133,7 @@ func HasTown(text string) bool {
 func (s *search) check(q importer.Address, d *Directory) importer.Verdict {
 	s.Directory, s.hits, s.excluded = d, s.hits[:0], false
 	if len(cmp.Or(q.Town, q.Street, q.Text))+len(q.State)+len(q.Postcode)+len(q.Country) > maxAddress {
-		return importer.Verdict{Status: importer.NotFound, Note: noteTooLong}
+		return importer.Verdict{Status: importer.NotFound, Note: "too long to be an address"}
 	}
 	given := reading{widest: isCountry}
 	known := q.Country == "" || s.readCountry(q.Country, &given)
@@ -151,7 +146,7 @@ func (s *search) check(q importer.Address, d *Directory) importer.Verdict {
 		return s.check(q, d)
 	}
 	if !known {
-		return importer.Verdict{Status: importer.NotFound, Note: noteCountry}
+		return importer.Verdict{Status: importer.NotFound, Note: "the country is not known"}
 	}
 	return s.verdict()
 }
@@ -233,9 +228,9 @@ func (s *search) readCountry(name string, r *reading) bool {
 
 // readWithState reads the address under each meaning of its state column.
 func (s *search) readWithState(state string, given reading) {
-	known := false
-	for m := range s.named(&s.other, state) {
-		r, ok := s.narrow(given, m)
+	known, key := false, slices.Clone(s.other.keyOf(state))
+	for m := range s.lookup(key) {
+		r, ok := s.narrow(given, m, key)
 		if !ok || m.kind != isRegion && m.kind != isCounty || !r.named && s.bound != nil && s.bound != r.country {
 			continue
 		}
@@ -248,33 +243,31 @@ func (s *search) readWithState(state string, given reading) {
 	}
 }
 
-// A doubt is why a lone town is not enough for a match. It is a format for the town's label.
-type doubt string
-
+// The doubts about a lone town that keep it from being a match. Each is a format for the town's label.
 const (
-	doubtState     doubt = "%s fits, but the state or province is not known there; check it, or give the country"
-	doubtAbroad    doubt = "%s fits, but the other rows lie in another country; give this row's country"
-	doubtPostcode  doubt = "%s fits, but so does a namesake that the postcode rules out; give the country"
-	doubtQualifier doubt = "%s fits, but only without the words in brackets; give the state or postcode"
-	doubtStateName doubt = "%s fits, but the name may mean the state or province"
+	doubtState     = "%s fits, but the state or province is not known there; check it, or give the country"
+	doubtAbroad    = "%s fits, but the other rows lie in another country; give this row's country"
+	doubtPostcode  = "%s fits, but so does a namesake that the postcode rules out; give the country"
+	doubtQualifier = "%s fits, but only without the words after it; give the state or postcode"
+	doubtStateName = "%s fits, but the name may mean the state or province"
 )
 
 func (s *search) verdict() importer.Verdict {
 	switch {
 	case len(s.hits) == 0 && s.excluded:
-		return importer.Verdict{Status: importer.NotFound, Note: notePostcode}
+		return importer.Verdict{Status: importer.NotFound, Note: "no known town of this name lies near this postcode"}
 	case len(s.hits) == 0:
-		return importer.Verdict{Status: importer.NotFound, Note: noteNoTown}
+		return importer.Verdict{Status: importer.NotFound, Note: "no known town fits this address; streets are not checked"}
 	case len(s.hits) == 1:
 		h, note := s.hits[0], noteFound
 		if s.excluded && !h.placed && s.best.unconfirmed > 0 {
 			h.doubt = doubtPostcode
 		}
 		if h.doubt != "" {
-			return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf(string(h.doubt), s.label(h.town))}
+			return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf(h.doubt, s.label(h.town))}
 		}
 		if s.secondTry {
-			note = noteFromText
+			note = "town centre, from the address text because the town column gave no match; the street was not checked"
 		}
 		if h.stateUnchecked {
 			note += noteNoState
@@ -282,15 +275,12 @@ func (s *search) verdict() importer.Verdict {
 		return importer.Verdict{Status: importer.Found, Place: s.label(h.town), Lat: float64(h.lat) / 1e4, Lon: float64(h.lon) / 1e4, Note: note}
 	}
 	slices.SortFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.nameFrom, b.nameFrom) })
-	labels := make([]string, 0, maxCandidates+1)
-	for _, h := range s.hits {
-		if len(labels) == maxCandidates {
-			labels = append(labels, "...")
-			break
-		}
-		if label := s.label(h.town); !slices.Contains(labels, label) {
-			labels = append(labels, label)
-		}
+	var labels []string
+	for _, h := range s.hits[:min(len(s.hits), maxCandidates)] {
+		labels = append(labels, s.label(h.town))
 	}
-	return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf("%d towns fit: %s", len(s.hits), strings.Join(labels, "; "))}
+	if len(s.hits) > maxCandidates {
+		labels = append(labels, "...")
+	}
+	return importer.Verdict{Status: importer.Ambiguous, Note: fmt.Sprintf("%d towns fit: %s", len(s.hits), strings.Join(slices.Compact(labels), "; "))}
 }

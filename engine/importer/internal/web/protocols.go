@@ -23,8 +23,10 @@ type protocol struct {
 }
 
 var (
-	nominatim = protocol{"nominatim", "/search", "countrycodes", nominatimParams, decodeNominatim}
-	photon    = protocol{"photon", "/api", "countrycode", func(string, []param) string { return "limit=1" }, decodePhoton}
+	protocols = map[string]protocol{
+		"nominatim": {"nominatim", "/search", "countrycodes", nominatimParams, decodeNominatim},
+		"photon":    {"photon", "/api", "countrycode", func(string, []param) string { return "limit=1" }, decodePhoton},
+	}
 
 	notFound = importer.Verdict{Status: importer.NotFound, Note: "the directory has no match"}
 
@@ -40,7 +42,7 @@ func (p protocol) within(code string, given []param) (string, error) {
 		return "", nil
 	case len(own) > 0:
 		return "", fmt.Errorf("the URL's %s contradicts --country: give only one of them", p.countryParam)
-	case p.name == nominatim.name:
+	case p.name == "nominatim":
 		code = strings.ToLower(code)
 	}
 	return "&" + p.countryParam + "=" + code, nil
@@ -111,7 +113,7 @@ func decodePhoton(body []byte, address string) (importer.Verdict, error) {
 	parts = slices.Compact(slices.DeleteFunc(parts, func(s string) bool { return s == "" }))
 	if p.Type == "house" || p.Type == "other" { // Photon's house is any small object, a bus stop too
 		p.Type = "object"
-		if levels[p.Tag] != houseLevel {
+		if !slices.Contains(levels[houseLevel], p.Tag) {
 			p.Type = cmp.Or(p.Tag, p.Type)
 		}
 	}
@@ -120,42 +122,37 @@ func decodePhoton(body []byte, address string) (importer.Verdict, error) {
 
 const houseLevel = "house level"
 
-// levels holds the note for each kind of place that is a level of an address.
-var levels = func() map[string]string {
-	notes := map[string]string{}
-	for note, kinds := range map[string]string{
-		houseLevel: "house house_number building",
-		"street level; the house was not matched":            "street road",
-		"postcode level; the street was not matched":         "postcode postalcode",
-		"district level; the street was not matched":         "district locality suburb neighbourhood quarter borough city_district city_block",
-		"town level; the street was not matched":             "city town village hamlet municipality",
-		"region level; the street was not matched":           "county state state_district province region country",
-		"the directory did not say how precise the match is": "administrative yes",
-	} {
-		for kind := range strings.FieldsSeq(kinds) {
-			notes[kind] = note
-		}
-	}
-	notes[""] = notes["yes"]
-	return notes
-}()
+// levels holds, for each note, the kinds of place that are that level of an address.
+var levels = map[string][]string{
+	houseLevel: {"house", "house_number", "building"},
+	"street level; the house was not matched":            {"street", "road"},
+	"postcode level; the street was not matched":         {"postcode", "postalcode"},
+	"district level; the street was not matched":         {"district", "locality", "suburb", "neighbourhood", "quarter", "borough", "city_district", "city_block"},
+	"town level; the street was not matched":             {"city", "town", "village", "hamlet", "municipality"},
+	"region level; the street was not matched":           {"county", "state", "state_district", "province", "region", "country"},
+	"the directory did not say how precise the match is": {"administrative", "yes", ""},
+}
 
 // otherNumber matches the number of a street, a floor or a flat.
 var otherNumber = regexp.MustCompile(`(?i)\d+(st|nd|rd|th)\b|\b(suite|ste|apt|apartment|unit|flat|room|floor)\W*\d+`)
 
+var digits = regexp.MustCompile(`\d+`)
+
 // precision says what was matched. A server may drop words until something fits,
 // so a house counts only if the address has its number.
 func precision(kind, house, address string) string {
-	numbers := func(text string) []string {
-		return strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
-	}
-	switch asked := numbers(otherNumber.ReplaceAllString(address, "")); {
-	case slices.ContainsFunc(numbers(house), func(n string) bool { return slices.Contains(asked, n) }):
+	switch asked := digits.FindAllString(otherNumber.ReplaceAllString(address, ""), -1); {
+	case slices.ContainsFunc(digits.FindAllString(house, -1), func(n string) bool { return slices.Contains(asked, n) }):
 		return houseLevel
 	case house != "":
 		return "a house whose number is not in the address"
 	}
-	return cmp.Or(levels[kind], fmt.Sprintf("a place of the kind %.40q; no house number was matched", kind))
+	for note, kinds := range levels {
+		if slices.Contains(kinds, kind) {
+			return note
+		}
+	}
+	return fmt.Sprintf("a place of the kind %.40q; no house number was matched", kind)
 }
 
 func found(label string, latitude, longitude json.Number, note string) (importer.Verdict, error) {

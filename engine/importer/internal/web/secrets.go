@@ -53,8 +53,8 @@ var settings = strings.Fields(`q format limit accept-language countrycodes count
 
 // secrets hides a URL's keys in text that came from a server or from net/http.
 type secrets struct {
-	pattern *regexp.Regexp // nil if the URL has none
-	proofs  []string       // texts that only an echo of the request holds, and no place's name
+	pattern *regexp.Regexp
+	keys    []string // values that only an echo of the request holds, and no place's name
 }
 
 // The shortest values that may be keys although nothing names them so. Hiding
@@ -62,7 +62,7 @@ type secrets struct {
 const shortestValue, shortestSegment = 6, 12
 
 func findSecrets(base *url.URL, params []param) secrets {
-	var values, proofs []string
+	var values, keys []string
 	if user := base.User; user != nil {
 		password, _ := user.Password()
 		values = append(values, password, base64.RawStdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
@@ -73,10 +73,9 @@ func findSecrets(base *url.URL, params []param) secrets {
 	for _, p := range params {
 		if p.isKey() || len(cmp.Or(p.value, p.raw)) >= shortestValue && !slices.Contains(settings, p.name) {
 			values = append(values, p.value, p.raw[strings.Index(p.raw, "=")+1:])
-			proofs = append(proofs, p.name+"=")
 		}
 		if p.isKey() && len(p.value) >= shortestSegment {
-			proofs = append(proofs, p.value)
+			keys = append(keys, p.value)
 		}
 	}
 	for segment := range strings.SplitSeq(base.Path, "/") {
@@ -84,10 +83,10 @@ func findSecrets(base *url.URL, params []param) secrets {
 			values = append(values, segment)
 		}
 	}
-	var forms []string
+	forms := []string{`\b\B`} // matches nothing
 	for _, value := range values {
 		if isToken(value) {
-			proofs = append(proofs, value)
+			keys = append(keys, value)
 		}
 		// A short key is hidden only where it stands alone.
 		edge := ""
@@ -100,12 +99,9 @@ func findSecrets(base *url.URL, params []param) secrets {
 			}
 		}
 	}
-	if forms == nil {
-		return secrets{}
-	}
 	pattern := regexp.MustCompile("(?i)" + strings.Join(slices.Compact(forms), "|"))
 	pattern.Longest()
-	return secrets{pattern, proofs}
+	return secrets{pattern, keys}
 }
 
 // isToken reports whether value is too long a run of letters and digits to be part of a place's name.
@@ -114,9 +110,9 @@ func isToken(value string) bool {
 }
 
 // scrubEcho is scrub for the name of a place. A value in the URL may be a word of
-// that name, so nothing is hidden unless the server repeats the request.
+// that name, so nothing is hidden unless the server repeats the request or a key.
 func (s secrets) scrubEcho(place string) string {
-	if slices.ContainsFunc(s.proofs, func(proof string) bool { return strings.Contains(place, proof) }) {
+	if strings.Contains(place, "=") || slices.ContainsFunc(s.keys, func(key string) bool { return strings.Contains(place, key) }) {
 		return s.scrub(place)
 	}
 	return printable(place)
@@ -124,18 +120,9 @@ func (s secrets) scrubEcho(place string) string {
 
 // scrub returns text as one printable line with no key in it.
 func (s secrets) scrub(text string) string {
-	text = printable(text)
-	if s.pattern == nil {
-		return text
-	}
-	return s.pattern.ReplaceAllLiteralString(text, "***")
+	return s.pattern.ReplaceAllLiteralString(printable(text), "***")
 }
 
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
+var control = regexp.MustCompile(`\p{Cc}`)
+
+func printable(text string) string { return control.ReplaceAllLiteralString(text, " ") }

@@ -5,6 +5,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -77,64 +78,56 @@ func New(spec string, country Country) (*Directory, error) {
 		endpoint = *endpoint.JoinPath(proto.path)
 	}
 
-	var query strings.Builder
-	settings := sha256.New()
+	query, settings := "", ""
 	for _, p := range params {
 		if p.name == "q" || p.name == "limit" || p.name == "format" {
 			continue
 		}
-		query.WriteString(p.encode() + "&")
+		query += p.encode() + "&"
 		if !p.isKey() { // so that a renewed key keeps the stored verdicts
-			settings.Write([]byte(p.encode() + "&"))
+			settings += p.encode() + "&"
 		}
 	}
-	query.WriteString(proto.params(host, params))
 	within, err := proto.within(country.Code, params)
 	if err != nil {
 		return nil, err
 	}
-	settings.Write([]byte(within))
-
-	transport := &http.Transport{
-		Proxy: http.ProxyFromEnvironment,
-		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, r *http.Response) error {
-			if r.StatusCode == http.StatusProxyAuthRequired {
-				return errProxy
-			}
-			return nil
-		},
-		ForceAttemptHTTP2:   true,
-		MaxIdleConnsPerHost: maxIdleConns,
-		IdleConnTimeout:     90 * time.Second,
-		TLSHandshakeTimeout: requestTimeout,
-	}
 	// Some providers put the key in the path, so that is hashed too.
-	settings.Write([]byte(strings.Trim(endpoint.Path, "/")))
+	hash := sha256.Sum256([]byte(settings + within + strings.Trim(endpoint.Path, "/")))
 	return &Directory{
 		protocol: proto,
 		name:     proto.name + " at " + base.Host,
-		ID:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), settings.Sum(nil)[:6]),
+		ID:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), hash[:6]),
 		Public:   publicHosts[host],
 		country:  country,
 		within:   within,
-		prefix:   endpoint.String() + "?" + query.String(),
+		prefix:   endpoint.String() + "?" + query + proto.params(host, params),
 		secrets:  findSecrets(base, params),
-		client:   &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		client:   newClient(),
 		timeout:  requestTimeout,
 	}, nil
 }
 
-func parseSpec(spec string) (protocol, *url.URL, error) {
-	proto, spec := nominatim, strings.TrimSpace(spec)
-	if name, rest, ok := strings.Cut(spec, "="); ok && !strings.ContainsAny(name, ":/?") {
-		switch strings.ToLower(name) {
-		case nominatim.name:
-		case photon.name:
-			proto = photon
-		default:
-			return proto, nil, errors.New("unknown directory protocol: write nominatim=URL or photon=URL")
+// newClient returns a client that leaves redirects to its caller.
+func newClient() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost, transport.TLSHandshakeTimeout = maxIdleConns, maxIdleConns, requestTimeout
+	transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, r *http.Response) error {
+		if r.StatusCode == http.StatusProxyAuthRequired {
+			return errProxy
 		}
-		spec = rest
+		return nil
+	}
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
+
+func parseSpec(spec string) (protocol, *url.URL, error) {
+	proto, spec := protocols["nominatim"], strings.TrimSpace(spec)
+	if name, rest, ok := strings.Cut(spec, "="); ok && !strings.ContainsAny(name, ":/?") {
+		proto, spec = protocols[strings.ToLower(name)], rest
+	}
+	if proto.name == "" {
+		return proto, nil, errors.New("unknown directory protocol: write nominatim=URL or photon=URL")
 	}
 	base, err := url.Parse(spec)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
@@ -161,10 +154,7 @@ func (d *Directory) Check(ctx context.Context, q importer.Address) (importer.Ver
 func (d *Directory) ask(ctx context.Context, target, address string, redirectsLeft int) (importer.Verdict, error) {
 	reply, err := d.fetch(ctx, target)
 	if err != nil {
-		if ctx.Err() != nil {
-			return importer.Verdict{}, context.Cause(ctx)
-		}
-		return importer.Verdict{}, d.networkFault(err)
+		return importer.Verdict{}, cmp.Or(context.Cause(ctx), error(d.networkFault(err)))
 	}
 	if next := reply.redirect(); next != "" && redirectsLeft > 0 {
 		moved := d.fault(importer.Moved, reply.Status)
