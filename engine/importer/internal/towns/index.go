@@ -61,13 +61,14 @@ const (
 
 // A meaning is one thing that a name stands for.
 type meaning struct {
-	hash    uint64  // of the name
+	hash    uint64  // of the name; 0 in a free slot
 	country [2]byte // the code, here so that a namesake abroad costs no read of the town
 	kind    kind
 	local   bool  // a code that other countries may use too
 	id      int32 // in the index's slice for that kind
-	next    int32 // the bucket's next meaning, or 0
 }
+
+const slots = 1 << 19
 
 // An index finds every place that goes by a name. It never changes once loaded.
 type index struct {
@@ -78,11 +79,10 @@ type index struct {
 	towns     []town
 	areas     map[areaKey][]point // where each postcode prefix lies
 
-	// A chained hash table: a name has many meanings, and a Go map takes far
-	// longer to fill. Names are known by a 64-bit hash alone, which makes a
-	// false hit a one in 10^14 event.
+	// A hash table with linear probing: a name has many meanings, and a Go map takes
+	// far longer to fill. Names are known by a 64-bit hash alone, which makes a false
+	// hit a one in 10^14 event. The table is under half full.
 	seed     maphash.Seed
-	buckets  [1 << 18]int32
 	meanings []meaning
 
 	loading phrase
@@ -95,24 +95,16 @@ var loadIndex = sync.OnceValue(func() *index {
 })
 
 func newIndex() *index {
-	lines := strings.Count(assets.Towns, "\n")
-	x := &index{
-		table:    assets.Towns + assets.MoreTowns,
-		towns:    make([]town, 0, lines),
-		areas:    map[areaKey][]point{},
-		seed:     maphash.MakeSeed(),
-		meanings: make([]meaning, 1, lines+lines/4),
-	}
+	x := &index{table: assets.Towns + assets.MoreTowns, areas: map[areaKey][]point{}, seed: maphash.MakeSeed(), meanings: make([]meaning, slots)}
+	x.towns = make([]town, 0, strings.Count(x.table, "\n"))
 	x.loadTowns(x.loadCountries())
 	return x
 }
 
-func (x *index) bucket(hash uint64) *int32 { return &x.buckets[hash%uint64(len(x.buckets))] }
-
 func (x *index) lookup(key []byte) iter.Seq[meaning] {
 	return func(yield func(meaning) bool) {
 		hash := maphash.Bytes(x.seed, key)
-		for i := *x.bucket(hash); i != 0; i = x.meanings[i].next {
+		for i := hash % slots; x.meanings[i].hash != 0; i = (i + 1) % slots {
 			if m := x.meanings[i]; m.hash == hash && !yield(m) {
 				return
 			}

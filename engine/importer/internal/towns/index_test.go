@@ -41,6 +41,18 @@ func TestTownsAreFoundByTheirOwnLabel(t *testing.T) {
 	}
 }
 
+func TestTheHashTableIsUnderHalfFull(t *testing.T) {
+	used := 0
+	for _, m := range loadIndex().meanings {
+		if m.hash != 0 {
+			used++
+		}
+	}
+	if 2*used > slots {
+		t.Errorf("%d of %d slots are used", used, slots)
+	}
+}
+
 func TestRomanise(t *testing.T) {
 	for hangul, want := range map[string]string{
 		"수원": "suwon", "강릉": "gangneung", "밀양": "miryang", "울릉": "ulleung", "목포": "mokpo",

@@ -30,20 +30,22 @@ func (x *index) add(name string, k kind, id int) {
 	}
 }
 
-func (x *index) addKey(key []byte, k kind, id int) {
-	hash := maphash.Bytes(x.seed, key)
-	m := meaning{hash: hash, kind: k, id: int32(id), next: *x.bucket(hash)}
+func (x *index) addKey(key []byte, k kind, id int) *meaning {
+	m := meaning{hash: maphash.Bytes(x.seed, key), kind: k, id: int32(id)}
 	if k < isCounty {
 		copy(m.country[:], x.countryOf(m).code)
 	}
-	x.meanings = append(x.meanings, m)
-	*x.bucket(hash) = int32(len(x.meanings) - 1)
+	// It goes first, and moves the others along, so that a later table corrects an earlier one.
+	first := m.hash % slots
+	for i := first; m.hash != 0; i = (i + 1) % slots {
+		x.meanings[i], m = m, x.meanings[i]
+	}
+	return &x.meanings[first]
 }
 
 // addCode files an area's code, such as MI for Milan. Other countries use the same letters.
 func (x *index) addCode(code string, k kind, id int) {
-	x.addKey([]byte(strings.ToLower(code)), k, id)
-	x.meanings[len(x.meanings)-1].local = true
+	x.addKey([]byte(strings.ToLower(code)), k, id).local = true
 }
 
 func (x *index) loadCountries() map[string]*country {

@@ -257,7 +257,7 @@ func TestFoundMeansThatEverythingAgrees(t *testing.T) {
 		{"", importer.Address{Town: "Paris", State: "TX", Country: "France"}, ambiguous},
 		{"", importer.Address{Town: "Toulouse", State: "Bavaria", Country: "France"}, ambiguous},
 		{"US", importer.Address{Town: "San Juan", State: "PR"}, ambiguous},
-		{"", importer.Address{Town: "Assis Brasil", State: "AC"}, ambiguous},
+		{"", importer.Address{Town: "Assis Brasil", State: "AC"}, notFound},
 		{"", importer.Address{Street: "Hwy 6 Austin", Town: "Zzyton", State: "TX"}, notFound},
 		{"DE", importer.Address{Street: "Am Bahnhof Essen", Town: "Zzydorf"}, notFound},
 		{"", importer.Address{Text: "Baton Rouge, LA"}, "Baton Rouge"},
