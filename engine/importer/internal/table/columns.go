@@ -36,11 +36,11 @@ func pickColumns(header []string, sample []record, options Options) ([]field, er
 		}
 	}
 	if len(all) > mostCandidates {
-		return nil, fmt.Errorf("%w: more than %d columns are named like parts of an address; choose with --column and a number", ErrUnclear, mostCandidates)
+		return nil, fmt.Errorf("the address column is unclear: more than %d columns are named like parts of an address; choose with --column and a number", mostCandidates)
 	}
 	leads := all.leads()
 	if len(leads) == 0 || options.NeedsTown && leads[0].part == postcode {
-		return nil, fmt.Errorf("%w among %s; name it with --column, or give --no-header if the file has no header row", ErrNoAddress, listColumns(header))
+		return nil, fmt.Errorf("no address column among %s; name it with --column, or give --no-header if the file has no header row", listColumns(header))
 	}
 	var choices [][]field
 	for _, lines := range inUse(alternatives(leads, sample), sample) {

@@ -1,7 +1,6 @@
 package table_test
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -88,34 +87,34 @@ func TestColumnRefusals(t *testing.T) {
 	for _, c := range []struct {
 		text    string
 		columns []string
-		want    error
+		want    string
 		says    string
 	}{
-		{"Billing Address,Billing City,Shipping Address,Shipping City", nil, table.ErrUnclear,
+		{"Billing Address,Billing City,Shipping Address,Shipping City", nil, unclear,
 			`--column "Billing Address" --column "Billing City", or --column "Shipping Address" --column "Shipping City"`},
-		{"Home Address,Employer Address", nil, table.ErrUnclear, `"Employer Address"`},
-		{"address,who,address", nil, table.ErrUnclear, `2 columns are named "address"; give each address column by its number, such as --column 1 or --column 3`},
-		{"address,who,address", []string{"address"}, table.ErrUnclear, "--column 3"},
-		{"address,city,city", nil, table.ErrUnclear, `"city"; give each address column by its number, such as --column 2 or --column 3`},
-		{"Street,City,Country,Street,City,Country", nil, table.ErrUnclear, "--column 1 or --column 4"},
-		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", nil, table.ErrNoHeader, "--no-header"},
-		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", []string{"2"}, table.ErrNoHeader, "--no-header"},
-		{"Ann,5 Mill Lane,Kansas City\nBob,6 Elm Road,Dayton", nil, table.ErrNoHeader, "--no-header"},
-		{"Ana,Calle Mayor 5,Soria\nLuz,Calle Real 6,Lugo", nil, table.ErrNoHeader, "--no-header"},
-		{"Street Address,Town,State,Postcode,Postal Address,Postal Town,Postal State,Postal Postcode", nil, table.ErrUnclear,
+		{"Home Address,Employer Address", nil, unclear, `"Employer Address"`},
+		{"address,who,address", nil, unclear, `2 columns are named "address"; give each address column by its number, such as --column 1 or --column 3`},
+		{"address,who,address", []string{"address"}, unclear, "--column 3"},
+		{"address,city,city", nil, unclear, `"city"; give each address column by its number, such as --column 2 or --column 3`},
+		{"Street,City,Country,Street,City,Country", nil, unclear, "--column 1 or --column 4"},
+		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", nil, noHeader, "--no-header"},
+		{"Ann,\"1 Main Street, Leeds\"\nBob,\"2 High Street, York\"", []string{"2"}, noHeader, "--no-header"},
+		{"Ann,5 Mill Lane,Kansas City\nBob,6 Elm Road,Dayton", nil, noHeader, "--no-header"},
+		{"Ana,Calle Mayor 5,Soria\nLuz,Calle Real 6,Lugo", nil, noHeader, "--no-header"},
+		{"Street Address,Town,State,Postcode,Postal Address,Postal Town,Postal State,Postal Postcode", nil, unclear,
 			`--column "Postcode", or --column "Postal Address" --column "Postal Town" --column "Postal State" --column "Postal Postcode"`},
-		{strings.Repeat("address,", 16_000), nil, table.ErrUnclear, "more than 200 columns"},
-		{strings.Repeat("city,", 16_000), []string{"city"}, table.ErrUnclear, "16000 columns are named"},
-		{strings.Repeat("x,", table.MaxColumns) + "address", nil, table.ErrTooWide, "16,384"},
-		{"who,country", nil, table.ErrNoAddress, "--column"},
-		{"host,address\na,10.0.0.1\nb,fe80::1", nil, table.ErrNoAddress, "--column"},
-		{"who,address\na,https://example.org/a", nil, table.ErrNoAddress, "--column"},
-		{"who,location\na,\"51.5, -0.1\"", nil, table.ErrNoAddress, "--column"},
-		{"who,address", []string{"place"}, table.ErrNoAddress, `named "place"; give --column one of "who", "address"`},
-		{"who,address", []string{"3"}, table.ErrNoAddress, `named "3"`},
+		{strings.Repeat("address,", 16_000), nil, unclear, "more than 200 columns"},
+		{strings.Repeat("city,", 16_000), []string{"city"}, unclear, "16000 columns are named"},
+		{strings.Repeat("x,", table.MaxColumns) + "address", nil, tooWide, "16,384"},
+		{"who,country", nil, noAddress, "--column"},
+		{"host,address\na,10.0.0.1\nb,fe80::1", nil, noAddress, "--column"},
+		{"who,address\na,https://example.org/a", nil, noAddress, "--column"},
+		{"who,location\na,\"51.5, -0.1\"", nil, noAddress, "--column"},
+		{"who,address", []string{"place"}, noAddress, `named "place"; give --column one of "who", "address"`},
+		{"who,address", []string{"3"}, noAddress, `named "3"`},
 	} {
 		_, err := table.NewReader(strings.NewReader(c.text), table.Options{Columns: c.columns})
-		if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
+		if !refusedAs(err, c.want) || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%.200s: got %v; want %q saying %q", c.text, err, c.want, c.says)
 		}
 	}
@@ -162,7 +161,7 @@ func TestAHeaderOfTwoRowsWithMergedCells(t *testing.T) {
 		}
 	}
 	_, err := table.NewReader(strings.NewReader("Billing,,Shipping,\nStreet,City,Street,City\n"), table.Options{})
-	if !errors.Is(err, table.ErrUnclear) || !strings.Contains(err.Error(), `--column "Shipping Street" --column "Shipping City"`) {
+	if !refusedAs(err, unclear) || !strings.Contains(err.Error(), `--column "Shipping Street" --column "Shipping City"`) {
 		t.Errorf("got %v", err)
 	}
 	if _, rows := mustRead(t, "name,address,\nAnn,High Street,Kansas City\n", table.Options{}); len(rows) != 1 {

@@ -57,7 +57,7 @@ func lookupEncoding(name string) (encoding.Encoding, error) {
 	}
 	switch enc {
 	case nil, encoding.Replacement:
-		return nil, fmt.Errorf("%w: --encoding %q is unknown; try utf-8, utf-16le, cp1252, cp949 or shift_jis", ErrEncoding, name)
+		return nil, fmt.Errorf("wrong encoding: --encoding %q is unknown; try utf-8, utf-16le, cp1252, cp949 or shift_jis", name)
 	case unicode.UTF8:
 		return nil, nil
 	}
@@ -78,7 +78,7 @@ func decode(r io.Reader, name string) (io.Reader, Layout, error) {
 	}
 	for _, s := range signatures {
 		if bytes.HasPrefix(head, []byte(s.magic)) {
-			return nil, Layout{}, fmt.Errorf("%w: %s", ErrNotText, s.advice)
+			return nil, Layout{}, fmt.Errorf("the file is not CSV text: %s", s.advice)
 		}
 	}
 	layout := Layout{Encoding: strings.ToLower(strings.TrimSpace(name))}
@@ -118,7 +118,7 @@ func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (int, int, error) 
 
 func invalidBytes(encodingName string, line int) error {
 	if encodingName == utf8Name {
-		return fmt.Errorf("%w: the file is not UTF-8 (line %d); name its encoding with --encoding, such as cp1252 (Western European) or cp949 (Korean)", ErrEncoding, line)
+		return fmt.Errorf("wrong encoding: the file is not UTF-8 (line %d); name its encoding with --encoding, such as cp1252 (Western European) or cp949 (Korean)", line)
 	}
-	return fmt.Errorf("%w: line %d has bytes that are not valid %s; name the file's encoding with --encoding", ErrEncoding, line, encodingName)
+	return fmt.Errorf("wrong encoding: line %d has bytes that are not valid %s; name the file's encoding with --encoding", line, encodingName)
 }

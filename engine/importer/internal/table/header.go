@@ -104,8 +104,7 @@ func (h heading) doubt(records []record, options Options) error {
 	line := records[h.index]
 	for _, later := range records[h.index+1:] {
 		if h.naming < namesOnePart && !slices.ContainsFunc(options.Columns, isNumber) && namingOf(later.cells, options.Columns) == namesAddress {
-			return fmt.Errorf("%w: line %d looks like one, but line %d above it could be a row; delete the lines above the header, or name a column of line %[3]d with --column",
-				ErrNoHeader, later.line, line.line)
+			return fmt.Errorf("no header row: line %d looks like one, but line %d above it could be a row; delete the lines above the header, or name a column of line %[2]d with --column", later.line, line.line)
 		}
 	}
 	value := firstValue(records[h.index:])
@@ -118,8 +117,7 @@ func (h heading) doubt(records []record, options Options) error {
 		}
 	}
 	if value != "" {
-		return fmt.Errorf("%w: line %d has %q where a column's name should be; give --no-header if that line is a row, or else --column with a name from it",
-			ErrNoHeader, line.line, printable(value))
+		return fmt.Errorf("no header row: line %d has %q where a column's name should be; give --no-header if that line is a row, or else --column with a name from it", line.line, printable(value))
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package table_test
 
 import (
 	"encoding/csv"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -101,7 +100,7 @@ func TestATownColumnIsKnownByItsNameOrItsValues(t *testing.T) {
 
 func TestAValidCellPastTheLimitIsRefusedAndNotSplit(t *testing.T) {
 	text := "who,address\na,\"" + strings.Repeat("b,York\n", table.MaxRowBytes) + "\"\nc,Ulm\n"
-	if _, err := table.Count(strings.NewReader(text), table.Options{}); !errors.Is(err, table.ErrRowTooLong) || !strings.Contains(err.Error(), "line 2)") {
+	if _, err := table.Count(strings.NewReader(text), table.Options{}); !refusedAs(err, rowTooLong) || !strings.Contains(err.Error(), "line 2)") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -37,9 +38,9 @@ func open(r io.Reader, options Options) (*scanner, Layout, error) {
 	first := scan.text[:endOfLine(scan.text, 0)]
 	switch {
 	case strings.Contains(first, "\x00"):
-		return nil, layout, fmt.Errorf("%w: the file has NUL bytes; if it is UTF-16 text, use --encoding utf-16le or utf-16be", ErrEncoding)
+		return nil, layout, errors.New("wrong encoding: the file has NUL bytes; if it is UTF-16 text, use --encoding utf-16le or utf-16be")
 	case markupOrJSON.MatchString(scan.text):
-		return nil, layout, fmt.Errorf("%w: it looks like JSON, XML or HTML; export the table as CSV", ErrNotText)
+		return nil, layout, errors.New("the file is not CSV text: it looks like JSON, XML or HTML; export the table as CSV")
 	}
 	candidates := delimiters
 	if match := sepLine.FindStringSubmatch(first); match != nil {
@@ -64,7 +65,7 @@ func readHeader(scan *scanner, h heading, options Options, layout *Layout) error
 	if len(records) == 0 {
 		_, err := scan.next()
 		if err == io.EOF { //nolint:errorlint // next returns it bare
-			err = fmt.Errorf("%w: it needs a header row with an address column", ErrEmpty)
+			err = errors.New("the file is empty: it needs a header row with an address column")
 		}
 		return err
 	}
@@ -87,7 +88,7 @@ func readHeader(scan *scanner, h heading, options Options, layout *Layout) error
 			return err
 		}
 		if header.fault != "" && header.line >= records[h.index].line {
-			return fmt.Errorf("%w: in the header on line %d, %s", ErrNoAddress, header.line, header.fault)
+			return fmt.Errorf("no address column: in the header on line %d, %s", header.line, header.fault)
 		}
 		layout.Header, layout.HeaderLine = slices.Clone(header.cells), header.line
 	}

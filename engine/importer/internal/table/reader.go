@@ -5,7 +5,8 @@
 // start of the input, then streams rows in bounded memory. The same bytes and
 // options always give the same rows. Each line below the header is blank or
 // belongs to exactly one row: a broken row is a [Row] that says why, not an
-// error. A [Writer] writes rows in the form that the input had.
+// error. A refusal names the fix, and is safe to print. A [Writer] writes rows in
+// the form that the input had.
 package table
 
 import (
@@ -23,19 +24,6 @@ import (
 const (
 	MaxRowBytes = 1 << 20 // measured as UTF-8
 	MaxColumns  = 16_384
-)
-
-// Each refusal wraps one of these, in a message that names the fix and is safe
-// to print. Any other error comes from the underlying reader.
-var (
-	ErrEmpty      = errors.New("the file is empty")
-	ErrNotText    = errors.New("the file is not CSV text")
-	ErrEncoding   = errors.New("wrong encoding")
-	ErrNoHeader   = errors.New("no header row")
-	ErrTooWide    = errors.New("the table has more than the limit of 16,384 columns")
-	ErrNoAddress  = errors.New("no address column")
-	ErrUnclear    = errors.New("the address column is unclear")
-	ErrRowTooLong = errors.New("a row is longer than the limit of 1 MiB")
 )
 
 // Options holds what the user said about a file. The zero value reads UTF-8
@@ -102,7 +90,7 @@ func NewReader(r io.Reader, options Options) (*Reader, error) {
 		return nil, err
 	}
 	if len(layout.Header) > MaxColumns {
-		return nil, ErrTooWide
+		return nil, errors.New("the table has more than the limit of 16,384 columns")
 	}
 	sample := scan.preview(sampleRows)
 	fields, err := pickColumns(layout.Header, sample, options)

@@ -22,6 +22,22 @@ var (
 	utf16be = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 )
 
+// How each kind of refusal starts.
+const (
+	empty         = "the file is empty"
+	notText       = "the file is not CSV text"
+	wrongEncoding = "wrong encoding"
+	noHeader      = "no header row"
+	noAddress     = "no address column"
+	unclear       = "the address column is unclear"
+	rowTooLong    = "a row is longer than the limit of 1 MiB"
+	tooWide       = "the table has more than"
+)
+
+func refusedAs(err error, start string) bool {
+	return err != nil && strings.HasPrefix(err.Error(), start)
+}
+
 func encode(t testing.TB, enc encoding.Encoding, text string) string {
 	t.Helper()
 	encoded, err := enc.NewEncoder().String(text)
@@ -188,29 +204,29 @@ func TestEncodings(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct {
 		name, text, encoding string
-		want                 error
+		want                 string
 		says                 string
 	}{
-		{"nothing", "", "", table.ErrEmpty, "header"},
-		{"blank", "\uFEFF\r\n \n", "", table.ErrEmpty, "header"},
-		{"only delimiters", ",,\n,,\n", "", table.ErrEmpty, "header"},
-		{"no address", "Report\nid,who,email\n1,Main Street,a@b.org\n", "", table.ErrNoAddress, `"id", "who", "email"; name it with --column`},
-		{"a kind called Street", "who,kind\na,Street\nb,Street\n", "", table.ErrNoAddress, `"who", "kind"`},
-		{"no header", "ann,5 Mill Lane\nbo,Main Street\n", "", table.ErrNoHeader, "--no-header"},
-		{"broken header", "who,\"address\n", "", table.ErrNoAddress, "quotation mark"},
-		{"escape code in a header", "a\x1b[2Jb,c\n", "", table.ErrNoAddress, `"ab"`},
-		{"not UTF-8", "address\nUlm\nK\xf6ln\n", "", table.ErrEncoding, "not UTF-8 (line 3); name its encoding with --encoding"},
-		{"not cp949", "address\n\xff\xff\n", "cp949", table.ErrEncoding, "line 2 has bytes that are not valid cp949"},
-		{"cut UTF-16", encode(t, utf16le, "address\nUlm") + "x", "", table.ErrEncoding, "line 2"},
-		{"UTF-16 without a mark", encode(t, utf16le, "address\n")[2:], "", table.ErrEncoding, "--encoding utf-16le"},
-		{"unknown encoding", "address\n", "klingon", table.ErrEncoding, `--encoding "klingon"`},
-		{"workbook", "PK\x03\x04\x14\x00", "", table.ErrNotText, "save the sheet as CSV"},
-		{"gzip", "\x1f\x8b\x08", "", table.ErrNotText, "unpack"},
-		{"JSON", `[{"address": "Ulm"}]`, "", table.ErrNotText, "JSON"},
+		{"nothing", "", "", empty, "header"},
+		{"blank", "\uFEFF\r\n \n", "", empty, "header"},
+		{"only delimiters", ",,\n,,\n", "", empty, "header"},
+		{"no address", "Report\nid,who,email\n1,Main Street,a@b.org\n", "", noAddress, `"id", "who", "email"; name it with --column`},
+		{"a kind called Street", "who,kind\na,Street\nb,Street\n", "", noAddress, `"who", "kind"`},
+		{"no header", "ann,5 Mill Lane\nbo,Main Street\n", "", noHeader, "--no-header"},
+		{"broken header", "who,\"address\n", "", noAddress, "quotation mark"},
+		{"escape code in a header", "a\x1b[2Jb,c\n", "", noAddress, `"ab"`},
+		{"not UTF-8", "address\nUlm\nK\xf6ln\n", "", wrongEncoding, "not UTF-8 (line 3); name its encoding with --encoding"},
+		{"not cp949", "address\n\xff\xff\n", "cp949", wrongEncoding, "line 2 has bytes that are not valid cp949"},
+		{"cut UTF-16", encode(t, utf16le, "address\nUlm") + "x", "", wrongEncoding, "line 2"},
+		{"UTF-16 without a mark", encode(t, utf16le, "address\n")[2:], "", wrongEncoding, "--encoding utf-16le"},
+		{"unknown encoding", "address\n", "klingon", wrongEncoding, `--encoding "klingon"`},
+		{"workbook", "PK\x03\x04\x14\x00", "", notText, "save the sheet as CSV"},
+		{"gzip", "\x1f\x8b\x08", "", notText, "unpack"},
+		{"JSON", `[{"address": "Ulm"}]`, "", notText, "JSON"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := table.NewReader(strings.NewReader(c.text), table.Options{Encoding: c.encoding})
-			if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
+			if !refusedAs(err, c.want) || !strings.Contains(err.Error(), c.says) {
 				t.Errorf("got %v; want %q saying %q", err, c.want, c.says)
 			}
 		})
@@ -219,7 +235,7 @@ func TestRefusals(t *testing.T) {
 
 func TestLateFaultsAreErrors(t *testing.T) {
 	good := "who,address\n" + strings.Repeat("a,Köln\r\n", 50_000)
-	if _, err := table.Count(strings.NewReader(good+"b,K\xf6ln\n"), table.Options{}); !errors.Is(err, table.ErrEncoding) || !strings.Contains(err.Error(), "line 50002") {
+	if _, err := table.Count(strings.NewReader(good+"b,K\xf6ln\n"), table.Options{}); !refusedAs(err, wrongEncoding) || !strings.Contains(err.Error(), "line 50002") {
 		t.Errorf("invalid byte: got %v", err)
 	}
 	cut := io.MultiReader(strings.NewReader(good), iotest.ErrReader(io.ErrUnexpectedEOF))
@@ -244,7 +260,7 @@ func TestRowLimit(t *testing.T) {
 	for start, filler := range map[string]string{"": "x", "who,address\na,": "x", "who,address\na,\"": "some prose\n"} {
 		tail := &endless{text: filler}
 		_, err := table.Count(io.MultiReader(strings.NewReader(start), tail), table.Options{})
-		if !errors.Is(err, table.ErrRowTooLong) || tail.read > 3*table.MaxRowBytes {
+		if !refusedAs(err, rowTooLong) || tail.read > 3*table.MaxRowBytes {
 			t.Errorf("%q: got %v after %d bytes", start, err, tail.read)
 		}
 	}
@@ -252,7 +268,7 @@ func TestRowLimit(t *testing.T) {
 	if _, rows := mustRead(t, full+"\r\nb,Ulm\n", table.Options{}); len(rows) != 2 {
 		t.Errorf("a row at the limit: got %d rows", len(rows))
 	}
-	if _, err := table.Count(strings.NewReader(full+"x\n"), table.Options{}); !errors.Is(err, table.ErrRowTooLong) {
+	if _, err := table.Count(strings.NewReader(full+"x\n"), table.Options{}); !refusedAs(err, rowTooLong) {
 		t.Errorf("a row past the limit: got %v", err)
 	}
 }

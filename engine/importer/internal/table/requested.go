@@ -21,7 +21,7 @@ func requestedColumns(header []string, sample []record, options Options) ([]fiel
 		fields = append(fields, field{index: i})
 	}
 	if len(fields) > mostCandidates {
-		return nil, fmt.Errorf("%w: more than %d columns would be joined; choose with --column and a number", ErrUnclear, mostCandidates)
+		return nil, fmt.Errorf("the address column is unclear: more than %d columns would be joined; choose with --column and a number", mostCandidates)
 	}
 	fields.assignParts(sample, options)
 	return fields, nil
@@ -55,12 +55,11 @@ func columnNamed(header []string, name string) (int, error) {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
-		return 0, fmt.Errorf("%w: %d columns are named %q; give each address column by its number, such as --column %d or --column %d",
-			ErrUnclear, len(matches), printable(name), matches[0]+1, matches[1]+1)
+		return 0, fmt.Errorf("the address column is unclear: %d columns are named %q; give each address column by its number, such as --column %d or --column %d", len(matches), printable(name), matches[0]+1, matches[1]+1)
 	case 1 <= n && n <= len(header):
 		return n - 1, nil
 	}
-	return 0, fmt.Errorf("%w named %q; give --column one of %s", ErrNoAddress, printable(name), listColumns(header))
+	return 0, fmt.Errorf("no address column named %q; give --column one of %s", printable(name), listColumns(header))
 }
 
 // unclear spells out the flags for each choice. A column whose name would not select it goes by number.
@@ -78,7 +77,7 @@ func unclear(header []string, choices [][]field) error {
 		}
 		commands = append(commands, strings.Join(flags, " "))
 	}
-	return fmt.Errorf("%w; choose %s", ErrUnclear, strings.Join(commands, ", or "))
+	return fmt.Errorf("the address column is unclear; choose %s", strings.Join(commands, ", or "))
 }
 
 func listColumns(header []string) string {

@@ -59,7 +59,7 @@ func (s *source) skip(end int) {
 }
 
 func rowTooLong(line int) error {
-	return fmt.Errorf("%w (line %d); check that the file is CSV and that its quotation marks are closed", ErrRowTooLong, line)
+	return fmt.Errorf("a row is longer than the limit of 1 MiB (line %d); check that the file is CSV and that its quotation marks are closed", line)
 }
 
 // endOfLine returns the index of the first CR or LF at or after from, or len(text).

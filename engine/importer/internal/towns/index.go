@@ -27,12 +27,17 @@ type (
 	}
 	town struct {
 		point
-		nameFrom, nameTo uint32 // in index.table
+		nameFrom, nameTo uint32 // in assets.Towns, running on into assets.MoreTowns
 		county           int32
 	}
 )
 
-func (x *index) nameOf(t *town) string { return x.table[t.nameFrom:t.nameTo] }
+func (t *town) name() string {
+	if first := uint32(len(assets.Towns)); t.nameFrom >= first {
+		return assets.MoreTowns[t.nameFrom-first : t.nameTo-first]
+	}
+	return assets.Towns[t.nameFrom:t.nameTo]
+}
 
 // A point is a position in ten-thousandths of a degree.
 type point struct{ lat, lon int32 }
@@ -72,7 +77,6 @@ const slots = 1 << 19
 
 // An index finds every place that goes by a name. It never changes once loaded.
 type index struct {
-	table     string // assets.Towns and assets.MoreTowns
 	countries []*country
 	regions   []*region
 	counties  []county
@@ -95,9 +99,11 @@ var loadIndex = sync.OnceValue(func() *index {
 })
 
 func newIndex() *index {
-	x := &index{table: assets.Towns + assets.MoreTowns, areas: map[areaKey][]point{}, seed: maphash.MakeSeed(), meanings: make([]meaning, slots)}
-	x.towns = make([]town, 0, strings.Count(x.table, "\n"))
-	x.loadTowns(x.loadCountries())
+	x := &index{areas: map[areaKey][]point{}, seed: maphash.MakeSeed(), meanings: make([]meaning, slots)}
+	x.towns = make([]town, 0, strings.Count(assets.Towns, "\n"))
+	countries, regions := x.loadCountries(), map[region]*region{}
+	x.loadTowns(assets.Towns, 0, countries, regions)
+	x.loadTowns(assets.MoreTowns, len(assets.Towns), countries, regions)
 	return x
 }
 
@@ -150,8 +156,8 @@ func (x *index) countryOf(m meaning) *country {
 // label is a town's name with its region and country.
 func (x *index) label(t *town) string {
 	r := x.regionOf(t)
-	if r.name == "" || strings.HasPrefix(r.name, x.nameOf(t)) && !r.state {
-		return x.nameOf(t) + ", " + r.country.name
+	if r.name == "" || strings.HasPrefix(r.name, t.name()) && !r.state {
+		return t.name() + ", " + r.country.name
 	}
-	return x.nameOf(t) + ", " + r.name + ", " + r.country.name
+	return t.name() + ", " + r.name + ", " + r.country.name
 }

@@ -91,7 +91,7 @@ func (s *search) offerKorean(name string, province *region) {
 		home := s.regionOf(t)
 		// The table may list a city's old and new seat, and they are one city.
 		twice := slices.ContainsFunc(s.hits, func(h hit) bool { return s.regionOf(h.town) == home })
-		if home.country.code == "KR" && !twice && (province == nil || province == home || movedTo[s.nameOf(t)] == province.name) {
+		if home.country.code == "KR" && !twice && (province == nil || province == home || movedTo[t.name()] == province.name) {
 			s.keep(hit{town: t, placed: true}, rank{})
 		}
 	}

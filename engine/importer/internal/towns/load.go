@@ -61,12 +61,12 @@ func (x *index) loadCountries() map[string]*country {
 	return byCode
 }
 
-// loadTowns reads the table. A region that it lists twice is one region.
-func (x *index) loadTowns(countries map[string]*country) {
+// loadTowns reads a table in the format of assets.Towns. offset is where it starts
+// in the run of all tables. A region that is already known is used again.
+func (x *index) loadTowns(table string, offset int, countries map[string]*country, known map[region]*region) {
 	var r *region
-	var members, offset int
-	known := map[region]*region{}
-	for line := range strings.Lines(x.table) {
+	var members int
+	for line := range strings.Lines(table) {
 		head, rest, _ := strings.Cut(line[:len(line)-1], "\t")
 		switch line[0] {
 		case '=':

@@ -210,7 +210,7 @@ func (s *search) knowsCountry(r reading) bool {
 // abbreviates reports whether the skipped words shorten t's qualifier, as
 // "i. Odw." does "im Odenwald".
 func (s *search) abbreviates(r reading, t *town) bool {
-	s.other.read(s.nameOf(t))
+	s.other.read(t.name())
 	if s.other.qualifier() == 0 || s.words[r.skipFrom].gap != bracket && !s.words[r.skipFrom].is(connector) {
 		return false
 	}
