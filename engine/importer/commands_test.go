@@ -136,7 +136,8 @@ func TestEveryCommandOnTheLiveClock(t *testing.T) {
 			r := newRig(30, 0)
 			r.Strategy = workers
 			r.Started = func(started *engine.Tree) {
-				if tree = started; at == 0 {
+				tree = started
+				if at == 0 {
 					do()
 				}
 			}

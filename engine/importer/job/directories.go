@@ -28,12 +28,12 @@ func (d *directories) open(c *Config) (err error) {
 	}
 	var ids []string
 	for _, spec := range c.Directories {
-		server, err := web.New(spec, web.Country{Code: d.embedded.Country(), Exempt: d.embedded.NamesOtherCountry})
+		server, err := web.New(spec, web.Country{Code: d.embedded.Country, Exempt: d.embedded.NamesOtherCountry})
 		if err != nil {
 			return fmt.Errorf("--directory: %w", err)
 		}
 		if slices.Contains(d.public, server.Public) {
-			return fmt.Errorf("--directory names %s twice, which would break its limits", server.Name())
+			return fmt.Errorf("--directory names %s twice, which would break its limits", server.Name)
 		}
 		if server.Public != "" {
 			d.public, c.Workers = append(d.public, server.Public), 1
@@ -60,10 +60,12 @@ func rateFor(server *web.Directory, asked float64) float64 {
 
 // build returns the directory for the run.
 func (d *directories) build(c *Config) importer.Directory {
-	var all []lookup.Directory
+	var all []importer.Directory
+	var names []string
 	for _, server := range d.servers {
 		patient := lookup.NewPatient(server, rateFor(server, c.Rate), c.backoff)
 		all, d.patients = append(all, lookup.WithoutUnit(patient)), append(d.patients, patient)
+		names = append(names, server.Name)
 	}
 	switch {
 	case len(all) == 0 && c.Rate == 0:
@@ -72,8 +74,6 @@ func (d *directories) build(c *Config) importer.Directory {
 		return lookup.NewPatient(d.embedded, c.Rate, c.backoff)
 	case len(all) == 1:
 		return all[0]
-	case c.Pick == "race":
-		return lookup.Race(all)
 	}
-	return lookup.Any(all)
+	return lookup.Several(all, names, c.Pick == "race")
 }

@@ -181,7 +181,8 @@ func TestAnEditOrOtherSettingsGetFreshVerdicts(t *testing.T) {
 		{"", Config{Country: "FR", Columns: []string{"other"}}, "Toulouse"},
 		{"address,other\nLeeds,Bordeaux\n", Config{Country: "FR", Columns: []string{"other"}}, "Bordeaux"},
 	} {
-		if c.config.Input = input; c.edit != "" {
+		c.config.Input = input
+		if c.edit != "" {
 			write(input, c.edit)
 		}
 		if s := run(t, c.config); s.Resumed != 0 || !strings.Contains(column(s, placeColumn)+column(s, noteColumn), c.want) {
@@ -196,7 +197,8 @@ func TestACancelBeforeTheFirstRow(t *testing.T) {
 	for _, ctx := range []context.Context{t.Context(), ended} {
 		c, watched := Config{Input: file(t, numbered(600))}, 0
 		s := runWatched(ctx, t, c, func(tree *engine.Tree) {
-			if watched++; ctx != ended {
+			watched++
+			if ctx != ended {
 				must(0, tree.Do(engine.Command{Verb: engine.VerbCancel, Path: "import/producer"}))
 			}
 		})
@@ -225,7 +227,8 @@ func TestAQueueOfNoRowsIsARendezvous(t *testing.T) {
 func TestNamingTheSameColumnsGetsFreshVerdicts(t *testing.T) {
 	c := Config{Input: file(t, "도로명주소,지번주소\n부산 중앙대로 9,부산 중구 중앙동 1\n")}
 	run(t, c)
-	if c.Columns = []string{"1", "2"}; run(t, c).Resumed != 0 {
+	c.Columns = []string{"1", "2"}
+	if run(t, c).Resumed != 0 {
 		t.Error("the verdict for another text was kept")
 	}
 }

@@ -112,7 +112,8 @@ func TestTheAdviceForADamagedDatabaseWorks(t *testing.T) {
 	if _, err := openUsual(c); !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), "both --db and --out") {
 		t.Errorf("got %v", err)
 	}
-	if c.DB, c.Out = first.DB+"2", first.Out+"2"; read(run(t, c).Out) != read(first.Out) {
+	c.DB, c.Out = first.DB+"2", first.Out+"2"
+	if read(run(t, c).Out) != read(first.Out) {
 		t.Error("the new checked file differs")
 	}
 }

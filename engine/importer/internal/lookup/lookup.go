@@ -1,5 +1,5 @@
 // Package lookup adds what a good client needs to a directory: a rate
-// limit and retries ([Patient]), several directories at once ([Race], [Any]),
+// limit and retries ([Patient]), several directories at once ([Several]),
 // and one request for equal addresses ([Once]). Every wait shows in the tree.
 package lookup
 
@@ -20,26 +20,20 @@ import (
 //go:embed lookup.go pace.go unit.go several.go once.go
 var Code embed.FS
 
-// A Directory makes one attempt for each check, and has a name for the screen.
-type Directory interface {
-	importer.Directory
-	Name() string
-}
-
 // Attempts is the most times that a [Patient] sends a request that meets transient faults.
 const Attempts = 5
 
 // A Patient is a directory that keeps to a rate, slows down when the server
 // asks it to, and retries.
 type Patient struct {
-	Directory
+	importer.Directory
 	backoff time.Duration
 	pace    *pace
 }
 
 // NewPatient makes at most perSecond requests a second to d, or any number if
 // that is 0. It retries transient faults after about backoff, doubling each time.
-func NewPatient(d Directory, perSecond float64, backoff time.Duration) *Patient {
+func NewPatient(d importer.Directory, perSecond float64, backoff time.Duration) *Patient {
 	return &Patient{d, backoff, newPace(perSecond, backoff)}
 }
 

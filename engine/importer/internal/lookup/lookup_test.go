@@ -21,8 +21,6 @@ type fake struct {
 	asked  []time.Duration
 }
 
-func (f *fake) Name() string { return f.name }
-
 func (f *fake) Check(ctx context.Context, _ importer.Address) (importer.Verdict, error) {
 	call := len(f.asked)
 	f.asked = append(f.asked, engine.Elapsed(ctx))
@@ -125,25 +123,25 @@ func TestSeveralDirectories(t *testing.T) {
 	}
 	fails := func(err error, d time.Duration) *fake { return &fake{name: "bad", takes: d, faults: []error{err}} }
 	for name, c := range map[string]struct {
-		pick   func([]lookup.Directory) importer.Directory
+		race   bool
 		a, b   *fake
 		winner string
 		took   time.Duration
 		err    error
 	}{
-		"race takes the faster":        {lookup.Race, found("a", 5*s), found("b", s), "b", s, nil},
-		"race takes a miss":            {lookup.Race, miss("a", s), found("b", 5*s), "a", s, nil},
-		"race takes a failure":         {lookup.Race, fails(busy, s), found("b", 5*s), "", s, busy},
-		"any takes the faster match":   {lookup.Any, found("a", 5*s), found("b", s), "b", s, nil},
-		"any waits out a miss":         {lookup.Any, miss("a", s), found("b", 5*s), "b", 5 * s, nil},
-		"any outlives a failure":       {lookup.Any, fails(busy, s), found("b", 5*s), "b", 5 * s, nil},
-		"any settles for a miss":       {lookup.Any, miss("a", s), miss("a", 5*s), "a", 5 * s, nil},
-		"any doubts a lone miss":       {lookup.Any, miss("a", s), fails(busy, 5*s), "", 5 * s, nil},
-		"any fails when all do":        {lookup.Any, fails(busy, s), fails(busy, 2*s), "", 2 * s, busy},
-		"a refused key stops any":      {lookup.Any, fails(refused, s), found("b", 5*s), "", s, refused},
-		"a refused key stops the race": {lookup.Race, fails(refused, s), found("b", 5*s), "", s, refused},
+		"race takes the faster":        {true, found("a", 5*s), found("b", s), "b", s, nil},
+		"race takes a miss":            {true, miss("a", s), found("b", 5*s), "a", s, nil},
+		"race takes a failure":         {true, fails(busy, s), found("b", 5*s), "", s, busy},
+		"any takes the faster match":   {false, found("a", 5*s), found("b", s), "b", s, nil},
+		"any waits out a miss":         {false, miss("a", s), found("b", 5*s), "b", 5 * s, nil},
+		"any outlives a failure":       {false, fails(busy, s), found("b", 5*s), "b", 5 * s, nil},
+		"any settles for a miss":       {false, miss("a", s), miss("a", 5*s), "a", 5 * s, nil},
+		"any doubts a lone miss":       {false, miss("a", s), fails(busy, 5*s), "", 5 * s, nil},
+		"any fails when all do":        {false, fails(busy, s), fails(busy, 2*s), "", 2 * s, busy},
+		"a refused key stops any":      {false, fails(refused, s), found("b", 5*s), "", s, refused},
+		"a refused key stops the race": {true, fails(refused, s), found("b", 5*s), "", s, refused},
 	} {
-		verdict, took, err := ask(t, c.pick([]lookup.Directory{c.a, c.b}))
+		verdict, took, err := ask(t, lookup.Several([]importer.Directory{c.a, c.b}, []string{c.a.name, c.b.name}, c.race))
 		if verdict.Place != c.winner || took != c.took || !errors.Is(err, c.err) {
 			t.Errorf("%s: got %q and %v after %v", name, verdict.Place, err, took)
 		}

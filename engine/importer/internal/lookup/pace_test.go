@@ -17,8 +17,6 @@ import (
 // A script is a directory that is one function.
 type script func(context.Context, importer.Address) (importer.Verdict, error)
 
-func (script) Name() string { return "server" }
-
 func (s script) Check(ctx context.Context, q importer.Address) (importer.Verdict, error) {
 	return s(ctx, q)
 }
@@ -109,7 +107,8 @@ func TestAMissIsTriedAgainWithoutTheSuite(t *testing.T) {
 	} {
 		var asked []string
 		d := lookup.WithoutUnit(script(func(_ context.Context, q importer.Address) (importer.Verdict, error) {
-			if asked = append(asked, q.Text); q.Text == address {
+			asked = append(asked, q.Text)
+			if q.Text == address {
 				return importer.Verdict{Status: importer.NotFound}, nil
 			}
 			return importer.Verdict{Status: importer.Found}, nil

@@ -13,23 +13,18 @@ import (
 )
 
 type several struct {
-	directories []Directory
+	directories []importer.Directory
 	keys        []string // the tasks' names
 	replicas    bool
 }
 
-// Race asks replicas at once, and takes what the first to finish says.
-func Race(replicas []Directory) importer.Directory { return newSeveral(replicas, true) }
-
-// Any asks providers at once, and takes the first match. A miss stands only
-// once all have missed, and a failure only if all have failed. If some missed
-// and the rest failed, the verdict is unchecked, so that a later run asks again.
-func Any(providers []Directory) importer.Directory { return newSeveral(providers, false) }
-
-func newSeveral(directories []Directory, replicas bool) *several {
+// Several asks directories at once. Of replicas, it takes what the first to finish says.
+// Otherwise it takes the first match: a miss stands only once all have missed, and a
+// failure only if all have failed. If some missed and the rest failed, the verdict is
+// unchecked, so that a later run asks again.
+func Several(directories []importer.Directory, names []string, replicas bool) importer.Directory {
 	s := &several{directories: directories, replicas: replicas}
-	for i, d := range directories {
-		key := d.Name()
+	for i, key := range names {
 		if slices.Contains(s.keys, key) { // two paths on one host
 			key += fmt.Sprintf(" (%d)", i+1)
 		}

@@ -134,7 +134,7 @@ func TakeLock(path string) (*Lock, error) {
 		return nil, err
 	}
 	if _, err := db.Exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"); err != nil {
-		return nil, errors.Join(plain(err, ErrInUse), db.Close())
+		return nil, errors.Join(plain(err), db.Close())
 	}
 	return &Lock{path, db}, nil
 }

@@ -31,7 +31,7 @@ var schema string
 
 // Errors from Open and from writes wrap one of these where it is the cause.
 var (
-	ErrInUse      = errors.New("another import is using it")
+	ErrInUse      = errors.New("another import or program is using it")
 	ErrForeign    = errors.New("it is not a canopy database")
 	ErrNewer      = errors.New("a newer canopy wrote it")
 	ErrDamaged    = errors.New("it is damaged")
@@ -141,15 +141,15 @@ func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the database %s: %w", s.path, plain(err, errors.New("another program holds a write lock on it")))
+	return fmt.Errorf("the database %s: %w", s.path, plain(err))
 }
 
-// plain puts SQLite's common errors in plain words. busy stands for a lock that someone else holds.
-func plain(err, busy error) error {
+// plain puts SQLite's common errors in plain words.
+func plain(err error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch e.Code() & 0xff {
 		case codes.SQLITE_BUSY:
-			return busy
+			return ErrInUse
 		case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
 			return ErrDamaged
 		case codes.SQLITE_FULL:

@@ -46,15 +46,7 @@ func pickColumns(header []string, sample []record, options Options) ([]field, er
 	for _, lines := range inUse(alternatives(leads, sample), sample) {
 		choices = append(choices, all.complete(lines))
 	}
-	for _, f := range slices.Concat(choices...) {
-		if _, err := columnNamed(header, header[f.index]); err != nil && (f.part == street || f.part == town) {
-			return nil, err
-		}
-	}
-	if len(choices) > 1 {
-		return nil, unclear(header, choices)
-	}
-	return choices[0], nil
+	return choose(header, choices)
 }
 
 // fieldAt reads a column's name, and its values if the name has two meanings.
@@ -77,13 +69,10 @@ func inUse(addresses []columns, sample []record) []columns {
 	return used
 }
 
-func valuesOf(sample []record, column int) []string {
-	var values []string
+func valuesOf(sample []record, column int) (values []string) {
 	for _, rec := range sample {
-		if column < len(rec.cells) {
-			if value := tidy(rec.cells[column]); !isPlaceholder(value) {
-				values = append(values, value)
-			}
+		if value := tidy(rec.cell(column)); !isPlaceholder(value) {
+			values = append(values, value)
 		}
 	}
 	return values
@@ -122,19 +111,18 @@ func (c columns) leads() columns {
 		if plain := found.where(func(f field) bool { return f.owner == "" || f.owner == postal }); len(plain) > 0 {
 			found = plain
 		}
-		if len(found) > 0 && want.part != street {
-			// "Road" or "Line 1" is a street once a town stands beside it.
-			if roads := c.where(func(f field) bool {
-				between := c.where(func(g field) bool { return f.index < g.index && g.index < found[0].index })
-				justBefore := f.index < found[0].index && found[0].index-f.index <= max(2, len(between)+1)
-				return f.part == street && f.vague && f.owner == found[0].owner && (f.line > 0 || f.backup || justBefore)
-			}); len(roads) > 0 {
-				return roads
-			}
+		if len(found) == 0 {
+			continue
 		}
-		if len(found) > 0 {
-			return found
+		roads := c.where(func(f field) bool { // "Road" or "Line 1" is a street once a town stands beside it
+			between := c.where(func(g field) bool { return f.index < g.index && g.index < found[0].index })
+			justBefore := f.index < found[0].index && found[0].index-f.index <= max(2, len(between)+1)
+			return f.part == street && f.vague && f.owner == found[0].owner && (f.line > 0 || f.backup || justBefore)
+		})
+		if want.part != street && len(roads) > 0 {
+			return roads
 		}
+		return found
 	}
 	return nil
 }
@@ -164,10 +152,7 @@ func alternatives(leads columns, sample []record) []columns {
 // it, or is itself "Address 1" and the lines after it.
 func repeats(f, address field, sample []record) bool {
 	return address.generic && !f.generic && address.owner == f.owner && mostly(sample, func(rec record) bool {
-		if max(address.index, f.index) >= len(rec.cells) {
-			return false
-		}
-		ours, theirs := rec.cells[f.index], rec.cells[address.index]
+		ours, theirs := rec.cell(f.index), rec.cell(address.index)
 		if f.line == 0 && address.line == 1 {
 			return ours == theirs || theirs != "" && strings.HasPrefix(ours, theirs)
 		}
@@ -187,13 +172,10 @@ func (c columns) complete(lines columns) []field {
 		if len(found) == 0 {
 			continue
 		}
-		rank := func(f field) int {
-			if f.owner == lead.owner {
-				return int(f.certainty + certain)
-			}
-			return int(f.certainty)
+		if own := found.where(func(f field) bool { return f.owner == lead.owner }); len(own) > 0 {
+			found = own
 		}
-		best := slices.MaxFunc(found, func(a, b field) int { return rank(a) - rank(b) })
+		best := slices.MaxFunc(found, func(a, b field) int { return int(a.certainty - b.certainty) })
 		switch {
 		case p != house:
 			chosen = append(chosen, best)
@@ -210,10 +192,11 @@ func (c columns) complete(lines columns) []field {
 func (c columns) goesWith(f, lead field) bool {
 	// A doubtful name counts only among the address's other columns.
 	adjoins := slices.ContainsFunc(c, func(g field) bool { return f.isNextTo(g) && (g.certainty > possible || g == lead) })
+	hasOwnStreet := slices.ContainsFunc(c, func(g field) bool { return g.part == street && g.owner == f.owner })
 	switch {
 	case f.part == lead.part || f.part < street && lead.part != street:
 		return false
-	case f.owner != lead.owner && f.owner != "" && (lead.owner != "" || c.hasStreetOf(f.owner) || f.certainty < certain && !adjoins):
+	case f.owner != lead.owner && f.owner != "" && (lead.owner != "" || hasOwnStreet || f.certainty < certain && !adjoins):
 		return false
 	case f.part == house && f.vague:
 		return !lead.generic && f.isNextTo(lead) && f.index > 0
@@ -222,7 +205,3 @@ func (c columns) goesWith(f, lead field) bool {
 }
 
 func (f field) isNextTo(g field) bool { return g.index == f.index-1 || g.index == f.index+1 }
-
-func (c columns) hasStreetOf(owner string) bool {
-	return slices.ContainsFunc(c, func(f field) bool { return f.part == street && f.owner == owner })
-}

@@ -67,6 +67,7 @@ func TestFindsAddressColumns(t *testing.T) {
 		"Postal Address,Town,Postal Code":                                                    "Postal Address|Town|Postal Code",
 		"Address,PostalCity":                                                                 "Address|PostalCity",
 		"who,city,country":                                                                   "city|country",
+		"address,address\n,Ulm":                                                              "address",
 		"who,Location":                                                                       "Location",
 		"city,Location,who":                                                                  "city",
 		"address,street\na@b.org,Mill Lane":                                                  "street",

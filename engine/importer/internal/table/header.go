@@ -70,13 +70,10 @@ func (h heading) beats(other heading) bool {
 func allTitles(lines []record, header record, options Options) bool {
 	names := filled(header.cells)
 	setApart := header.line > lines[len(lines)-1].line+1 // by a blank line
-	isAddress := func(cell string) bool {
-		return options.HasTown != nil && options.HasTown(cell) || numbered.MatchString(cell) && strings.Contains(cell, ", ")
-	}
 	return len(lines) == count(lines, func(line record) bool {
 		var address []string // the text in the header's address columns, or in cells with another delimiter
 		for i, cell := range line.cells {
-			if !isBlank(cell) && (i < len(header.cells) && meaningOf(header.cells[i]).part != noPart || strings.ContainsAny(cell, ";\t|")) {
+			if !isBlank(cell) && (meaningOf(header.cell(i)).part != noPart || strings.ContainsAny(cell, ";\t|")) {
 				address = append(address, cell)
 			}
 		}
@@ -85,7 +82,7 @@ func allTitles(lines []record, header record, options Options) bool {
 			return names > 1 && !strings.ContainsAny(line.raw, delimiters)
 		case labelsValue(cells, 0) && names > 1:
 			return true
-		case slices.ContainsFunc(address, isAddress):
+		case slices.ContainsFunc(address, options.isAddress):
 			return false
 		case names == 1: // any text is a row here
 			return setApart && len(cells) == 1 && meaningOf(header.cells[0]).generic
@@ -134,24 +131,23 @@ func mergedHeader(records []record) []string {
 	if len(records) < 2 || records[1].line != records[0].line+1 || firstValue(records[1:]) != "" {
 		return nil
 	}
-	width := max(len(records[0].cells), len(records[1].cells))
-	groups, parts, uses := make([]string, width), make([]string, width), map[string]int{}
-	copy(groups, records[0].cells)
-	copy(parts, records[1].cells)
-	for _, part := range parts {
-		uses[part]++
+	parts, uses := make([]string, max(len(records[0].cells), len(records[1].cells))), map[string]int{}
+	for i := range parts {
+		parts[i] = records[1].cell(i)
+		uses[parts[i]]++
 	}
 	names, group, named, merged := slices.Clone(parts), "", 0, false
 	for i, part := range parts {
-		if !isBlank(groups[i]) && groups[i] != group {
-			group, named = groups[i], 0
+		above := records[0].cell(i)
+		if !isBlank(above) && above != group {
+			group, named = above, 0
 		}
-		if m := meaningOf(part); group != "" && part != groups[i] && m.part != noPart && m.owner == "" {
+		if m := meaningOf(part); group != "" && part != above && m.part != noPart && m.owner == "" {
 			named++
 			merged = merged || named == 2
 		}
 		if isBlank(part) {
-			names[i] = groups[i]
+			names[i] = above
 		} else if uses[part] > 1 { // "Billing City", "Shipping City"
 			names[i] = strings.TrimSpace(group + " " + part)
 		}

@@ -142,7 +142,8 @@ func TestAnyTableFromEncodingCSVComesBackWhole(t *testing.T) {
 		records := randomTable(chance)
 		var in strings.Builder
 		w := csv.NewWriter(&in)
-		if w.UseCRLF = chance.IntN(2) == 0; len(records[0]) > 1 {
+		w.UseCRLF = chance.IntN(2) == 0
+		if len(records[0]) > 1 {
 			w.Comma = rune(",;\t|"[chance.IntN(4)])
 		}
 		if err := w.WriteAll(records); err != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -175,13 +174,11 @@ func wordsOf(name string) []string {
 	return words
 }
 
+// accent leaves out the marks on kana, which are spelling.
+var accent = regexp.MustCompile(`[^\P{Mn}\x{3000}-\x{10FFFF}]`)
+
 func stripAccents(text string) string {
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) && r < '\u3000' { // the marks on kana are spelling
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(text)))
+	return norm.NFC.String(accent.ReplaceAllString(norm.NFKD.String(text), ""))
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -16,6 +16,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"canopy/engine/importer"
 )
@@ -42,6 +43,10 @@ type Options struct {
 }
 
 func (o Options) isTown(text string) bool { return o.IsTown != nil && o.IsTown(text) }
+
+func (o Options) isAddress(text string) bool {
+	return o.HasTown != nil && o.HasTown(text) || numbered.MatchString(text) && strings.Contains(text, ", ")
+}
 
 // Layout is the form of a file.
 type Layout struct {

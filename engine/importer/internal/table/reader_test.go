@@ -81,10 +81,10 @@ func describe(rows []table.Row) []string {
 	var out []string
 	for _, row := range rows {
 		text := row.Address.Text
-		switch {
-		case row.Verdict.Status == "malformed":
+		switch row.Verdict.Status {
+		case "malformed":
 			text = fmt.Sprintf("malformed@%d %s", row.Line, row.Raw)
-		case row.Verdict.Status == "empty":
+		case "empty":
 			text = "empty"
 		}
 		if row.Warning != "" && row.Verdict.Status != "malformed" {

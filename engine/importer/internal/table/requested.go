@@ -62,14 +62,18 @@ func columnNamed(header []string, name string) (int, error) {
 	return 0, fmt.Errorf("no address column named %q; give --column one of %s", printable(name), listColumns(header))
 }
 
-// unclear spells out the flags for each choice. A column whose name would not select it goes by number.
-func unclear(header []string, choices [][]field) error {
+// choose returns the only choice, or an error that spells out the flags for each.
+// A column whose name would not select it goes by number.
+func choose(header []string, choices [][]field) ([]field, error) {
 	var commands []string
 	for _, fields := range choices[:min(len(choices), mostListed)] {
 		var flags []string
 		for _, f := range fields {
 			name := printable(header[f.index])
 			flag := fmt.Sprintf("--column %q", name)
+			if _, err := columnNamed(header, header[f.index]); err != nil && (f.part == town || f.part == street && len(choices) > 1) {
+				return nil, err
+			}
 			if _, err := columnNamed(header, name); err != nil || strings.ContainsAny(name, "$`!") {
 				flag = fmt.Sprint("--column ", f.index+1)
 			}
@@ -77,7 +81,10 @@ func unclear(header []string, choices [][]field) error {
 		}
 		commands = append(commands, strings.Join(flags, " "))
 	}
-	return fmt.Errorf("the address column is unclear; choose %s", strings.Join(commands, ", or "))
+	if len(choices) == 1 {
+		return choices[0], nil
+	}
+	return nil, fmt.Errorf("the address column is unclear; choose %s", strings.Join(commands, ", or "))
 }
 
 func listColumns(header []string) string {

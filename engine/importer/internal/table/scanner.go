@@ -22,6 +22,14 @@ type record struct {
 	multiline bool
 }
 
+// cell returns "" past the record's end.
+func (r record) cell(i int) string {
+	if i >= len(r.cells) {
+		return ""
+	}
+	return r.cells[i]
+}
+
 // scanner splits text into records. encoding/csv cannot serve: it knows no CR
 // line ends or size limit, and cannot go back to the line after an unclosed quote.
 type scanner struct {

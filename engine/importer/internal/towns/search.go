@@ -188,15 +188,15 @@ func (s *search) weigh(h hit, r reading, end int, confirmed bool, score rank) (h
 		score.unconfirmed = 0
 	}
 	h.stateUnchecked = r.unplacedState != ""
-	narrowed := confirmed || r.region != nil || r.county != nil
 	switch {
 	case !stated && s.usual != nil && s.usual != c:
 		h.doubt = doubtAbroad
 	case h.stateUnchecked && (!stated || s.isOtherState(r.unplacedState, h.town)):
 		h.doubt = doubtState
-	case !narrowed && r.skipped() && s.isOtherQualifier(r, h.town):
+	case confirmed || r.region != nil || r.county != nil: // the address has told it from its namesakes
+	case r.skipped() && s.isOtherQualifier(r, h.town):
 		h.doubt = doubtQualifier
-	case !narrowed && s.mayBeProvince(score.start, end, h.town):
+	case s.mayBeProvince(score.start, end, h.town):
 		h.doubt = doubtStateName
 	}
 	return h, score

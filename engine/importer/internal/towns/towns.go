@@ -34,6 +34,8 @@ const (
 // A Directory checks addresses against the embedded table, which all share and
 // the first use loads.
 type Directory struct {
+	Country string // the two-letter ISO code of the country given to New, or ""
+
 	bound *country // the user's, for addresses that name none
 	usual *country // where nearly all of the file lies, if there is such a country
 }
@@ -47,18 +49,15 @@ func New(country string) (*Directory, error) {
 	x := loadIndex()
 	for m := range x.named(&phrase{}, norm.NFKC.String(country)) {
 		if m.kind == isCountry {
-			return &Directory{bound: x.countries[m.id]}, nil
+			return &Directory{Country: x.countries[m.id].code, bound: x.countries[m.id]}, nil
 		}
 	}
 	return nil, fmt.Errorf("unknown country %q: give an ISO code such as US, DE or KR, or the country's name", country)
 }
 
-// Name is the label for the screen.
-func (d *Directory) Name() string { return "town directory" }
-
 // ID covers the rules, the tables and the default country.
 func (d *Directory) ID() string {
-	return strings.TrimSuffix(fmt.Sprintf("towns/%d/%s", version, d.Country()), "/")
+	return strings.TrimSuffix(fmt.Sprintf("towns/%d/%s", version, d.Country), "/")
 }
 
 var searches = sync.Pool{New: func() any { return &search{index: loadIndex()} }}
@@ -87,14 +86,6 @@ func (d *Directory) Survey(sample []importer.Address) {
 			d.usual = c
 		}
 	}
-}
-
-// Country returns the two-letter ISO code of the country given to New, or "".
-func (d *Directory) Country() string {
-	if d.bound == nil {
-		return ""
-	}
-	return d.bound.code
 }
 
 // NamesOtherCountry reports whether q has a country other than the one given to

@@ -260,6 +260,7 @@ func TestFoundMeansThatEverythingAgrees(t *testing.T) {
 		{"", importer.Address{Town: "Assis Brasil", State: "AC"}, notFound},
 		{"", importer.Address{Street: "Hwy 6 Austin", Town: "Zzyton", State: "TX"}, notFound},
 		{"DE", importer.Address{Street: "Am Bahnhof Essen", Town: "Zzydorf"}, notFound},
+		{"", importer.Address{Text: "Markt 1, 20095 Heidelberg"}, ambiguous},
 		{"", importer.Address{Text: "Baton Rouge, LA"}, "Baton Rouge"},
 	} {
 		expect(t, c.country, c.q, c.want)
@@ -303,6 +304,18 @@ func TestTheNoteNamesAStateThatWasNotChecked(t *testing.T) {
 	v, _ := (&Directory{}).Check(t.Context(), importer.Address{Town: "Toulouse", State: "Zzyshire", Country: "FR"})
 	if v.Note != noteFound+noteNoState {
 		t.Errorf("got %+v", v)
+	}
+}
+
+func TestARowCanNameAnotherCountry(t *testing.T) {
+	d, _ := New("US")
+	for q, want := range map[importer.Address]bool{
+		{Country: "France"}: true, {Country: "USA"}: false, {Country: "Zzy"}: false,
+		{Text: "Lyon, France"}: true, {Text: "Atlanta, Georgia"}: false, {Text: "12"}: false,
+	} {
+		if d.NamesOtherCountry(q) != want {
+			t.Errorf("%+v: want %t", q, want)
+		}
 	}
 }
 

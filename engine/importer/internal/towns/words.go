@@ -63,7 +63,7 @@ func (p *phrase) read(text string) {
 		case '0' <= r && r <= '9':
 			p.letters = append(p.letters, byte(r))
 			w.class |= number
-		case r == '\'', r == '.' && joinsInitials(text, i), r >= utf8.RuneSelf && (strings.ContainsRune("’‘´", r) || unicode.In(r, silent...)):
+		case r == '\'', r == '.' && joinsInitials(text, i), r >= utf8.RuneSelf && isSilent(r):
 		case r >= utf8.RuneSelf && unicode.IsLetter(r):
 			p.letters = appendFolded(p.letters, r, text[i:])
 		default:
@@ -176,8 +176,9 @@ func joinsInitials(text string, i int) bool {
 	return letter(i-1) && !letter(i-2) && letter(i+1) && !letter(i+2)
 }
 
-// silent letters are left out of a word, as apostrophes are.
-var silent = []*unicode.RangeTable{unicode.Mn, unicode.Lm, unicode.Cf}
+func isSilent(r rune) bool {
+	return strings.ContainsRune("’‘´", r) || unicode.In(r, unicode.Mn, unicode.Lm, unicode.Cf)
+}
 
 // appendFolded appends r, the first rune of text, without its case and accents.
 func appendFolded(letters []byte, r rune, text string) []byte {

@@ -120,7 +120,7 @@ func (d *Directory) fault(kind importer.FaultKind, reason string) *importer.Faul
 	if runes := []rune(reason); len(runes) > maxReason {
 		reason = string(runes[:maxReason]) + "..."
 	}
-	return &importer.Fault{Kind: kind, Directory: d.name, Reason: reason}
+	return &importer.Fault{Kind: kind, Directory: d.Name, Reason: reason}
 }
 
 // message returns what a server said in an error reply, or "" for HTML and broken JSON.

@@ -36,7 +36,7 @@ func TestEchoedKeysAreHidden(t *testing.T) {
 	} {
 		d := serve(t, keyedSpec, handler)
 		v, err := d.Check(t.Context(), address)
-		shown := fmt.Sprintf("%s %s %+v %v", d.Name(), d.ID, v, err)
+		shown := fmt.Sprintf("%s %s %+v %v", d.Name, d.ID, v, err)
 		if strings.Contains(shown, "SECRET") || strings.Contains(shown, "YW5u") || !strings.Contains(shown, "***") {
 			t.Errorf("%s: %s", name, shown)
 		}

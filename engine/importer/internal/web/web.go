@@ -44,11 +44,11 @@ type Country struct {
 
 // A Directory is one server.
 type Directory struct {
+	Name   string // the protocol and the host
 	ID     string // of its answers: covers the protocol, the server, and the URL's parameters other than keys
 	Public string // the public host that it is, or ""
 
 	protocol protocol
-	name     string
 	prefix   string // the request URL, without the country and the address
 	country  Country
 	within   string // the country's parameter, or ""
@@ -96,7 +96,7 @@ func New(spec string, country Country) (*Directory, error) {
 	hash := sha256.Sum256([]byte(settings + within + strings.Trim(endpoint.Path, "/")))
 	return &Directory{
 		protocol: proto,
-		name:     proto.name + " at " + base.Host,
+		Name:     proto.name + " at " + base.Host,
 		ID:       fmt.Sprintf("%s=%s://%s#%x", proto.name, base.Scheme, strings.ToLower(base.Host), hash[:6]),
 		Public:   publicHosts[host],
 		country:  country,
@@ -135,9 +135,6 @@ func parseSpec(spec string) (protocol, *url.URL, error) {
 	}
 	return proto, base, nil
 }
-
-// Name is the protocol and the host.
-func (d *Directory) Name() string { return d.name }
 
 // Close closes the idle connections.
 func (d *Directory) Close() { d.client.CloseIdleConnections() }
