@@ -18,7 +18,7 @@ func writesPostcodeLast(c *country) bool {
 // as "Aracatu - BA" would spell Araçatuba, or end a street's name on the second try.
 func (s *search) isPartOfOtherName(start, end int, r reading) bool {
 	return end-start > 1 && s.words[end-1].gap >= bracket && len(s.text(end-1)) == 2 ||
-		s.secondTry && r.widest == isCountry && (start == 0 || s.words[start].gap < dash && !s.afterPostcode(start))
+		s.secondTry && r.widest == isCountry && (start == 0 || s.words[start].gap < dash && !s.afterPostcode(start) && !s.words[start-1].is(street))
 }
 
 // isOtherState reports whether a state that the address could not be read under

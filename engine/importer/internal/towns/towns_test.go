@@ -259,6 +259,7 @@ func TestFoundMeansThatEverythingAgrees(t *testing.T) {
 		{"US", importer.Address{Town: "San Juan", State: "PR"}, ambiguous},
 		{"", importer.Address{Town: "Assis Brasil", State: "AC"}, notFound},
 		{"", importer.Address{Street: "Hwy 6 Austin", Town: "Zzyton", State: "TX"}, notFound},
+		{"GB", importer.Address{Street: "3 Quay Road Leeds", Town: "Zzyley"}, "Leeds"},
 		{"DE", importer.Address{Street: "Am Bahnhof Essen", Town: "Zzydorf"}, notFound},
 		{"", importer.Address{Text: "Markt 1, 20095 Heidelberg"}, ambiguous},
 		{"", importer.Address{Text: "Baton Rouge, LA"}, "Baton Rouge"},
