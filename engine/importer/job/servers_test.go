@@ -155,6 +155,11 @@ func TestSeveralServers(t *testing.T) {
 		shown := slices.ContainsFunc(tree.Snapshot(engine.Query{}).Nodes, func(n engine.Node) bool {
 			return n.Group != nil && n.Group.Mode == c.pick
 		})
+		for _, failure := range tree.Snapshot(engine.Query{}).Failures {
+			if text := fmt.Sprint(failure); !strings.Contains(text, "503") {
+				t.Errorf("a miss or a cancel is no failure: %s", text)
+			}
+		}
 		if !s.OK() || s.Counts["found"] != 40 || !shown {
 			t.Errorf("%s, with a group in the tree: %t\n%s", c.pick, shown, said(s))
 		}

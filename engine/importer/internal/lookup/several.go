@@ -33,15 +33,14 @@ func Several(directories []importer.Directory, names []string, replicas bool) im
 	return s
 }
 
-// errNoMatch keeps a provider's miss from deciding a row while another may match.
-var errNoMatch = errors.New("no match")
-
-// An outcome decides a row. A fatal fault is one, and not a task's failure, so
+// An outcome is a task's result. A fatal fault is one, and not a task's failure, so
 // that a refused key cannot go unnoticed while another directory answers.
 type outcome struct {
 	verdict importer.Verdict
 	fatal   error
 }
+
+func (o outcome) decides() bool { return o.fatal != nil || o.verdict.Status == importer.Found }
 
 // Check opens a task group for the address.
 func (s *several) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
@@ -49,21 +48,17 @@ func (s *several) Check(ctx context.Context, address importer.Address) (importer
 	defer group.Dispose(ctx)
 	group.SuppressErrors() // a loser's failure is not the row's
 
-	var misses atomic.Int32
-	var miss atomic.Pointer[importer.Verdict]
+	others := &poll{}
+	others.left.Store(int32(len(s.directories)))
+	others.closed, others.close = engine.NewFuture[struct{}](ctx, "the other directories")
 	for i, d := range s.directories {
 		err := group.SpawnKey(ctx, s.keys[i], func(ctx context.Context) (o outcome, err error) {
-			err = engine.Work(ctx, "checks %s", func(ctx context.Context) (err error) {
-				o.verdict, err = d.Check(ctx, address)
-				return err
-			}, address.Text)
-			if fault, ok := errors.AsType[*importer.Fault](err); ok && fault.Kind == importer.Fatal {
-				return outcome{fatal: fault}, nil
-			}
-			if !s.replicas && err == nil && o.verdict.Status != importer.Found {
-				miss.Store(new(o.verdict))
-				misses.Add(1)
-				err = errNoMatch
+			func() {
+				defer func() { others.count(s.keys[i], o, err) }() // also after a panic
+				o, err = ask(ctx, d, address)
+			}()
+			if !s.replicas && err == nil && !o.decides() {
+				o.verdict, err = others.confirm(ctx, o.verdict)
 			}
 			return o, err
 		})
@@ -76,12 +71,44 @@ func (s *several) Check(ctx context.Context, address importer.Address) (importer
 		first = group.Race
 	}
 	winner, err := first().Await(ctx)
-	fault, failed := errors.AsType[*importer.Fault](err)
-	switch {
-	case int(misses.Load()) == len(s.directories):
-		return *miss.Load(), nil
-	case miss.Load() != nil && failed:
-		return importer.Verdict{Status: importer.Unchecked, Note: "no match so far, and a directory failed: " + fault.Error()}, nil
-	}
 	return winner.verdict, cmp.Or(err, winner.fatal)
+}
+
+func ask(ctx context.Context, d importer.Directory, address importer.Address) (o outcome, err error) {
+	err = engine.Work(ctx, "checks %s", func(ctx context.Context) (err error) {
+		o.verdict, err = d.Check(ctx, address)
+		return err
+	}, address.Text)
+	if fault, ok := errors.AsType[*importer.Fault](err); ok && fault.Kind == importer.Fatal {
+		return outcome{fatal: fault}, nil
+	}
+	return o, err
+}
+
+// A poll collects the providers that have no match for one address.
+type poll struct {
+	left    atomic.Int32
+	failure atomic.Pointer[string] // why one of them gave no answer
+	closed  *engine.Future[struct{}]
+	close   func(struct{}, error) bool
+}
+
+func (p *poll) count(name string, o outcome, err error) {
+	if fault, ok := errors.AsType[*importer.Fault](err); ok {
+		p.failure.Store(new(fault.Error()))
+	} else if o.verdict.Status == "" {
+		p.failure.Store(new(name + ": no answer"))
+	}
+	if !o.decides() && p.left.Add(-1) == 0 {
+		p.close(struct{}{}, nil)
+	}
+}
+
+// confirm holds a miss back until no provider can still match.
+func (p *poll) confirm(ctx context.Context, miss importer.Verdict) (importer.Verdict, error) {
+	_, err := p.closed.Await(ctx)
+	if failure := p.failure.Load(); failure != nil {
+		miss = importer.Verdict{Status: importer.Unchecked, Note: "no match so far, and a directory failed: " + *failure}
+	}
+	return miss, err
 }
