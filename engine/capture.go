@@ -75,7 +75,7 @@ func (c *capture) add(n *node) {
 }
 
 func (c *capture) describe(n *node) Node {
-	info := Node{ID: n.id, Depth: int(n.depth), Name: n.label(), Path: n.path(), Kind: n.kind, State: n.state}
+	info := Node{ID: n.id, Depth: int(n.depth), Name: n.label(), Path: n.path(), Kind: n.kind, State: n.state, Order: n.order}
 	if n.running {
 		n.ctx.loan.Store(nil) // a task that has been shown must be seen to end
 	}
@@ -144,6 +144,9 @@ func (r *optional) describe(info *Node) {
 	}
 	for _, u := range r.uses {
 		info.Uses = append(info.Uses, Use{Channel: u.pipe.node.id, Sends: u.side == &u.pipe.sending})
+	}
+	if r.usesOver {
+		info.Uses, info.Used = nil, info.Uses
 	}
 	if p := r.channel; p != nil {
 		info.Channel = &ChannelInfo{

@@ -30,6 +30,7 @@ type node struct {
 
 	ctx   *nodeContext  // of this attempt; nil once a result's node has closed
 	since time.Duration // when state last changed
+	order int           // its place among the tree's endings
 	body  runnable      // nil once it will not run again
 	cause *Cancellation // the first cancel to reach it
 
@@ -60,6 +61,7 @@ type optional struct {
 	restart      *restartState
 
 	refused    bool  // its scope did not take it
+	usesOver   bool  // uses is only a record, and no side counts the node as alive
 	stacksLeft uint8 // how many more waits note their stack for a viewer
 }
 
@@ -236,6 +238,10 @@ func (n *node) setState(state State) {
 	}
 	t := n.tree
 	n.state = state
+	if state.Ended() {
+		t.endings++
+		n.order = t.endings
+	}
 	// The live clock is read only when it must be. A wait keeps its own time, and
 	// the time of a success would cost a tenth of a tiny task.
 	n.since = 0

@@ -139,6 +139,9 @@ func (p *pipe) addUser(f *nodeContext, s *side) {
 	n := f.node
 	s.last = n
 	r := n.more()
+	if r.usesOver { // a plain goroutine has outlived the body
+		r.uses, r.usesOver = nil, false
+	}
 	for _, u := range r.uses {
 		if u.side == s {
 			return
@@ -156,7 +159,7 @@ func (n *node) stopUsingChannels() {
 	for _, u := range n.optional.uses {
 		u.side.alive--
 	}
-	n.optional.uses = nil
+	n.optional.usesOver = true
 }
 
 func (p *pipe) traceFill() {

@@ -24,6 +24,10 @@ type Query struct {
 	// case, and their ancestors. It has to look at the whole tree.
 	Filter string `json:",omitempty"`
 
+	// Steady samples siblings only when they are a crowd, and not because many
+	// have ended. A picture of the tree then keeps its shape.
+	Steady bool `json:",omitempty"`
+
 	// Recent, if set, is the most events and the most failures to give.
 	Recent int `json:",omitempty"`
 
@@ -100,7 +104,7 @@ func (n *node) chooseChildren(q Query, fits bool, kept *node) (children []*node)
 	case q.Budget == 0:
 		children = n.children(n.branch.listed)
 	case fits && !n.stale() || kept != nil || n.handsOver():
-		children = n.sample()
+		children = n.sample(q.Steady)
 	}
 	if kept != nil && !slices.Contains(children, kept) {
 		children = append(children, kept)
@@ -141,9 +145,9 @@ func (n *node) children(limit int) []*node {
 
 // sample returns all of n's children unless they are a crowd. Of a crowd it
 // gives a few of each stem: live ones, failed ones and other ended ones.
-func (n *node) sample() []*node {
+func (n *node) sample(steady bool) []*node {
 	b := n.branch
-	if b.listed <= crowd && b.dropped == 0 && int(b.endedCount) <= endedListed[n.kind] {
+	if b.listed <= crowd && b.dropped == 0 && (steady || int(b.endedCount) <= endedListed[n.kind]) {
 		return n.children(crowd)
 	}
 	type class struct {

@@ -36,6 +36,7 @@ type Node struct {
 	Kind   Kind
 	State  State
 	Since  time.Duration `json:",omitempty"` // when it began to restart or cancel, or ended; of a live success, only with history
+	Order  int           `json:",omitempty"` // once it has ended: greater than that of every node that ended before it
 
 	Wait    *Wait        `json:",omitempty"`
 	Cause   *Cause       `json:",omitempty"`
@@ -43,6 +44,7 @@ type Node struct {
 	Stack   []Location   `json:",omitempty"` // where it waits, innermost first; see Query.Lines
 	Start   *Location    `json:",omitempty"` // where its function begins, if Stack is not known
 	Uses    []Use        `json:",omitempty"`
+	Used    []Use        `json:",omitempty"` // what Uses held when its body returned
 
 	Restarts int `json:",omitempty"` // of the coroutine, or of all in the scope
 
@@ -198,7 +200,7 @@ type ChannelSide struct {
 	Gone    bool     `json:",omitempty"` // it had some, and all have ended
 }
 
-// A Use says that a live coroutine has sent on or received from a channel.
+// A Use says that a coroutine has sent on or received from a channel.
 type Use struct {
 	Channel uint64
 	Sends   bool `json:",omitempty"`

@@ -31,6 +31,7 @@ type Tree struct {
 	unstarted []*node
 
 	lastID   uint64
+	endings  int
 	timers   timers
 	history  history
 	counters []*Counter

@@ -94,7 +94,7 @@ func validNode(n *engine.Node) bool {
 		(n.Scope != nil) == (n.Kind == engine.KindScope || n.Kind == engine.KindGroup) &&
 		(n.Group != nil) == (n.Kind == engine.KindGroup) &&
 		(n.Channel != nil) == (n.Kind == engine.KindChannel) &&
-		counts(n.Restarts, n.Children, n.Unlisted, n.Dropped) && counts(n.Tally[:]...) &&
+		counts(n.Order, n.Restarts, n.Children, n.Unlisted, n.Dropped) && counts(n.Tally[:]...) &&
 		counts(n.Below.Alive, n.Below.Done, n.Below.Cancelled, n.Below.Failed)
 }
 

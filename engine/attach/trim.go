@@ -75,7 +75,7 @@ func trimNode(n *engine.Node) {
 	clipAll(maxName, &n.Name)
 	clipAll(maxText, &n.Path)
 	n.Cause = trimCause(n.Cause)
-	n.Stack, n.Uses = first(n.Stack, maxList), first(n.Uses, maxList)
+	n.Stack, n.Uses, n.Used = first(n.Stack, maxList), first(n.Uses, maxList), first(n.Used, maxList)
 	for i := range n.Stack {
 		clipAll(maxText, &n.Stack[i].File)
 	}

@@ -145,3 +145,8 @@ func failureChain(s *engine.Snapshot, top string, f *engine.FailureInfo) (chain 
 	}
 	return append(chain, Link{Kind: FailedFirst, Name: engine.BaseName(f.Path), Message: f.Message})
 }
+
+// AllFailed reports whether n is a group that was asked for any success, and whose every task failed.
+func AllFailed(n *engine.Node) bool {
+	return n.Group != nil && n.Group.Mode == "any" && n.Group.Spawned > 1 && n.Tally[engine.Failed] == n.Group.Spawned
+}

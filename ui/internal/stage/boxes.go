@@ -1,0 +1,202 @@
+package stage
+
+import (
+	"image"
+	"strconv"
+	"strings"
+
+	"canopy/engine"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/theme"
+)
+
+const placeStyle = theme.Bold | theme.Reverse
+
+// frame paints a rectangle blank, with a border.
+func (c *canvas) frame(r image.Rectangle, i ink, pen theme.Pen) {
+	left, top, right, bottom := r.Min.X, r.Min.Y, r.Max.X-1, r.Max.Y-1
+	c.fill(r, i, pen.Across)
+	c.fill(image.Rect(left, top+1, right+1, bottom), i, pen.Upright)
+	c.fill(r.Inset(1), i, " ")
+	c.put(left, top, i, pen.TopLeft)
+	c.put(right, top, i, pen.TopRight)
+	c.put(left, bottom, i, pen.BottomLeft)
+	c.put(right, bottom, i, pen.BottomRight)
+}
+
+// selected gives a look the selection's colour, unless it is filled.
+func (p *painting) selected(l look, row int) (look, theme.Pen) {
+	pen := theme.LightPen
+	if row == p.Cursor && !p.Lost {
+		pen = theme.HeavyPen
+		if l.border&theme.Reverse == 0 {
+			l.border, l.name = theme.Accent|theme.Bold, theme.Accent|theme.Bold|theme.Reverse
+		}
+	}
+	if l.cause {
+		pen = theme.DoublePen
+	}
+	return l, pen
+}
+
+func (p *painting) drawBox(it *item) {
+	row := it.rows[0]
+	l, pen := p.selected(lookOf(p.rows[row]), row)
+	i, inner := inkOf(l.border, row), it.rect.Inset(1)
+	p.frame(it.rect, i, pen)
+
+	y := inner.Min.Y
+	if it.form == titled {
+		y--
+	}
+	mark, name := p.mark(row), p.label(it, row)
+	p.centre(inner, y, i.in(l.name), fitting(inner.Dx(), " "+strings.TrimLeft(mark+" ", " ")+name+" ", mark+name))
+	p.centre(inner, y+1, i.in(l.state), fitting(inner.Dx(), l.words...))
+	if it.form == tall {
+		style := theme.Quiet
+		if l.state&theme.Reverse != 0 {
+			style = l.state &^ theme.Bold
+		}
+		p.centre(inner, y+2, i.in(style), p.Detail(p.rows[row]))
+	}
+	if place := p.places[row]; place > 0 {
+		room := inner
+		if len(it.children) > 0 {
+			room.Max.X = it.stem()
+		}
+		ordinal := messages.Ordinal(place)
+		p.centre(room, inner.Max.Y, i.in(placeStyle), fitting(room.Dx(), " "+ordinal+" ", ordinal, strconv.Itoa(place), ""))
+	}
+}
+
+// drawChip paints a box of one line: the cursor, the state's glyph, then what there is room for.
+func (p *painting) drawChip(it *item) {
+	row, r := it.rows[0], it.rect
+	l, _ := p.selected(lookOf(p.rows[row]), row)
+	i, x, y := inkOf(l.state, row), r.Min.X+2, r.Min.Y
+	p.drawGlyph(r, row, l)
+	if it.form == chip {
+		name := p.label(it, row)
+		x = p.write(x+1, y, min(r.Max.X-x-3, p.scale.name), i.in(l.name), name)
+		if p.wordsFor(it, p.rows[row]) > 0 {
+			for n, words := range l.words {
+				l.words[n] = strings.TrimPrefix(strings.TrimPrefix(words, l.glyph), " ")
+			}
+			x = p.write(x+1, y, r.Max.X-x-3, i, fitting(r.Max.X-x-3, l.words...))
+		}
+	}
+	if place := strconv.Itoa(p.places[row]); p.places[row] > 0 && len(place) <= r.Max.X-x {
+		p.write(min(x+1, r.Max.X-len(place)), y, len(place), i.in(placeStyle), place)
+	}
+}
+
+// drawGlyph claims a line for a row, and paints its mark and its state's glyph at the start.
+func (p *painting) drawGlyph(r image.Rectangle, row int, l look) {
+	i := inkOf(l.state, row)
+	p.fill(r, i, " ")
+	if mark := p.mark(row); mark != "" && l.state&theme.Reverse != 0 {
+		p.put(r.Min.X, r.Min.Y, i, mark)
+	} else if mark != "" {
+		p.put(r.Min.X, r.Min.Y, i.in(theme.Accent|theme.Bold), mark)
+	}
+	p.put(r.Min.X+1, r.Min.Y, i, l.glyph)
+}
+
+func (p *painting) drawGrid(it *item) {
+	p.frame(it.rect, ink{style: theme.Border}, theme.LightPen)
+	inner := it.rect.Inset(1)
+	title := p.teamTitle(it, len(it.rows))
+	p.centre(inner, it.rect.Min.Y, ink{style: theme.Bold}, fitting(inner.Dx(), " "+title+" ", messages.Say("×%d", len(it.rows))))
+	for at, row := range it.rows {
+		l, _ := p.selected(lookOf(p.rows[row]), row)
+		r := it.part(at)
+		p.drawGlyph(r, row, l)
+		if it.form > glyph {
+			p.write(r.Min.X+2, r.Min.Y, it.cell-2, inkOf(l.name&^theme.Bold, row), p.label(it, row))
+		}
+	}
+}
+
+// teamTitle names an item of many rows by their stem, if they share one.
+func (p *painting) teamTitle(it *item, count int) string {
+	stem, _ := splitName(p.rows[it.rows[0]].Node.Name)
+	for _, row := range it.rows {
+		if other, _ := splitName(p.rows[row].Node.Name); p.rows[it.rows[0]].More || other != stem && !p.rows[row].More {
+			return messages.Say("%d more", count)
+		}
+	}
+	return messages.Say("%s ×%d", stem, count)
+}
+
+// tally counts what a counted box stands for, in all and by state.
+func (p *painting) tally(it *item) (count int, states engine.Tally) {
+	for _, i := range it.rows {
+		row := p.rows[i]
+		if !row.More {
+			count++
+			states[row.Shown().State]++
+			continue
+		}
+		count += row.Node.Unlisted + row.Node.Dropped
+		for state, hidden := range row.Hidden {
+			states[state] += hidden
+		}
+	}
+	return count, states
+}
+
+// drawCounted paints a box of counts. It stands for the selected row if it holds
+// that, and otherwise for its last.
+func (p *painting) drawCounted(it *item) {
+	row := it.rows[len(it.rows)-1]
+	if p.itemOf[p.Cursor] == it {
+		row = p.Cursor
+	}
+	count, states := p.tally(it)
+	l, pen := p.selected(look{border: theme.Border, name: theme.Bold}, row)
+	i, inner, title := inkOf(l.border, row), it.rect.Inset(1), p.teamTitle(it, count)
+	member := row == p.Cursor && !p.rows[row].More
+	if member {
+		title = p.rows[row].Node.Name + " " + lookOf(p.rows[row]).glyph
+	}
+	if it.form <= chip {
+		p.fill(it.rect, i, " ")
+		if !member {
+			title = messages.Say("×%d", count)
+		}
+		x := p.write(it.rect.Min.X, it.rect.Min.Y, it.rect.Dx(), i.in(l.name), p.mark(row)+title)
+		p.drawTally(image.Rect(x+1, it.rect.Min.Y, max(x+1, it.rect.Max.X), it.rect.Max.Y), i, states)
+		return
+	}
+	p.frame(it.rect, i, pen)
+	p.centre(inner, it.rect.Min.Y, i.in(l.name), " "+p.mark(row)+title+" ")
+	inner.Min.X++
+	p.drawTally(inner, i, states)
+}
+
+// drawTally gives each state a line if there is room, and otherwise only its glyph.
+// Failures come first, so they are never the ones left out.
+func (p *painting) drawTally(r image.Rectangle, i ink, states engine.Tally) {
+	var present []engine.State
+	for _, state := range [...]engine.State{
+		engine.Failed, engine.Restarting, engine.Cancelling, engine.Cancelled, engine.Running, engine.Working, engine.Blocked, engine.Sleeping, engine.Done,
+	} {
+		if states[state] > 0 {
+			present = append(present, state)
+		}
+	}
+	at := r.Min
+	for _, state := range present {
+		shown, count := theme.States[state], messages.Number(states[state])
+		entry := shown.Glyph + count
+		if len(present) <= r.Dy() {
+			entry = fitting(r.Dx(), shown.Glyph+" "+messages.Say("%d %s", states[state], messages.State(state)), entry)
+		}
+		if at.X > r.Min.X && (len(present) <= r.Dy() || at.X+cells(entry) > r.Max.X) {
+			at = image.Pt(r.Min.X, at.Y+1)
+		}
+		if at.Y < r.Max.Y && at.X+cells(entry) <= r.Max.X {
+			at.X = p.write(at.X, at.Y, r.Max.X-at.X, i.in(shown.Style), entry) + 1
+		}
+	}
+}
