@@ -60,6 +60,7 @@ var cancelTreeLesson = &Lesson{
 	}},
 	Takeaway: "A cancel goes down one branch and never up or sideways. A failure goes up, and each scope on its way " +
 		"cancels the rest of its work. Either way, a parent ends only after its children.",
+	Stage:  true,
 	Root:   "shop",
 	Select: "shop/checkout/parts/payment",
 	Run:    openShop,

@@ -19,6 +19,8 @@ const importWorkersPath = "import/workers"
 var importLesson = &Lesson{
 	ID:     "import",
 	Title:  "A CSV import: ten workers check addresses",
+	About:  "This is a simulated CSV import: a tree of goroutines that you can cancel.",
+	Stage:  true,
 	Select: importWorkersPath + "/worker-3",
 	Goals: []Goal{{
 		Prompt: "Press c to cancel worker-3, and see it stop while the rest go on.",

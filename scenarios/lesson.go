@@ -18,6 +18,7 @@ import (
 type Lesson struct {
 	ID    string
 	Title string // one line, for the list of lessons
+	About string // one sentence that says what is on the screen, above the goal
 	Core  bool   // part of the half-hour course
 
 	// Intro and Question open the lesson, paused. Without an Intro it opens running.
@@ -32,6 +33,10 @@ type Lesson struct {
 	Root   string   // the name of the root scope, if not ID
 	Select string   // the path at which the selection starts
 	Folded []string // the paths of nodes that start folded
+
+	// Stage opens the lesson as a diagram at any size. Without it, the diagram is
+	// the default only where it leaves room for the code.
+	Stage bool
 
 	// Run is the root's body. If there is a Broken one too, the lesson opens on
 	// that, and the setting "version" chooses between them. Several runs may

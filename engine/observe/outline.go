@@ -1,6 +1,10 @@
 package observe
 
-import "canopy/engine"
+import (
+	"slices"
+
+	"canopy/engine"
+)
 
 // A Row is one thing that a viewer shows of a tree.
 type Row struct {
@@ -42,6 +46,11 @@ func (r Row) Shown() *engine.Node {
 // Waits reports whether the coroutine waits for the scope that it has opened.
 func (r Row) Waits() bool {
 	return r.Opened != nil && r.Node.Wait != nil && r.Node.Wait.OnID == r.Opened.ID
+}
+
+// Among reports whether the row stands for one of the nodes with those IDs.
+func (r Row) Among(ids []uint64) bool {
+	return !r.More && (slices.Contains(ids, r.Node.ID) || slices.Contains(ids, r.Holder().ID))
 }
 
 // Outline returns a snapshot's rows, parents first. A filtered tree gets no counted rows.

@@ -27,7 +27,7 @@ var talkFacts = [][]string{
 	{"upload +✓ done", "worker-3 +► working", "reports success: 0 of 30"},
 	{"».*worker-2 +► working"},
 	{"website +⊘ cancelled", "row 17 is bad"},
-	{"upload +◌ blocked", "▾ workers"},
+	{"▾ upload +◌ blocked +fail-together"},
 	{"website +► working", "upload hears of the error: worker-2: row 17 is bad"},
 	{"photo +► working", "order +► working"},
 	{"».*audit +► working"},
@@ -91,7 +91,7 @@ func TestTheTalkWithAClicker(t *testing.T) {
 	must(t, err)
 	d, unpaced := newDesk(t), regexp.MustCompile(`(?m)^lesson .*`).ReplaceAll(text, []byte("$0\n0s speed max"))
 	must(t, os.WriteFile(filepath.Join(d.dir, "talk.canopy"), unpaced, 0o644))
-	tty := d.open(80, 24, "canopy", "run", "--script", "talk.canopy")
+	tty := d.open(80, 24, "canopy", "run", "--script", "talk.canopy", "--view", "list")
 	at := func(i int) {
 		tty.see(append([]string{pauses[i], `\A(.*\n){2,3}┏`}, talkFacts[i]...)...)
 	}

@@ -17,23 +17,23 @@ func TestTheDemoFollowedToTheLetter(t *testing.T) {
 	tty := newDesk(t).open(80, 24, "canopy")
 	tty.see("Press c to cancel worker-3", "».*worker-3")
 	tty.press("c")
-	tty.see("worker-3 +⊘ cancelled", "worker-4 +► working", "Press s until")
+	tty.see("worker-3 +⊘ cancelled", "↑ by you", "►.*►.*⊘.*►", "Press s until")
 	tty.press("s")
-	tty.see("import .*failed", "workers .*failed", "Press u to undo")
+	tty.see("Failed at worker", "▲", "▼", "Press u to undo")
 	tty.press("u")
-	tty.see("paused", "workers +restart", "Press r, move up to workers")
+	tty.see("paused", "│ +restart +│", "Press r, move up to workers")
 	tty.press("r")
 	tty.see("».*worker-3 +[►◌●]")
-	tty.press(up, up, up)
+	tty.press(up)
 	tty.see("c cancel workers")
 	tty.press("c")
-	tty.see("Goal reached", "What to take away", "workers .*cancelled")
+	tty.see("Goal reached", "What to take away", "┃ ⊘ cancelled ┃", "↓ by you")
 	tty.quit()
 }
 
 func TestAnySizeAndResize(t *testing.T) {
 	t.Parallel()
-	tty := newDesk(t).open(1, 1, "canopy", "--paused")
+	tty := newDesk(t).open(1, 1, "canopy", "--paused", "--view", "list")
 	tty.see(`\A\S\z`)
 	for _, size := range [][2]int{{200, 50}, {49, 40}, {50, 14}, {120, 13}, {120, 35}, {1, 1}, {81, 25}, {2, 60}, {119, 15}, {300, 1}, {80, 24}} {
 		width, height := size[0], size[1]
@@ -56,7 +56,7 @@ func TestAnySizeAndResize(t *testing.T) {
 func TestWideTextKeepsTheBordersStraight(t *testing.T) {
 	t.Parallel()
 	for _, locale := range []string{"en_US.UTF-8", "ko_KR.UTF-8"} {
-		tty := newDesk(t, "LANG="+locale).open(80, 24, "guest", "wide", "--until", "100ms")
+		tty := newDesk(t, "LANG="+locale).open(80, 24, "guest", "wide", "--until", "100ms", "--view", "list")
 		tty.see("paused", "세종대로", "北京市", "दिल्ली", "🇰🇷")
 		for _, width := range []int{80, 81, 57, 140} {
 			tty.resize(width, 30)
@@ -71,7 +71,7 @@ const hostileCodes = "a\x1b\\[2J|\x1b\\]0;|\a|\t|b\rc|\u009b|\u202e"
 
 func TestEscapeCodesStayText(t *testing.T) {
 	t.Parallel()
-	tty := newDesk(t).open(160, 45, "guest", "hostile", "--until", "100ms")
+	tty := newDesk(t).open(160, 45, "guest", "hostile", "--until", "100ms", "--view", "list")
 	tty.see("paused", "failer failed: bad a", "Errors", "Details")
 	tty.press(down, down)
 	tty.see("».*title")
@@ -85,7 +85,7 @@ func TestNoColour(t *testing.T) {
 	const colour = `\x1b\[(\d+;)*[349]\d(;\d+)*m`
 	for _, setting := range []string{"NO_COLOR=1", "NO_COLOR="} {
 		tty := newDesk(t, setting).open(80, 24, "canopy", "--until", "200ms")
-		tty.see("paused", "┏ Scope tree", "».*worker-3")
+		tty.see("paused", "┏━+┻━+┓", "».*worker-3")
 		tty.press("c")
 		tty.see("».*worker-3 +◐ cancelling")
 		tty.quit()
@@ -102,7 +102,7 @@ func TestASCII(t *testing.T) {
 		newDesk(t, "LANG=C").open(160, 45, "canopy", "--until", "200ms"),
 		newDesk(t, "LC_ALL=ko_KR.EUC-KR").open(80, 24, "canopy", "--until", "200ms"),
 	} {
-		tty.see("paused", "Scope tree")
+		tty.see("paused", "fail-together")
 		tty.press("?")
 		tty.see("fold and unfold")
 		tty.quit()
@@ -114,7 +114,7 @@ func TestKoreanInputMethod(t *testing.T) {
 	t.Parallel()
 	tty := newDesk(t, "LANG=ko_KR.UTF-8").open(80, 24, "canopy", "--until", "200ms")
 	tty.see("paused", "».*worker-3")
-	tty.press("ㅓㅊ") // j c
+	tty.press("ㅣㅊ") // l c
 	tty.see("».*worker-4 +◐ cancelling")
 	tty.press("ㅂ")
 	tty.ends(0)
@@ -149,7 +149,7 @@ func TestSignalsRestoreTheTerminal(t *testing.T) {
 func TestACoroutinesPanicIsAFailure(t *testing.T) {
 	t.Parallel()
 	tty := newDesk(t).open(80, 24, "guest", "panic")
-	tty.see("worker +✗ failed", "broken worker")
+	tty.see("║ +worker +║", "║ +✗ failed +║", "broken worker")
 	tty.quit()
 }
 
@@ -164,7 +164,7 @@ func TestAPanicInTheDashboardRestoresTheTerminal(t *testing.T) {
 
 func TestSuspendAndResume(t *testing.T) {
 	t.Parallel()
-	tty := newDesk(t).open(80, 24, "sh", "-mc", "canopy --until 200ms; echo suspended; read line; fg")
+	tty := newDesk(t).open(80, 24, "sh", "-mc", "canopy --until 200ms --view list; echo suspended; read line; fg")
 	tty.see("paused")
 	tty.press(ctrlZ)
 	tty.see("suspended")
@@ -179,7 +179,7 @@ func TestSuspendAndResume(t *testing.T) {
 // As under "tmux new canopy" or "ssh -t", canopy leads the session here.
 func TestCtrlZWithoutJobControlComesBack(t *testing.T) {
 	t.Parallel()
-	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")
+	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms", "--view", "list")
 	tty.see("paused")
 	tty.press(ctrlZ)
 	tty.until("the dashboard's return", func(string) bool { return bytes.Count(tty.written, []byte("\x1b[?1049h")) == 2 })
@@ -194,7 +194,7 @@ func TestCapsLock(t *testing.T) {
 	t.Parallel()
 	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")
 	tty.see("paused", "».*worker-3")
-	tty.press("JC")
+	tty.press("LC")
 	tty.see("».*worker-4 +◐ cancelling")
 	tty.press("Q")
 	tty.ends(0)
@@ -220,7 +220,7 @@ func TestNoCoroutineCanStopYouQuitting(t *testing.T) {
 	t.Parallel()
 	t.Run("ignores its cancel", func(t *testing.T) {
 		t.Parallel()
-		tty := newDesk(t).open(80, 24, "guest", "stubborn")
+		tty := newDesk(t).open(80, 24, "guest", "stubborn", "--view", "list")
 		tty.see("worker +· sleeping")
 		tty.quit()
 	})
@@ -257,7 +257,7 @@ func TestAClosedPipeEndsItQuietly(t *testing.T) {
 func TestItAsksTheTerminalNothing(t *testing.T) {
 	t.Parallel()
 	for _, tty := range []*terminal{newDesk(t).open(80, 24, "canopy"), newDesk(t).open(80, 24, "guest", "wide")} {
-		tty.seeWhole()
+		tty.see("fail-together", "q quit")
 		tty.quit()
 		tty.expectNeverWritten(`\x1b\]\d+;\?|\x1b\[[?>=]?\d*(n|c|\$p)`)
 	}

@@ -33,7 +33,7 @@ func BenchmarkFrame(b *testing.B) {
 		u.presses("space")
 		b.ReportAllocs()
 		for b.Loop() {
-			u.send(u.run.fetch(u.board.Tree.Query(), u.clock)())
+			u.send(u.run.fetch(u.board.Query(), u.clock)())
 		}
 	}
 	b.Run("demo", func(b *testing.B) { frames(b, atFullSize(b, "import").waits(40*time.Second)) })

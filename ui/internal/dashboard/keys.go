@@ -122,13 +122,13 @@ func (m *model) offered() widget.Keys {
 	case m.guide.asking:
 		names = "m ? q"
 	case run.Scripted:
-		names = "space esc . c s tab ? q"
+		names = "space esc . c s t tab ? q"
 	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
-		names = "n esc b r u . enter v m up tab ? q"
+		names = "n esc b r u . enter v m up t tab ? q"
 	case run.Paused:
-		names = "n esc space . c u f s up tab ? q"
+		names = "n esc space . c u f s up t tab ? q"
 	default:
-		names = "n esc b up c s f space m tab enter ? q"
+		names = "n esc b up c s t space f m tab enter ? q"
 	}
 	if keys == nil {
 		keys = commands{m.parts}.offeredActions()

@@ -71,7 +71,7 @@ func TestKoreanInputStillWorks(t *testing.T) {
 
 func TestFoldingAndFiltering(t *testing.T) {
 	u := open(t, "cancel-tree", Flags{})
-	u.presses("left").seesNo("fraud-check").sees("▸ payment", "2 below").presses("right").sees("fraud-check")
+	u.presses("left").seesNo("fraud-check").sees("▸ payment", "payment ◌ blocked fail-together · 2 alive").presses("right").sees("fraud-check")
 	u.presses("/ COURIER").sees("checkout", "shipping", "courier").seesNo("search").presses("enter c").sees("You cancelled courier")
 	u.presses("esc").sees("search")
 	u.presses("/ q").sees("/q")

@@ -101,7 +101,7 @@ func (m *model) schedule(now time.Time) tea.Cmd {
 	cmds := append(m.cmds, m.dialogs.work)
 	m.cmds, m.dialogs.work = nil, nil
 	if m.run.wanted && !m.run.busy {
-		fetch := m.run.fetch(m.board.Tree.Query(), now)
+		fetch := m.run.fetch(m.board.Query(), now)
 		cmds = append(cmds, func() tea.Msg { return fetch() })
 	}
 	if !now.Before(m.alarm) {

@@ -28,16 +28,24 @@ func TestGoldenScreens(t *testing.T) {
 		width, height int
 		flags         Flags
 	}{
-		"cancelling": {"cancel-tree", 80, 24, Flags{Until: "2s", Do: []string{"2s cancel shop/checkout"}}},
-		"failed":     {"fail-together", 120, 35, Flags{Until: "9s", Do: []string{"3s action outage"}}},
-		"question":   {"deadlock", 80, 24, Flags{}},
-		"ascii":      {"backpressure", 80, 24, Flags{Until: "5s", ASCII: true}},
+		"cancelling":       {"cancel-tree", 80, 24, Flags{Until: "2s", Do: []string{"2s cancel shop/checkout"}}},
+		"failed":           {"fail-together", 120, 35, Flags{Until: "9s", Do: []string{"3s action outage"}}},
+		"stage-cancelling": {"cancel-tree", 80, 24, Flags{Until: "2s", Do: []string{"2s cancel shop/checkout"}, DefaultView: true}},
+		"stage-failed":     {"cancel-tree", 120, 35, Flags{Until: "3s", Do: []string{"2s fail shop/checkout/parts/payment/parts/card"}, DefaultView: true}},
+		"stage-ascii":      {"backpressure", 80, 24, Flags{Until: "5s", ASCII: true, DefaultView: true}},
+		"stage-smallest":   {"cancel-tree", 50, 14, Flags{Until: "2s", Do: []string{"1s cancel shop/search"}, DefaultView: true}},
+		"question":         {"deadlock", 80, 24, Flags{}},
+		"ascii":            {"backpressure", 80, 24, Flags{Until: "5s", ASCII: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			lesson, _ := scenarios.Find(scenarios.All(), c.lesson)
 			plan := c.flags.plan(t, lesson)
 			plan.Skip = true
-			golden.RequireEqual(t, []byte(text.Painter{ASCII: c.flags.ASCII}.Paint(Still(plan.Open(), c.width, c.height))+"\n"))
+			view := pane.ListView
+			if c.flags.DefaultView {
+				view = pane.DefaultView
+			}
+			golden.RequireEqual(t, []byte(text.Painter{ASCII: c.flags.ASCII}.Paint(Still(plan.Open(), view, c.width, c.height))+"\n"))
 		})
 	}
 }
@@ -48,8 +56,9 @@ func (u *user) fitsTheTerminal() {
 	if len(lines) > u.height || !u.tooSmall() && len(lines) != u.height {
 		u.t.Fatalf("%d lines at %dx%d:\n%s", len(lines), u.width, u.height, u.screen)
 	}
-	for _, line := range lines {
-		width := ansi.StringWidth(line)
+	for i, cells := range u.draw() {
+		line, padded := lines[i], cells.String() // the stage has no right border, and ends in spaces
+		width := ansi.StringWidth(padded)
 		if width > u.width || strings.ContainsAny(line[:min(3, len(line))], "┏┃┗╭│╰") && width != u.width && !u.tooSmall() {
 			u.t.Fatalf("%q is %d wide at %dx%d:\n%s", line, width, u.width, u.height, u.screen)
 		}
@@ -60,11 +69,11 @@ func (u *user) fitsTheTerminal() {
 }
 
 func TestAnyKeysAtAnySizeKeepTheScreenWhole(t *testing.T) {
-	keys := strings.Fields("up down down left right enter tab tab esc esc space c f s 1 2 + - . , [ u r b m ? / e end pgdown")
+	keys := strings.Fields("up down down left right enter tab tab esc esc space c f s 1 2 + - . , [ u r b m ? / e end pgdown t z")
 	for i, lesson := range scenarios.All() {
 		t.Run(lesson.ID, func(t *testing.T) {
 			luck := rand.New(rand.NewPCG(1, uint64(i)))
-			u := open(t, lesson.ID, Flags{})
+			u := open(t, lesson.ID, Flags{DefaultView: true})
 			for range 150 {
 				switch luck.IntN(10) {
 				case 0:
@@ -134,7 +143,7 @@ func TestACellKnowsItsNodeOrKey(t *testing.T) {
 		return text.Owner{}
 	}
 	for i, n := range u.run.Nodes {
-		y := 3 + i                               // below the header, the prompt and the border
+		y := 4 + i                               // below the header, the first sentence, the prompt and the border
 		for _, x := range []int{1, 20, 78, 82} { // the last is in the timeline
 			if got := screen.At(x, y).Owner; got != (text.Owner{Node: n.ID}) {
 				t.Errorf("column %d of %s belongs to %+v", x, n.Name, got)
@@ -187,7 +196,7 @@ func TestWordsAreTranslatedWhenShownAndMeasuredInCells(t *testing.T) {
 	lesson, _ := scenarios.Find(scenarios.All(), "orphans")
 	korean := catalog.NewBuilder()
 	for english, translation := range map[string]string{
-		"Scope tree": "스코프 트리", "quit": "종료", "fold and unfold (also h l)": "접기와 펴기", "Try:": "해 보세요:", "Try %d/%d:": "해 보세요:",
+		"Scope tree": "스코프 트리", "quit": "종료", "move on the stage; fold and unfold in the list (also h l)": "접기와 펴기", "Try:": "해 보세요:", "Try %d/%d:": "해 보세요:",
 		lesson.Title: "고아 작업", lesson.Question.Answers[0]: "첫째 답",
 	} {
 		if err := korean.SetString(language.Korean, english, translation); err != nil {

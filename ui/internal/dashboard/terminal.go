@@ -12,16 +12,24 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"canopy/engine"
+	"canopy/ui/internal/pane"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 )
 
+// Options are the user's choices for a dashboard.
+type Options struct {
+	ASCII bool
+	View  pane.View
+}
+
 // Show opens the dashboard until the user quits or ctx ends. It closes the source.
-func Show(ctx context.Context, src source.Source, ascii bool) error {
+func Show(ctx context.Context, src source.Source, o Options) error {
 	m := newModel(src)
 	defer m.close()
-	return show(ctx, m, ascii)
+	m.board.SetView(o.View)
+	return show(ctx, m, o.ASCII)
 }
 
 // A view is the dashboard or the chooser. Its first message is nil.

@@ -13,6 +13,7 @@ import (
 
 	"canopy/engine"
 	"canopy/scenarios"
+	"canopy/ui/internal/pane"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
 )
@@ -54,7 +55,11 @@ func open(t testing.TB, id string, flags Flags) *user {
 
 func openLesson(t testing.TB, lesson *scenarios.Lesson, flags Flags) *user {
 	t.Helper()
-	return seat(t, newModel(flags.plan(t, lesson).Open()), 80, 24)
+	m := newModel(flags.plan(t, lesson).Open())
+	if !flags.DefaultView {
+		m.board.SetView(pane.ListView)
+	}
+	return seat(t, m, 80, 24)
 }
 
 // Flags are what a user would type after "canopy run LESSON".
@@ -62,6 +67,7 @@ type Flags struct {
 	Set, Do              []string
 	Until, Speed, Script string
 	ASCII                bool
+	DefaultView          bool // without it, --view list
 }
 
 func (f Flags) plan(t testing.TB, lesson *scenarios.Lesson) source.Plan {

@@ -45,7 +45,7 @@ func (m *model) fit() {
 
 // aroundPanes returns the prompt, the rows that are left to the panes, and the card.
 func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line) {
-	prompt = text.Indent(m.guide.prompt(m.width-1), 1)
+	prompt = text.Indent(append(m.about(), m.guide.prompt(m.width-1)...), 1)
 	height = m.height - 2 - len(prompt)
 	if c, ok := m.dialogs.current.(*confirmation); ok {
 		card = c.card().draw(m.width, height-leastPanes)
@@ -55,6 +55,17 @@ func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line)
 		card = m.guide.card.draw(m.width, height-leastPanes)
 	}
 	return prompt, height - len(card), card
+}
+
+// about says what the screen shows. In the list it gives its row back after the
+// first command; the stage would jump just as the user looks at it.
+func (m *model) about() []text.Line {
+	const leastHeight = 18
+	run := m.run
+	if run.Lesson == nil || run.Lesson.About == "" || run.InScript() || m.height < leastHeight || run.Commands > 0 && !m.board.Staged() {
+		return nil
+	}
+	return text.Plain(messages.Text(run.Lesson.About)).Wrap(m.width-1, 0)
 }
 
 // draw composes the screen, at exactly its size or less. It changes nothing.
@@ -95,13 +106,16 @@ func (m *model) body() []text.Line {
 
 // Still returns the screen that a source opens with, once it has stopped seeking.
 // It closes the source.
-func Still(src source.Source, width, height int) text.Screen {
+func Still(src source.Source, view pane.View, width, height int) text.Screen {
 	m := newModel(src)
 	defer m.close()
+	m.board.SetView(view)
+	m.width, m.height = width, height
 	for m.run.wanted {
-		m.accept(m.run.fetch(m.board.Tree.Query(), time.Time{})())
+		m.accept(m.run.fetch(m.board.Query(), time.Time{})())
+		m.fit() // the choice of view may ask for another snapshot
 	}
-	m.width, m.height, *m.notice = width, height, notice{}
+	*m.notice = notice{}
 	m.fit()
 	return m.draw()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"canopy/scenarios"
+	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/source"
 )
 
@@ -70,12 +71,12 @@ func TestManyCommandsTakeLinearMemory(t *testing.T) {
 func TestASizeMayBeTypedInSeveralWays(t *testing.T) {
 	for _, size := range []string{"80x24", "80X24", "80×24", "80\u00a0x 24", "“80x24”"} {
 		var screen strings.Builder
-		if err := printFrame(&screen, demo(t, Flags{}), size, false); err != nil || strings.Count(screen.String(), "\n") != 24 {
+		if err := printFrame(&screen, demo(t, Flags{}), size, dashboard.Options{}); err != nil || strings.Count(screen.String(), "\n") != 24 {
 			t.Errorf("%s: %v", size, err)
 		}
 	}
 	for _, size := range []string{"80", "80x24x1", "8 0x24", "1x1", "80x9999"} {
-		if printFrame(io.Discard, demo(t, Flags{}), size, false) == nil {
+		if printFrame(io.Discard, demo(t, Flags{}), size, dashboard.Options{}) == nil {
 			t.Errorf("%s was taken", size)
 		}
 	}

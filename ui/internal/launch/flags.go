@@ -13,6 +13,7 @@ import (
 	"canopy/engine"
 	"canopy/scenarios"
 	"canopy/ui/internal/dashboard"
+	"canopy/ui/internal/pane"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
 )
@@ -31,6 +32,7 @@ type Output struct {
 	Plain bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
 	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
 	ASCII bool     `name:"ascii" help:"Draw with ASCII alone."`
+	View  string   `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.
@@ -38,6 +40,11 @@ func (o Output) Dashboard() bool { return !o.Plain && !o.JSON && onTerminal() }
 
 // inASCII reports whether the flag or the locale asks for ASCII.
 func (o Output) inASCII() bool { return o.ASCII || !utf8Locale() }
+
+func (o Output) options() dashboard.Options {
+	view, _ := pane.ParseView(o.View) // the flag's parser has checked it
+	return dashboard.Options{ASCII: o.inASCII(), View: view}
+}
 
 // cues returns the --do commands in order.
 func (o Output) cues() ([]engine.Cue, error) {
@@ -75,13 +82,13 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 	case err != nil:
 		return UsageError{err}
 	case f.Frame != "":
-		return printFrame(os.Stdout, p, f.Frame, f.inASCII())
+		return printFrame(os.Stdout, p, f.Frame, f.options())
 	case !f.Dashboard():
 		return runHeadless(os.Stdout, p, f.Output)
 	}
 	ctx, stop := UntilStopped(context.Background())
 	defer stop()
-	return dashboard.Show(ctx, p.Open(), f.inASCII())
+	return dashboard.Show(ctx, p.Open(), f.options())
 }
 
 func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p source.Plan, err error) {

@@ -16,7 +16,7 @@ const maxFrameSide = 1000
 var sizePattern = regexp.MustCompile(`^[\pZ"'“‘]*(\d+)\pZ*[xX×]\pZ*(\d+)[\pZ"'”’]*$`)
 
 // printFrame prints the dashboard at the size that --frame names.
-func printFrame(out io.Writer, p source.Plan, size string, ascii bool) error {
+func printFrame(out io.Writer, p source.Plan, size string, o dashboard.Options) error {
 	var width, height int
 	if sides := sizePattern.FindStringSubmatch(size); sides != nil {
 		width, _ = strconv.Atoi(sides[1])
@@ -26,6 +26,6 @@ func printFrame(out io.Writer, p source.Plan, size string, ascii bool) error {
 		return UsageError{fmt.Errorf("--frame takes a size from %dx%d to %[3]dx%[3]d, such as 80x24, not %q", dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
 	}
 	p.Skip = true
-	_, err := fmt.Fprintln(out, text.Painter{ASCII: ascii}.Paint(dashboard.Still(p.Open(), width, height)))
+	_, err := fmt.Fprintln(out, text.Painter{ASCII: o.ASCII}.Paint(dashboard.Still(p.Open(), o.View, width, height)))
 	return err
 }

@@ -17,7 +17,7 @@ import (
 // else tells its story until it ends. It leaves the tree running, and prints no report.
 func (o Output) Watch(ctx context.Context, live source.Live) error {
 	if o.Dashboard() {
-		return dashboard.Show(ctx, live.Open(), o.inASCII())
+		return dashboard.Show(ctx, live.Open(), o.options())
 	}
 	story := newNarrator(os.Stdout, o.inASCII())
 	poll := time.NewTicker(100 * time.Millisecond)

@@ -1,11 +1,14 @@
 package pane
 
 import (
+	"image"
 	"slices"
 
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
+	"canopy/ui/internal/stage"
 	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 	"canopy/ui/internal/widget"
 )
 
@@ -52,6 +55,7 @@ type Host interface {
 // A Board sets the panes out, and gives keys to the one that has the focus.
 type Board struct {
 	Tree    *Tree
+	stage   *stageView
 	code    *codeView
 	details *detailsView
 	errors  *errorsView
@@ -62,11 +66,11 @@ type Board struct {
 	layout layout
 }
 
-// NewBoard returns a board that needs a Take before any other use, but for Tree.Query.
+// NewBoard returns a board that needs a Take before any other use, but for Query and SetView.
 func NewBoard(host Host, timeline bool) *Board {
 	t := &Tree{host: host, filter: widget.NewInput(" /")}
 	return &Board{
-		Tree: t, code: &codeView{tree: t}, details: &detailsView{tree: t}, errors: &errorsView{tree: t}, story: &storyView{tree: t},
+		Tree: t, stage: &stageView{tree: t}, code: &codeView{tree: t}, details: &detailsView{tree: t}, errors: &errorsView{tree: t}, story: &storyView{tree: t},
 		needs: needs{timeline: timeline},
 	}
 }
@@ -82,6 +86,7 @@ func (b *Board) Take(s source.State) {
 	rerun := opened || s.Run != t.state.Run
 	if opened {
 		b.back()
+		b.stage.reset()
 		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}}
 		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk}
 	}
@@ -101,7 +106,12 @@ func (b *Board) Keys() widget.Keys {
 	if b.selecting() {
 		move[0].Hint = messages.Say("move")
 	}
-	return slices.Concat(move, b.Tree.foldKeys(), widget.Keys{
+	sideways := b.Tree.foldKeys()
+	if b.onStage() {
+		move[0].Label = theme.AllArrows
+		sideways[0].Do, sideways[1].Do = func() { b.moveOnStage(stage.Left) }, func() { b.moveOnStage(stage.Right) }
+	}
+	return slices.Concat(move, sideways, b.viewKeys(), widget.Keys{
 		{Names: "enter", Help: messages.Say("show or hide details; open a counted row"), Hint: messages.Say("details"), Do: b.enter},
 		{Names: "tab", Help: messages.Say("next pane: code, details, errors, timeline, story"), Hint: messages.Say("panes"), NeedsPanes: true, Do: func() { b.turn(1) }},
 		{Names: "shift+tab", NeedsPanes: true, Do: func() { b.turn(paneCount - 1) }},
@@ -114,6 +124,8 @@ func (b *Board) Escape() (hint string, do func()) {
 	switch {
 	case b.Tree.filtered():
 		return messages.Say("clear filter"), b.Tree.ClearFilter
+	case b.needs.zoomed:
+		return messages.Say("back"), func() { b.Zoom(false) }
 	case b.needs.asked != treePane:
 		return messages.Say("back"), b.back
 	}
@@ -124,11 +136,19 @@ func (b *Board) selecting() bool { return b.focus == treePane || b.focus == time
 
 // Move moves the selection, or scrolls the pane that has the focus.
 func (b *Board) Move(rows int) {
+	if b.onStage() && (rows == 1 || rows == -1) {
+		b.moveOnStage(stage.Down.Mul(rows))
+		return
+	}
 	b.pane(b.focus).Scroll(rows)
 	if b.selecting() {
-		b.code.Reset()
-		b.details.Reset()
+		b.selectionMoved()
 	}
+}
+
+func (b *Board) selectionMoved() {
+	b.code.Reset()
+	b.details.Reset()
 }
 
 // Code returns the code pane's scroller, which a lesson's question takes over.
@@ -144,11 +164,11 @@ func (b *Board) turn(step paneID) {
 
 func (b *Board) enter() {
 	switch t := b.Tree; {
-	case t.rows[t.cursor].more && t.unfold():
+	case t.rows[t.cursor].More && t.unfold():
 	case b.needs.asked == detailsPane:
 		b.focus, b.needs.asked = treePane, treePane
 	default:
-		b.focus, b.needs.asked = treePane, detailsPane
+		b.focus, b.needs.asked, b.needs.zoomed = treePane, detailsPane, false
 	}
 }
 
@@ -163,24 +183,25 @@ func (b *Board) back() {
 // Fit decides the layout, and what each pane in it shows.
 func (b *Board) Fit(width, height int, beside Beside) {
 	b.needs.width, b.needs.height, b.needs.treeRows, b.needs.Beside = width, height, b.Tree.mostRows, beside
-	b.layout = arrange(b.needs)
-	b.each(func(p pane, r room, _ int) { p.fit(r) })
+	b.layout = b.arrange()
+	b.each(func(id paneID, r room, _ image.Point) { b.pane(id).fit(r) })
 }
 
-// each visits the panes on screen from left to right, with the line y at which each starts.
-func (b *Board) each(visit func(p pane, r room, y int)) {
+// each visits the panes on screen from left to right, with the top left corner of each.
+func (b *Board) each(visit func(id paneID, r room, at image.Point)) {
 	top := 0
 	for _, band := range b.layout.bands {
-		y := top
+		at := image.Pt(0, top)
 		for _, c := range band {
-			y = top
+			at.Y = top
 			for _, s := range c.slots {
-				level := band[0].slots[0] == slot{pane: treePane, height: s.height}
-				visit(b.pane(s.pane), room{c.width - 2, s.height - 2, s.pane == b.focus, level, b.needs.Beside == BesideQuestion}, y)
-				y += s.height
+				level := !b.layout.staged && at.X > 0 && band[0].slots[0] == slot{pane: treePane, height: s.height}
+				visit(s.pane, room{c.width - 2, s.height - 2, s.pane == b.focus, level, b.needs.Beside == BesideQuestion}, at)
+				at.Y += s.height
 			}
+			at.X += c.width
 		}
-		top = y
+		top = at.Y
 	}
 }
 
@@ -188,11 +209,9 @@ func (b *Board) each(visit func(p pane, r room, y int)) {
 // first pane's bottom border, next to what it is about.
 func (b *Board) Draw(headline text.Line) []text.Line {
 	lines := make([]text.Line, b.needs.height)
-	b.each(func(p pane, r room, y int) {
-		box, body := p.draw(r)
-		box.Focused = r.focused
-		for i, line := range box.Around(body, r.width+2, r.height+2) {
-			lines[y+i] = lines[y+i].Join(line)
+	b.each(func(id paneID, r room, at image.Point) {
+		for i, line := range b.drawPane(id, r, len(headline) > 0) {
+			lines[at.Y+i] = lines[at.Y+i].Join(line)
 		}
 	})
 	text.Announce(lines[:b.layout.bands[0][0].slots[0].height], b.needs.width, headline)
@@ -200,4 +219,13 @@ func (b *Board) Draw(headline text.Line) []text.Line {
 		copy(lines[len(lines)-story:], text.Indent(latest(b.Tree.state.Snapshot, b.needs.width-2, story), 1))
 	}
 	return lines
+}
+
+func (b *Board) drawPane(id paneID, r room, headline bool) []text.Line {
+	if id == treePane && b.layout.staged {
+		return b.stage.draw(r, b.code, headline)
+	}
+	box, body := b.pane(id).draw(r)
+	box.Focused = r.focused
+	return box.Around(body, r.width+2, r.height+2)
 }

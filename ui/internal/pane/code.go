@@ -52,9 +52,9 @@ func (v *codeView) fit(r room) {
 	}
 	waiting := map[int][]*engine.Node{} // by line number
 	for _, row := range v.tree.rows {
-		if i := slices.IndexFunc(row.node.Stack, func(l engine.Location) bool { return l.File == at.File }); i >= 0 && !row.more {
-			line := row.node.Stack[i].Line
-			waiting[line] = append(waiting[line], row.node)
+		if i := slices.IndexFunc(row.Node.Stack, func(l engine.Location) bool { return l.File == at.File }); i >= 0 && !row.More {
+			line := row.Node.Stack[i].Line
+			waiting[line] = append(waiting[line], row.Node)
 		}
 	}
 	home, lines := homeLine(file, at.Line-1, r.height), make([]text.Line, len(file))
@@ -70,12 +70,22 @@ func (v *codeView) draw(room) (text.Box, []text.Line) {
 	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Code")+v.name)}, v.Lines()
 }
 
+// selectedLine returns the one line at which the selected node waits, after its place, or nil.
+func (v *codeView) selectedLine() text.Line {
+	for _, at := range v.tree.rows[v.tree.cursor].Node.Stack {
+		if file := v.files.file(at.File); at.Line > 0 && at.Line <= len(file) {
+			return text.Styled(theme.Quiet, place(at)+"  ").Join(file[at.Line-1].TrimLeft())
+		}
+	}
+	return nil
+}
+
 // placeOfSelection returns where the selected node waits or, if it waits nowhere,
 // where its closest relative does. The opening, if known, comes before distant ones.
 func (v *codeView) placeOfSelection() engine.Location {
 	t, opening := v.tree, v.opening
 	row := t.rows[t.cursor]
-	selected, end := row.node, subtreeEnd(t.rows, t.cursor)
+	selected, end := row.Node, subtreeEnd(t.rows, t.cursor)
 	stem := func(n *engine.Node) string { return strings.TrimRight(n.Name, "0123456789~") }
 	relations := []func(i int, n *engine.Node) bool{
 		func(i int, _ *engine.Node) bool { return i == t.cursor },
@@ -86,11 +96,11 @@ func (v *codeView) placeOfSelection() engine.Location {
 	}
 	for _, related := range relations {
 		for i, other := range t.rows {
-			places := other.node.Stack
-			if start := other.node.Start; start != nil && opening.Line == 0 {
+			places := other.Node.Stack
+			if start := other.Node.Start; start != nil && opening.Line == 0 {
 				places = []engine.Location{*start}
 			}
-			if len(places) == 0 || !related(i, other.node) {
+			if len(places) == 0 || !related(i, other.Node) {
 				continue
 			}
 			for _, at := range places {
@@ -127,7 +137,7 @@ func (v *codeView) line(number string, code text.Line, waiting []*engine.Node, w
 	}
 	who := waiting[0]
 	gutter := text.Styled(lookOf(who).Style, lookOf(who).Glyph+number)
-	if selected := v.tree.rows[v.tree.cursor].node; slices.Contains(waiting, selected) {
+	if selected := v.tree.rows[v.tree.cursor].Node; slices.Contains(waiting, selected) {
 		who, gutter, code = selected, text.Styled(theme.Accent|theme.Bold|theme.Reverse, theme.Cursor+number), code.With(theme.Bold)
 	}
 	tag := who.Name

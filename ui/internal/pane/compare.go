@@ -56,9 +56,9 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 	row(messages.Say("errors"), func(t play.Trial) text.Line { return text.Plain(messages.Number(t.FailureCount)) })
 	lines = append(lines, nil)
 
-	trees, height := map[engine.Strategy][]treeRow{}, 0
+	trees, height := map[engine.Strategy][]observe.Row{}, 0
 	for _, trial := range trials {
-		trees[trial.Strategy] = rowsOf(trial.Snapshot, false)
+		trees[trial.Strategy] = observe.Outline(trial.Snapshot, false)
 		height = max(height, len(trees[trial.Strategy]))
 	}
 	for i := range height {
@@ -71,14 +71,14 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 	return lines
 }
 
-func outline(rows []treeRow, i, width int) text.Line {
+func outline(rows []observe.Row, i, width int) text.Line {
 	if i >= len(rows) {
 		return nil
 	}
 	row := rows[i]
-	n, indent := row.node, strings.Repeat(" ", min(row.depth, maxIndent))
+	n, indent := row.Node, strings.Repeat(" ", min(row.Depth, maxIndent))
 	switch look := theme.States[n.State]; {
-	case row.more:
+	case row.More:
 		return text.Plain(indent + "  ").Join(name(row))
 	case n.Channel != nil:
 		return text.Plain(indent + "  " + n.Name + " " + messages.Number(n.Channel.Length) + "/" + messages.Number(n.Channel.Capacity))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
@@ -19,49 +20,34 @@ func badge(state engine.State) text.Line {
 // stopping reports whether a state colours its whole row.
 func stopping(state engine.State) bool { return state >= engine.Restarting && state != engine.Done }
 
-// failing reports whether a node stops by its failure. One that was restarted
-// keeps its last, and may stop for another reason.
-func failing(n *engine.Node) bool {
-	return n.State == engine.Failed || n.State == engine.Restarting || n.State == engine.Cancelling && n.Scope != nil
-}
-
 // status is a row's second column.
 func status(n *engine.Node) text.Line {
 	switch {
 	case n.State == engine.Restarting:
 		return badge(engine.Failed)
-	case n.State == engine.Cancelling && n.Cause != nil && n.Cause.Reason == engine.ByInjection && n.Cause.Origin == n.Path:
-		return text.Styled(theme.Bad, theme.States[n.State].Glyph+" "+messages.Say("failing"))
+	case observe.Interrupting(n):
+		return text.Styled(theme.Bad, theme.States[n.State].Glyph+" "+messages.Status(n))
 	case n.State != engine.Running || n.Kind == engine.KindCoroutine:
-		return badge(n.State)
-	case n.Group != nil:
-		return text.Styled(theme.Accent, groupTitle(n.Group))
+		return text.Styled(theme.States[n.State].Style, theme.States[n.State].Glyph+" "+messages.Status(n))
 	}
-	return text.Styled(theme.Accent, n.Scope.Strategy.String())
-}
-
-func groupTitle(g *engine.GroupInfo) string {
-	switch {
-	case g.Mode == poolMode:
-		return messages.Say("pool")
-	case g.Set && g.Mode == "":
-		return messages.Say("set")
-	case g.Set:
-		return messages.Say("set: %s", g.Mode)
-	case g.Mode == "":
-		return messages.Say("group")
-	}
-	return messages.Say("group: %s", g.Mode)
+	return text.Styled(theme.Accent, messages.Policy(n))
 }
 
 // reason is a row's third column: a list of short facts.
-func reason(s *engine.Snapshot, row treeRow) string {
-	n := row.node
+func reason(s *engine.Snapshot, row observe.Row) string {
+	n, holder := row.Shown(), row.Holder()
 	facts := nodeFacts(s, n)
-	if n.Scope != nil && n.Scope.Uncollected > 0 {
+	switch {
+	case n == holder:
+	case row.Waits() && n.State == engine.Blocked:
+		facts = append([]string{messages.Policy(holder)}, nodeFacts(s, holder)...)
+	case row.Waits() && holder.State == engine.Cancelling && holder.Below.Alive > 0:
+		facts = []string{messages.Say("%d to go", holder.Below.Alive), messages.Blame(n)}
+	}
+	if holder.Scope != nil && holder.Scope.Uncollected > 0 {
 		facts = append(facts, messages.Say("uncollected"))
 	}
-	if !row.open && n.Children > 0 && n.Kind == engine.KindCoroutine && n.Below.Alive > 0 {
+	if !row.Open && row.Opened == nil && n.Children > 0 && n.Kind == engine.KindCoroutine && n.Below.Alive > 0 {
 		facts = slices.Insert(facts, 0, messages.Say("%d below", n.Below.Alive))
 	}
 	return strings.Join(facts, theme.Dot)
@@ -144,14 +130,14 @@ func groupFacts(g *engine.GroupInfo, ended bool) []string {
 }
 
 // hiddenChildren describes the counted row.
-func hiddenChildren(row treeRow) string {
+func hiddenChildren(row observe.Row) string {
 	var facts []string
-	for state, count := range row.hidden {
+	for state, count := range row.Hidden {
 		if count > 0 {
 			facts = append(facts, messages.Say("%d %s", count, messages.State(engine.State(state))))
 		}
 	}
-	if dropped := row.node.Dropped; dropped > 0 && row.node.Unlisted > 0 {
+	if dropped := row.Node.Dropped; dropped > 0 && row.Node.Unlisted > 0 {
 		facts = append(facts, messages.Say("%d of them dropped", dropped))
 	} else if dropped > 0 {
 		facts = append(facts, messages.Say("dropped from history"))
@@ -161,14 +147,7 @@ func hiddenChildren(row treeRow) string {
 
 // gauge draws a share of width cells. Anything at all shows.
 func gauge(value, total, width int, style theme.Style) text.Line {
-	eighths := 0
-	if total > 0 && value > 0 {
-		eighths = max(1, int(float64(width*8)*min(1, float64(value)/float64(total))))
-	}
-	line := text.Line(nil).Repeat(style, theme.Gauge[8], eighths/8)
-	if eighths%8 > 0 {
-		line = line.Add(style, theme.Gauge[eighths%8])
-	}
+	line := text.Styled(style, text.Filled(value, total, width))
 	return line.Repeat(theme.Border, theme.GaugeEmpty, width-line.Width())
 }
 

@@ -18,7 +18,7 @@ type detailsView struct {
 	tree *Tree
 }
 
-func (v *detailsView) node() *engine.Node { return v.tree.rows[v.tree.cursor].node }
+func (v *detailsView) node() *engine.Node { return v.tree.rows[v.tree.cursor].Node }
 
 func (v *detailsView) fit(r room) {
 	v.Fill(details(v.tree.state.Snapshot, v.node(), r.width-2), 0, r.height)

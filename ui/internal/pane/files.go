@@ -109,7 +109,7 @@ func colour(source []byte) []text.Line {
 			emit(len(code), theme.Plain)
 			return lines
 		case tok == token.COMMENT:
-			style = theme.Stop
+			style = theme.Comment
 		case tok.IsKeyword():
 			style = theme.Border | theme.Bold
 		case tok == token.IDENT && (ours || literal == "engine"):

@@ -12,8 +12,9 @@ const (
 
 // A layout is bands from top to bottom, then the lines of story left unboxed.
 type layout struct {
-	bands [][]column
-	story int
+	bands  [][]column
+	story  int
+	staged bool // the tree is drawn as the stage
 }
 
 type column struct {
@@ -34,6 +35,7 @@ type needs struct {
 	treeRows      int
 	timeline      bool
 	asked         paneID // to be shown whatever the room, if not the tree
+	zoomed        bool   // the focused pane has all the room
 }
 
 // Beside says what shares the screen with the panes.
@@ -72,11 +74,18 @@ func arrange(n needs) layout {
 		n.height -= l.story
 		l.bands = [][]column{{{n.width, stack(n)}}}
 	}
-	if n.asked != treePane && l.find(func(s *slot) bool { return s.pane == n.asked }) == nil {
-		l.find(func(s *slot) bool { return s.spare }).pane = n.asked
-	}
+	l.show(n.asked)
 	return l
 }
+
+// show gives a spare slot to a pane that has none.
+func (l layout) show(id paneID) {
+	if id != treePane && !l.has(id) {
+		l.find(func(s *slot) bool { return s.spare }).pane = id
+	}
+}
+
+func (l layout) has(id paneID) bool { return l.find(func(s *slot) bool { return s.pane == id }) != nil }
 
 func storyLines(height int) int { return max(2, min(height/9, 6)) }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/textinput"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/theme"
@@ -25,7 +26,7 @@ const (
 type Tree struct {
 	host  Host
 	state *source.State
-	rows  []treeRow
+	rows  []observe.Row
 	top   int // the first row on screen
 
 	selected rowID
@@ -49,8 +50,8 @@ type fold struct {
 	count int
 }
 
-// Query asks for the rows that the folds and the filter leave.
-func (t *Tree) Query() engine.Query {
+// query asks for the rows that the folds and the filter leave.
+func (t *Tree) query() engine.Query {
 	show := map[uint64]int{}
 	for id, f := range t.folds {
 		show[id] = f.count
@@ -66,19 +67,19 @@ func (t *Tree) take(s *source.State, rerun bool) {
 	if rerun {
 		t.id = 0
 	}
-	t.state, t.rows = s, rowsOf(s.Snapshot, t.filtered())
+	t.state, t.rows = s, observe.Outline(s.Snapshot, t.filtered())
 	t.checkFolds()
 	if t.refolded {
 		t.mostRows, t.nameWidth, t.refolded = 0, 0, t.host.Reloading()
 	}
 	t.mostRows = max(t.mostRows, len(t.rows))
 	for _, row := range t.rows {
-		t.nameWidth = max(t.nameWidth, 3*min(row.depth, maxIndent)+name(row).Width()+3)
+		t.nameWidth = max(t.nameWidth, 3*min(row.Depth, maxIndent)+name(row).Width()+3)
 	}
 	t.selected.path = cmp.Or(t.selected.path, s.Nodes[0].Path)
 	t.locate()
 	if t.lastFilter != t.filter.Value() && t.lost && t.filtered() { // the user is typing: go to the first match
-		t.moveTo(slices.IndexFunc(t.rows, func(r treeRow) bool { return !r.open }))
+		t.moveTo(slices.IndexFunc(t.rows, func(r observe.Row) bool { return !r.Open }))
 	}
 	t.lastFilter = t.filter.Value()
 }
@@ -88,11 +89,15 @@ func (t *Tree) take(s *source.State, rerun bool) {
 func (t *Tree) locate() {
 	t.cursor, t.lost = 0, true
 	for i, row := range t.rows {
-		if row.id() == t.selected && (t.id == 0 || t.id == row.node.ID) {
-			t.cursor, t.lost, t.id = i, false, row.node.ID
+		if idOf(row) == t.selected && (t.id == 0 || t.id == row.Node.ID) {
+			t.cursor, t.lost, t.id = i, false, row.Node.ID
 			return
 		}
-		if rest, ok := strings.CutPrefix(t.selected.path, row.node.Path); ok && !row.more && (rest == "" && t.selected.more || strings.HasPrefix(rest, "/")) {
+		if row.Opened != nil && t.selected == (rowID{path: row.Opened.Path}) {
+			t.moveTo(i)
+			return
+		}
+		if rest, ok := strings.CutPrefix(t.selected.path, row.Node.Path); ok && !row.More && (rest == "" && t.selected.more || strings.HasPrefix(rest, "/")) {
 			t.cursor = i
 		}
 	}
@@ -101,7 +106,7 @@ func (t *Tree) locate() {
 func (t *Tree) moveTo(i int) {
 	t.cursor, t.lost = max(0, min(i, len(t.rows)-1)), false
 	row := t.rows[t.cursor]
-	t.selected, t.id = row.id(), row.node.ID
+	t.selected, t.id = idOf(row), row.Node.ID
 }
 
 // Scroll moves the selection by rows.
@@ -120,10 +125,10 @@ func (t *Tree) Select(path string) {
 
 // Node returns the selected node, or nil if there is none to act on.
 func (t *Tree) Node() *engine.Node {
-	if t.lost || t.rows[t.cursor].more {
+	if t.lost || t.rows[t.cursor].More {
 		return nil
 	}
-	return t.rows[t.cursor].node
+	return t.rows[t.cursor].Node
 }
 
 // WhyNoNode says why Node returns nil.
@@ -136,8 +141,8 @@ func (t *Tree) WhyNoNode() string {
 
 // Scope returns the scope or group whose strategy the selection stands under, or nil.
 func (t *Tree) Scope() *engine.Node {
-	for i := t.cursor; i >= 0 && !t.lost; i = t.rows[i].parent {
-		if n := t.rows[i].node; n.Scope != nil {
+	for i := t.cursor; i >= 0 && !t.lost; i = t.rows[i].Parent {
+		if n := t.rows[i].Holder(); n.Scope != nil {
 			return n
 		}
 	}
@@ -155,7 +160,7 @@ func (t *Tree) topFor(height int) int {
 
 func (t *Tree) foldKeys() widget.Keys {
 	return widget.Keys{
-		{Names: "left h", Label: theme.Sideways, Help: messages.Say("fold and unfold (also h l)"), Do: t.left},
+		{Names: "left h", Label: theme.Sideways, Help: messages.Say("move on the stage; fold and unfold in the list (also h l)"), Do: t.left},
 		{Names: "right l", Do: t.right},
 	}
 }
@@ -196,13 +201,13 @@ func (t *Tree) unfold() bool {
 	switch row := t.rows[t.cursor]; {
 	case t.lost:
 		return false
-	case row.more && row.node.Unlisted == 0:
+	case row.More && row.Node.Unlisted == 0:
 		t.host.Refuse(messages.Say("These ended long ago, and only their count is kept."))
-	case row.more:
-		t.setShown(row.node, row.node.Children-row.node.Unlisted+moreCount)
+	case row.More:
+		t.setShown(row.Node, row.Node.Children-row.Node.Unlisted+moreCount)
 		t.moveTo(t.cursor - 1)
-	case !row.open && row.node.Children > 0:
-		t.setShown(row.node, unfoldCount)
+	case !row.Open && row.Holder().Children > 0:
+		t.setShown(row.Holder(), unfoldCount)
 	default:
 		return false
 	}
@@ -210,7 +215,7 @@ func (t *Tree) unfold() bool {
 }
 
 func (t *Tree) right() {
-	if !t.unfold() && t.rows[t.cursor].open {
+	if !t.unfold() && t.rows[t.cursor].Open {
 		t.moveTo(t.cursor + 1)
 	}
 }
@@ -219,9 +224,9 @@ func (t *Tree) left() {
 	switch row := t.rows[t.cursor]; {
 	case t.lost:
 		t.moveTo(t.cursor)
-	case row.open && !t.filtered():
-		t.setShown(row.node, 0)
+	case row.Open && !t.filtered():
+		t.setShown(row.Holder(), 0)
 	default:
-		t.moveTo(row.parent)
+		t.moveTo(row.Parent)
 	}
 }

@@ -71,24 +71,24 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 			lanes = append(lanes, paintLane(text.Line(nil).Space(1+nameWidth), lane))
 			continue
 		}
-		n := row.node
+		n := row.Node
 		switch {
-		case row.more:
+		case row.More:
 		case n.Channel != nil:
 			w.fill(lane, n, changes[n.ID], s.Changes[:first])
 		case n.Kind == engine.KindCoroutine:
 			w.states(lane, n, changes[n.ID])
-		case row.depth == 0:
+		case row.Depth == 0:
 			w.axis(lane)
 		}
-		if !row.more {
+		if !row.More {
 			w.marks(lane, n, s.Events)
 		}
 		line := text.Plain(" ")
 		if nameWidth > 0 {
 			line = line.Join(t.label(top + i).Fit(nameWidth - 1)).Space(1)
 		}
-		lanes = append(lanes, paintLane(line, lane).For(row.owner()))
+		lanes = append(lanes, paintLane(line, lane).For(ownerOf(row)))
 	}
 	box.Title, box.Corner = text.Styled(theme.Bold, messages.Say("Timeline")), text.Styled(theme.Quiet, messages.Say("1 cell = %v", w.cell))
 	box.Foot = laneLegend(r.width - 5)
@@ -96,10 +96,10 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 }
 
 // changesOf sorts changes by node, for the nodes of some rows and a few others.
-func changesOf(rows []treeRow, all []engine.Change) map[uint64][]engine.Change {
+func changesOf(rows []observe.Row, all []engine.Change) map[uint64][]engine.Change {
 	var shown [4096]bool // a large tree has many changes, and this is faster than a map
 	for _, row := range rows {
-		shown[row.node.ID%uint64(len(shown))] = true
+		shown[row.Node.ID%uint64(len(shown))] = true
 	}
 	changes := make(map[uint64][]engine.Change, len(rows))
 	for _, c := range all {

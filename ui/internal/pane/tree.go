@@ -19,16 +19,16 @@ const (
 	maxIndent   = 10 // levels; deeper rows move no further right
 )
 
-func name(row treeRow) text.Line {
-	if row.more {
-		return text.Plain(messages.Say("%d more", row.node.Unlisted+row.node.Dropped))
+func name(row observe.Row) text.Line {
+	if row.More {
+		return text.Plain(messages.Say("%d more", row.Node.Unlisted+row.Node.Dropped))
 	}
-	return text.Plain(row.node.Name)
+	return text.Plain(row.Node.Name)
 }
 
 func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	nameWidth := max(8, min(t.nameWidth, r.width*2/5))
-	ways := waysOf(t.state.Snapshot)
+	waves := observe.WavesOf(t.state.Snapshot)
 	end := t.cursor
 	if !t.lost {
 		end = subtreeEnd(t.rows, t.cursor)
@@ -36,8 +36,8 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	lines := make([]text.Line, 0, r.height)
 	for i := t.top; i < min(len(t.rows), t.top+r.height); i++ {
 		row := t.rows[i]
-		line := t.gutter(i, ways).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth), text.Plain(" "))
-		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1).Fit(r.width-line.Width())).For(row.owner()))
+		line := t.gutter(i, waves).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth), text.Plain(" "))
+		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1).Fit(r.width-line.Width())).For(ownerOf(row)))
 	}
 	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Scope tree")), Corner: t.notes(r.height)}, lines
 }
@@ -62,7 +62,7 @@ func (t *Tree) notes(height int) text.Line {
 	return text.Plain(strings.Join(notes, theme.Dot))
 }
 
-func (t *Tree) gutter(i int, ways ways) text.Line {
+func (t *Tree) gutter(i int, waves observe.Waves) text.Line {
 	var line text.Line
 	row := t.rows[i]
 	switch {
@@ -73,13 +73,13 @@ func (t *Tree) gutter(i int, ways ways) text.Line {
 	default:
 		line = line.Space(1)
 	}
-	switch n := row.node; {
-	case row.more:
-	case slices.Contains(t.state.Change.Nodes, n.ID):
+	switch n := row.Shown(); {
+	case row.More:
+	case row.Among(t.state.Change.Nodes):
 		return line.Add(theme.Accent|theme.Bold, theme.Changed)
-	case n.Failure != nil && failing(n) && ways.failures[n.Failure.ID]:
+	case waves.Rises(n):
 		return line.Add(theme.Bad, theme.Up)
-	case n.Cause != nil && ways.origins[n.Cause.Origin] && observe.Descended(n):
+	case waves.Falls(n):
 		return line.Add(theme.Stop, theme.Down)
 	}
 	return line.Space(1)
@@ -95,10 +95,10 @@ func (t *Tree) branches(i, end int) text.Line {
 		}
 		return theme.Light, theme.Border
 	}
-	for up := t.rows[i].parent; up > 0; up = t.rows[up].parent {
+	for up := t.rows[i].Parent; up > 0; up = t.rows[up].Parent {
 		switch lines, style := pen(up); {
-		case t.rows[up].depth >= maxIndent:
-		case t.rows[up].last:
+		case t.rows[up].Depth >= maxIndent:
+		case t.rows[up].Last:
 			line = line.Space(3)
 		default:
 			line = line.Add(style, lines.Left+"  ")
@@ -110,15 +110,15 @@ func (t *Tree) branches(i, end int) text.Line {
 	lines, style := pen(i)
 	fold := lines.Top
 	switch {
-	case row.open:
+	case row.Open:
 		fold = theme.Open
-	case row.more && row.node.Unlisted > 0, !row.more && row.node.Children > 0:
+	case row.More && row.Node.Unlisted > 0, !row.More && row.Holder().Children > 0:
 		fold = theme.Folded
 	}
 	switch {
 	case i == 0:
 		return line.Add(style, fold+" ")
-	case row.last:
+	case row.Last:
 		return text.Line(nil).Space(1).Join(line).Add(style, lines.BottomLeft+fold+" ")
 	}
 	return text.Line(nil).Space(1).Join(line).Add(style, lines.MiddleLeft+fold+" ")
@@ -126,10 +126,10 @@ func (t *Tree) branches(i, end int) text.Line {
 
 func (t *Tree) label(i int) text.Line {
 	row, style := t.rows[i], theme.Plain
-	if !row.more && stopping(row.node.State) {
-		style = theme.States[row.node.State].Style
+	if !row.More && stopping(row.Shown().State) {
+		style = theme.States[row.Shown().State].Style
 	}
-	if row.node.Scope != nil && !row.more {
+	if row.Holder().Scope != nil && !row.More {
 		style |= theme.Bold
 	}
 	if i == t.cursor && !t.lost {
@@ -138,10 +138,10 @@ func (t *Tree) label(i int) text.Line {
 	return name(row).With(style)
 }
 
-func (t *Tree) facts(row treeRow, width int) text.Line {
-	n := row.node
+func (t *Tree) facts(row observe.Row, width int) text.Line {
+	n := row.Shown()
 	switch {
-	case row.more:
+	case row.More:
 		return text.Plain(hiddenChildren(row)).Cut(width)
 	case n.Channel != nil:
 		return channelLine(n.Channel, width).Cut(width)
@@ -150,11 +150,11 @@ func (t *Tree) facts(row treeRow, width int) text.Line {
 	if stopping(n.State) {
 		style = theme.States[n.State].Style
 	}
-	if n.Failure != nil && n.Failure.Path == n.Path && failing(n) { // the root cause stands apart
+	if observe.Failing(n) && n.Failure.Path == n.Path { // the root cause stands apart
 		style |= theme.Bold
 		state = state.With(theme.Bold)
 	}
-	line := state.Fit(statusWidth).Add(style, reason(t.state.Snapshot, row))
+	line := state.Fit(max(statusWidth, state.Width()+2)).Add(style, reason(t.state.Snapshot, row))
 	var age string
 	switch {
 	case n.Kind != engine.KindCoroutine || n.State == engine.Restarting:
@@ -167,27 +167,4 @@ func (t *Tree) facts(row treeRow, width int) text.Line {
 		return line.Cut(width)
 	}
 	return text.Spread(line, text.Styled(theme.Quiet, age), width)
-}
-
-// ways holds the failures and cancellations since the last command, whose paths
-// through the tree the gutter marks.
-type ways struct {
-	failures map[int]bool
-	origins  map[string]bool
-}
-
-func waysOf(s *engine.Snapshot) ways {
-	w := ways{map[int]bool{}, map[string]bool{}}
-	for i := len(s.Events) - 1; i >= 0; i-- {
-		switch e := &s.Events[i]; e.Kind {
-		case engine.EventFailure:
-			w.failures[e.Failure] = true
-		case engine.EventCancel:
-			w.origins[e.Path] = true
-		case engine.EventCommand:
-			w.origins[e.Path] = w.origins[e.Path] || e.Command.Verb == engine.VerbFail
-			return w
-		}
-	}
-	return w
 }

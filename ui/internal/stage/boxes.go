@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"image"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 const placeStyle = theme.Bold | theme.Reverse
 
 // frame paints a rectangle blank, with a border.
-func (c *canvas) frame(r image.Rectangle, i ink, pen theme.Pen) {
+func (c *canvas) frame(r image.Rectangle, i ink, pen *theme.Pen) {
 	left, top, right, bottom := r.Min.X, r.Min.Y, r.Max.X-1, r.Max.Y-1
 	c.fill(r, i, pen.Across)
 	c.fill(image.Rect(left, top+1, right+1, bottom), i, pen.Upright)
@@ -25,7 +26,7 @@ func (c *canvas) frame(r image.Rectangle, i ink, pen theme.Pen) {
 }
 
 // selected gives a look the selection's colour, unless it is filled.
-func (p *painting) selected(l look, row int) (look, theme.Pen) {
+func (p *painting) selected(l look, row int) (look, *theme.Pen) {
 	pen := theme.LightPen
 	if row == p.Cursor && !p.Lost {
 		pen = theme.HeavyPen
@@ -64,8 +65,7 @@ func (p *painting) drawBox(it *item) {
 		if len(it.children) > 0 {
 			room.Max.X = it.stem()
 		}
-		ordinal := messages.Ordinal(place)
-		p.centre(room, inner.Max.Y, i.in(placeStyle), fitting(room.Dx(), " "+ordinal+" ", ordinal, strconv.Itoa(place), ""))
+		p.centre(room, inner.Max.Y, i.in(placeStyle), fitting(room.Dx(), messages.Ordinal(place), strconv.Itoa(place), ""))
 	}
 }
 
@@ -74,15 +74,18 @@ func (p *painting) drawChip(it *item) {
 	row, r := it.rows[0], it.rect
 	l, _ := p.selected(lookOf(p.rows[row]), row)
 	i, x, y := inkOf(l.state, row), r.Min.X+2, r.Min.Y
-	p.drawGlyph(r, row, l)
+	if l.state&theme.Reverse != 0 {
+		p.fill(r, i, " ")
+	}
+	p.drawGlyph(r.Min, row, l)
 	if it.form == chip {
 		name := p.label(it, row)
-		x = p.write(x+1, y, min(r.Max.X-x-3, p.scale.name), i.in(l.name), name)
+		x = p.write(p.write(x, y, 1, i, " "), y, it.name, i.in(l.name), name)
 		if p.wordsFor(it, p.rows[row]) > 0 {
 			for n, words := range l.words {
 				l.words[n] = strings.TrimPrefix(strings.TrimPrefix(words, l.glyph), " ")
 			}
-			x = p.write(x+1, y, r.Max.X-x-3, i, fitting(r.Max.X-x-3, l.words...))
+			x = p.write(x, y, r.Max.X-x-2, i, " "+fitting(r.Max.X-x-3, l.words...))
 		}
 	}
 	if place := strconv.Itoa(p.places[row]); p.places[row] > 0 && len(place) <= r.Max.X-x {
@@ -90,16 +93,14 @@ func (p *painting) drawChip(it *item) {
 	}
 }
 
-// drawGlyph claims a line for a row, and paints its mark and its state's glyph at the start.
-func (p *painting) drawGlyph(r image.Rectangle, row int, l look) {
+// drawGlyph paints a row's mark, and its state's glyph after that.
+func (p *painting) drawGlyph(at image.Point, row int, l look) {
 	i := inkOf(l.state, row)
-	p.fill(r, i, " ")
-	if mark := p.mark(row); mark != "" && l.state&theme.Reverse != 0 {
-		p.put(r.Min.X, r.Min.Y, i, mark)
-	} else if mark != "" {
-		p.put(r.Min.X, r.Min.Y, i.in(theme.Accent|theme.Bold), mark)
+	p.put(at.X+1, at.Y, i, l.glyph)
+	if l.state&theme.Reverse == 0 {
+		i.style = theme.Accent | theme.Bold
 	}
-	p.put(r.Min.X+1, r.Min.Y, i, l.glyph)
+	p.put(at.X, at.Y, i, cmp.Or(p.mark(row), " "))
 }
 
 func (p *painting) drawGrid(it *item) {
@@ -110,7 +111,8 @@ func (p *painting) drawGrid(it *item) {
 	for at, row := range it.rows {
 		l, _ := p.selected(lookOf(p.rows[row]), row)
 		r := it.part(at)
-		p.drawGlyph(r, row, l)
+		p.fill(r, inkOf(l.state, row), " ")
+		p.drawGlyph(r.Min, row, l)
 		if it.form > glyph {
 			p.write(r.Min.X+2, r.Min.Y, it.cell-2, inkOf(l.name&^theme.Bold, row), p.label(it, row))
 		}

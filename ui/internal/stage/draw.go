@@ -2,7 +2,6 @@ package stage
 
 import (
 	"image"
-	"slices"
 	"time"
 
 	"canopy/engine"
@@ -33,9 +32,10 @@ type painting struct {
 	places []int // by row: its place in the order of ending, or 0
 }
 
-// Draw returns the stage's room, line by line. Each cell of a node has that node as its owner.
-func (s *Stage) Draw(v View) []text.Line {
-	p := painting{s, newCanvas(image.Rectangle{Max: s.room}.Add(v.Corner)), v, v.Snapshot.Now, observe.WavesOf(v.Snapshot), s.endingPlaces()}
+// Draw returns height lines, of which those below the diagram may hold notes.
+// Each cell of a node has that node as its owner.
+func (s *Stage) Draw(v View, height int) []text.Line {
+	p := painting{s, newCanvas(image.Rect(0, 0, s.room.X, height).Add(v.Corner)), v, v.Snapshot.Now, observe.WavesOf(v.Snapshot), s.endingPlaces()}
 	var seen []*item
 	for _, level := range s.levels {
 		for i, it := range level {
@@ -72,12 +72,12 @@ func (p *painting) drawItem(level []*item, i int) {
 
 // mark returns the glyph that stands before a row, or "".
 func (p *painting) mark(row int) string {
-	switch r := p.rows[row]; {
+	switch {
 	case row == p.Cursor && p.Lost:
 		return theme.LostCursor
 	case row == p.Cursor:
 		return theme.Cursor
-	case !r.More && (slices.Contains(p.Changed, r.Node.ID) || slices.Contains(p.Changed, r.Holder().ID)):
+	case p.rows[row].Among(p.Changed):
 		return theme.Changed
 	}
 	return ""

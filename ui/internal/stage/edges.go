@@ -18,7 +18,7 @@ const (
 	rising
 )
 
-func (w wave) pen() (theme.Pen, ink) {
+func (w wave) pen() (*theme.Pen, ink) {
 	switch w {
 	case falling:
 		return theme.HeavyPen, ink{style: theme.Stop | theme.Bold}
@@ -127,7 +127,7 @@ func (p *painting) borderInk(x, y int, i ink) ink {
 // joinBorder lets an edge leave a border that is already painted, downwards or upwards.
 func (p *painting) joinBorder(x, y int, down bool) {
 	border := p.at(image.Pt(x, y))
-	for _, pen := range [...]theme.Pen{theme.LightPen, theme.HeavyPen, theme.DoublePen} {
+	for _, pen := range [...]*theme.Pen{theme.LightPen, theme.HeavyPen, theme.DoublePen} {
 		if border != nil && string(border.r) == pen.Across {
 			p.put(x, y, border.ink, pen.Join(true, true, !down, down))
 		}

@@ -33,6 +33,7 @@ type item struct {
 
 	// Set by measure and place.
 	form    form
+	name    int // the cells of its label
 	columns int // of a grid
 	cell    int // the width of a grid's column
 	rect    image.Rectangle
@@ -41,8 +42,8 @@ type item struct {
 
 // port returns the column in which an edge meets the item.
 func (it *item) port() int {
-	if it.form <= chip && it.kind == box {
-		return it.rect.Min.X + 1 // its glyph
+	if it.form == chip && it.kind == box {
+		return it.rect.Min.X + 3 + it.name/2
 	}
 	return it.rect.Min.X + it.rect.Dx()/2
 }

@@ -57,9 +57,11 @@ func lookOf(row observe.Row) look {
 	case n.State == engine.Restarting:
 		l.state = theme.Wait
 	case n.Scope != nil:
-		l.state, l.words = theme.Accent, []string{messages.Policy(n)}
+		l.glyph, l.state, l.words = theme.Open, theme.Accent, []string{messages.Policy(n)}
 	case row.Waits():
-		l.state, l.words = theme.Plain, waitingWords(row.Opened)
+		l.glyph, l.state, l.words = theme.Open, theme.Plain, waitingWords(row.Opened)
+	case n.Wait != nil && n.Wait.Kind == engine.WaitSend:
+		l.words = slices.Insert(l.words, 0, state.Glyph+" "+messages.Say("%s full", engine.BaseName(n.Wait.On)))
 	}
 	if folded := !row.Open && row.Holder().Children > 0; folded && !n.State.Ended() && n.State != engine.Cancelling {
 		l.glyph = theme.Folded

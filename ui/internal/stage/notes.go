@@ -77,6 +77,8 @@ func (p *painting) noteOn(it *item, row int) note {
 		return say(ofCancel, messages.Blame(n))
 	case observe.BlameOf(scope).Route == observe.OwnCancel && scope.Below.Alive+scope.Below.Cancelled > 0:
 		return say(ofCancel, messages.Blame(scope))
+	case r.Parent >= 0 && won(n, p.rows[r.Parent].Holder().Group):
+		return say(ofCancel, messages.Say("finished first"))
 	case cancelled+failed > 0 && (it.form < titled || cells(lookOf(r).words[0]) > it.rect.Dx()-2):
 		return say(ofLosses, messages.Status(n))
 	case n.State.Ended():
@@ -87,6 +89,8 @@ func (p *painting) noteOn(it *item, row int) note {
 	}
 	return note{}
 }
+
+func won(n *engine.Node, g *engine.GroupInfo) bool { return g != nil && g.Winner == n.Name }
 
 // handling says what a scope does with a failure that goes no further.
 func handling(scope *engine.Node) string {
@@ -157,12 +161,15 @@ func (p *painting) drawNote(n note) {
 	}
 }
 
-// spots returns the blank cells to the right of an item, to its left and below it.
+// spots returns the blank cells to the right of an item, to its left, below it and above it.
 func (p *painting) spots(it *item) []spot {
 	r := it.rect
 	top, bottom := r.Min.Y, r.Max.Y
 	if r.Dy() > 1 {
 		top++
+	}
+	for r.Dx() > 1 && p.blank(image.Pt(r.Max.X-1, top), 1, 1) > 0 { // a box of one line may not use all of its room
+		r.Max.X--
 	}
 	room := func(x, top, bottom, step int) int {
 		width := widestNote
@@ -179,5 +186,18 @@ func (p *painting) spots(it *item) []spot {
 		x := r.Min.X + 1
 		spots = append(spots, spot{image.Rect(x, bottom, x+room(x, bottom, bottom+lines, 1), bottom+lines), theme.ToTop})
 	}
-	return spots
+	// Last, a label on the edge above.
+	from := image.Pt(it.port()+2, r.Min.Y-1)
+	return append(spots, spot{image.Rect(0, 0, max(0, p.overwritable(from)-1), 1).Add(from), theme.ToBottom})
+}
+
+// overwritable counts the cells to the right of a place that are blank, or a plain stretch of an edge.
+func (p *painting) overwritable(from image.Point) (count int) {
+	for ; count < widestNote; count++ {
+		c := p.at(from.Add(image.Pt(count, 0)))
+		if c == nil || c.r != 0 && string(c.r) != theme.LightPen.Across && string(c.r) != theme.HeavyPen.Across {
+			break
+		}
+	}
+	return count
 }

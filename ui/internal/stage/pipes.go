@@ -80,15 +80,18 @@ func (p *painting) drawFill(r image.Rectangle, y int, i ink, c *engine.ChannelIn
 	case c.Closed:
 		words = []string{messages.Say("%s closed", fill), messages.Say("closed")}
 	case c.Length == c.Capacity && c.Capacity > 0:
-		words = []string{messages.Say("%s full", fill), messages.Say("full")}
+		words = []string{messages.Say("%s full", fill), fill, messages.Say("full")}
 	}
 	if c.Senders.Waiting == 0 {
 		p.centre(r, y, i.in(theme.Plain), fitting(r.Dx(), words...))
 		return
 	}
-	held := messages.Say("holds %s", messages.List(c.Senders.First[:min(1, len(c.Senders.First))], c.Senders.Waiting))
+	held := messages.Count(c.Senders.Waiting, "%d sender waits", "%d senders wait")
+	if len(c.Senders.First) == 1 {
+		held = messages.Say("%s waits", c.Senders.First[0])
+	}
 	if y+1 < r.Max.Y {
-		p.centre(r, y+1, i, fitting(r.Dx(), held, messages.Say("holds %d", c.Senders.Waiting)))
+		p.centre(r, y+1, i, fitting(r.Dx(), held, messages.Count(c.Senders.Waiting, "%d waits", "%d wait")))
 	} else {
 		words = slices.Insert(words, 0, words[0]+theme.Dot+held)
 	}

@@ -28,8 +28,9 @@ func (s *Stage) place() bool {
 	if s.size.X <= s.room.X || s.scale == panning {
 		return s.size.X <= s.room.X
 	}
+	over := s.size.X - s.room.X
 	s.size.X = s.room.X
-	return s.squeeze()
+	return over <= s.room.X/10 && s.squeeze() // more would pull parents away from their children
 }
 
 func (it *item) moveTo(x int) { it.rect = it.rect.Add(image.Pt(x-it.rect.Min.X, 0)) }

@@ -54,6 +54,7 @@ var scales = func() (all []scale) {
 		named    = scale{gap: 1, name: wholeName, numbered: true}
 		tight    = scale{name: wholeName, numbered: true}
 		cut      = scale{name: shortName, numbered: true}
+		stub     = scale{name: 5, numbered: true}
 	)
 	add(tall, tall, apart, widest, wide)
 	add(full, full, apart, wide, roomy, snug, numbered)
@@ -64,6 +65,7 @@ var scales = func() (all []scale) {
 	add(titled, titled, inGrid, snug, tight)
 	add(chip, chip, inGrid, named, tight)
 	add(chip, chip, apart, cut)
+	add(chip, chip, inGrid, cut, stub)
 	add(chip, glyph, apart, tight, cut)
 	add(chip, glyph, inGrid, tight, cut)
 	add(titled, titled, inCount, snug, tight)
@@ -99,6 +101,9 @@ func (s *Stage) measure() bool {
 			if len(it.children) == 0 || leafy && s.scale.leaves > it.form {
 				it.form = s.scale.leaves
 			}
+			if it.kind == pipe && s.scale.name <= shortName {
+				it.form = glyph
+			}
 			size := s.sizeOf(it, len(level))
 			it.rect = image.Rectangle{Max: size}.Add(image.Pt(0, top))
 			width, height = width+size.X+s.scale.gap, max(height, size.Y)
@@ -127,6 +132,7 @@ func (s *Stage) sizeOf(it *item, inLevel int) image.Point {
 	}
 	name := min(cells(s.label(it, it.rows[0])), s.scale.name)
 	words := s.wordsFor(it, row)
+	it.name = name
 	switch {
 	case it.kind == pipe && it.form == chip:
 		return image.Pt(name+9, height)
@@ -137,7 +143,7 @@ func (s *Stage) sizeOf(it *item, inLevel int) image.Point {
 	case it.form == chip:
 		return image.Pt(name+5, height)
 	}
-	return image.Pt(max(name+1, words, 4)+2, height)
+	return image.Pt(max(name+1, words, 4+s.scale.gap)+2, height)
 }
 
 // wordsFor returns the cells that a box keeps for its state in words.

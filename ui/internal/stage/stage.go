@@ -52,5 +52,5 @@ func (s *Stage) Height() int { return min(s.size.Y, s.room.Y) }
 // Boxed reports whether all of the diagram is in view, with a border around each leaf.
 func (s *Stage) Boxed() bool { return s.scale.leaves >= titled && s.scale.alike == apart }
 
-// Worded reports whether every box is in view with its state as a word, or is one of a numbered team.
-func (s *Stage) Worded() bool { return s.scale.alike == apart && s.scale.words > 0 }
+// Roomy is Boxed, with each name inside its box.
+func (s *Stage) Roomy() bool { return s.Boxed() && s.scale.parents >= full }

@@ -137,6 +137,9 @@ func (l Line) Width() int {
 	return width
 }
 
+// Simple reports whether each rune of the line takes one cell.
+func (l Line) Simple() bool { return !slices.ContainsFunc(l, func(s span) bool { return !s.simple }) }
+
 func (l Line) String() string {
 	var b strings.Builder
 	for _, s := range l {
@@ -206,6 +209,12 @@ func offset(s string, n int) int {
 		n--
 	}
 	return len(s)
+}
+
+// TrimLeft drops the spaces at the start of the line.
+func (l Line) TrimLeft() Line {
+	s := l.String()
+	return l.slice(len(s)-len(strings.TrimLeft(s, " ")), l.Width())
 }
 
 // Cut shortens the line to at most width, and shows that it did.

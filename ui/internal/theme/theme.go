@@ -41,6 +41,9 @@ const (
 	styles        = 1 << 5
 )
 
+// Comment is for the comments of code, which must not look like a cancel or a failure.
+const Comment = Wait
+
 var colours = [Bold]lipgloss.Color{Good: "2", Wait: "3", Stop: "5", Bad: "1", Accent: "6", Border: "4"}
 
 // Colour returns the style's colour, which is empty for the default one.
@@ -119,6 +122,9 @@ var States = [...]Look{
 	engine.Failed:     {"✗", " ", Bad},
 }
 
+// EndedStyles is how the stage, which dims a box that has ended, writes its state.
+var EndedStyles = [...]Style{engine.Done: Good, engine.Cancelled: Stop, engine.Failed: Plain}
+
 // Tones is indexed by [observe.Tone].
 var Tones = [...]Look{
 	observe.Plain:   {Glyph: "·"},
@@ -150,6 +156,14 @@ const (
 	Tick        = "✓"
 	Arrows      = "↑↓"
 	Sideways    = "←→"
+	AllArrows   = "←↑↓→"
+	ToLeft      = "←"
+	ToRight     = "→"
+	ToTop       = "↑"
+	ToBottom    = "↓"
+	FlowLeft    = "◄"
+	FlowRight   = "►"
+	Barrier     = "■" // where a failure stops
 	GaugeEmpty  = "░"
 )
 
@@ -167,9 +181,49 @@ var (
 	Heavy = lipgloss.ThickBorder()
 )
 
+// A Pen is the glyphs for one kind of line on the stage.
+type Pen struct {
+	Across, Upright                            string
+	TopLeft, TopRight, BottomLeft, BottomRight string
+	joins                                      [5]string // to the top, the bottom, the left, the right and all sides
+}
+
+func newPen(glyphs string) *Pen {
+	g := strings.Split(glyphs, "")
+	return &Pen{g[0], g[1], g[2], g[3], g[4], g[5], [5]string(g[6:])}
+}
+
+// A heavy pen draws the selected box and the waves, and a double one the cause of a failure.
+var LightPen, HeavyPen, DoublePen = newPen("─│╭╮╰╯┴┬┤├┼"), newPen("━┃┏┓┗┛┻┳┫┣╋"), newPen("═║╔╗╚╝╩╦╣╠╬")
+
+// Join returns the glyph whose lines go to those sides.
+func (p *Pen) Join(left, right, up, down bool) string {
+	var across [3]string // for lines that go to the left, the right and both
+	switch {
+	case !left && !right:
+		return p.Upright
+	case up && down:
+		across = [...]string{p.joins[2], p.joins[3], p.joins[4]}
+	case up:
+		across = [...]string{p.BottomRight, p.BottomLeft, p.joins[0]}
+	case down:
+		across = [...]string{p.TopRight, p.TopLeft, p.joins[1]}
+	default:
+		return p.Across
+	}
+	if left && right {
+		return across[2]
+	}
+	if right {
+		return across[1]
+	}
+	return across[0]
+}
+
 // ASCII stands in for each glyph above, and for the punctuation of prose.
 var ASCII = func() map[rune]byte {
 	const pairs = "●*►>◌o·.↻@◐%✓+⊘/✗x█#━=░-╌~▓%◆!»>›:•*▲^▼v▾-▸+…~‖=■#╺-│|└`↑^↓v←<→>" +
+		"◄<┴+┬+┤+┼+┻#┳#┫#╋#═=║!╔X╗X╚X╝X╩X╦X╣X╠X╬X" +
 		"▏-▎-▍-▌#▋#▊#▉#▁_▂.▃.▄-▅-▆=▇=─-├|╭+╮+╰+╯+┃#┣#┗#┏#┓#┛#×x—-–-‘'’'“\"”\"µu"
 	table := map[rune]byte{}
 	for runes := []rune(pairs); len(runes) > 0; runes = runes[2:] {
