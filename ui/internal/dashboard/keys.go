@@ -39,11 +39,12 @@ func (m *model) sections() []section {
 	}
 }
 
-func (m *model) mainKeys() (keys widget.Keys) {
+func (m *model) mainKeys() widget.Keys {
+	var all []widget.Keys
 	for _, s := range m.sections() {
-		keys = append(keys, s.keys...)
+		all = append(all, s.keys)
 	}
-	return keys
+	return slices.Concat(all...)
 }
 
 func (m *model) openHelp() {

@@ -18,17 +18,29 @@ import (
 	"canopy/engine"
 )
 
-var printer atomic.Pointer[message.Printer]
+var (
+	printer atomic.Pointer[message.Printer]
+
+	// translating is false while the catalogue is empty. A screen shows some hundred
+	// fixed texts, and then none of them needs a look-up.
+	translating atomic.Bool
+)
 
 func init() { Use(language.English, catalog.NewBuilder()) }
 
 // Use chooses the language of the whole process. What translations lacks stays English.
 func Use(tag language.Tag, translations catalog.Catalog) {
+	translating.Store(len(translations.Languages()) > 0)
 	printer.Store(message.NewPrinter(tag, message.Catalog(translations)))
 }
 
 // Say is fmt.Sprintf in the user's language. %d writes thousands separators.
-func Say(format string, args ...any) string { return printer.Load().Sprintf(format, args...) }
+func Say(format string, args ...any) string {
+	if len(args) == 0 && !translating.Load() && !strings.Contains(format, "%") {
+		return format
+	}
+	return printer.Load().Sprintf(format, args...)
+}
 
 // Count is Say for a sentence whose English depends on n, which is its first
 // argument. Only many is a key: a catalogue chooses its own forms.
@@ -43,8 +55,8 @@ func Count(n int, one, many string, args ...any) string {
 // Text translates a whole text that is no format, such as a lesson's. One that the
 // catalogue lacks, as a user's own, is returned as it is.
 func Text(text string) string {
-	if text == "" {
-		return ""
+	if text == "" || !translating.Load() {
+		return text
 	}
 	return printer.Load().Sprintf(message.Key(text, "%s"), text)
 }

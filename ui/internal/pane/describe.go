@@ -79,22 +79,23 @@ func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
 	return nil
 }
 
-// ifAny returns a fact about a count, unless that is zero.
-func ifAny(count int, fact string) []string {
-	if count == 0 {
+// inState says how many are in a state, unless that is none.
+func inState(count int, state engine.State) []string {
+	if count <= 0 {
 		return nil
 	}
-	return []string{fact}
+	return []string{messages.Say("%d %s", count, messages.State(state))}
 }
 
 func scopeFacts(s *engine.Snapshot, n *engine.Node) []string {
-	c := n.Below
-	facts := ifAny(c.Alive, messages.Say("%d alive", c.Alive))
+	var facts []string
+	if n.Below.Alive > 0 {
+		facts = append(facts, messages.Say("%d alive", n.Below.Alive))
+	}
 	if n.Wait != nil { // the scope has a body of its own
 		return append(facts, messages.Wait(n.Wait))
 	}
-	facts = slices.Concat(facts, ifAny(c.Failed, messages.Say("%d failed", c.Failed)),
-		ifAny(c.Cancelled, messages.Say("%d cancelled", c.Cancelled)), ifAny(c.Done, messages.Say("%d done", c.Done)))
+	facts = slices.Concat(facts, inState(n.Below.Failed, engine.Failed), inState(n.Below.Cancelled, engine.Cancelled), inState(n.Below.Done, engine.Done))
 	if info := n.Scope; info.Recent > 0 && info.Strategy == engine.Restart && !n.State.Ended() {
 		facts = append(facts, messages.Say("%d/%d restarts", info.Recent, info.Policy.Budget))
 	} else if n.Restarts > 0 {
@@ -133,9 +134,7 @@ func groupFacts(g *engine.GroupInfo, ended bool) []string {
 func hiddenChildren(row observe.Row) string {
 	var facts []string
 	for state, count := range row.Hidden {
-		if count > 0 {
-			facts = append(facts, messages.Say("%d %s", count, messages.State(engine.State(state))))
-		}
+		facts = append(facts, inState(count, engine.State(state))...)
 	}
 	if dropped := row.Node.Dropped; dropped > 0 && row.Node.Unlisted > 0 {
 		facts = append(facts, messages.Say("%d of them dropped", dropped))
@@ -165,8 +164,12 @@ func channelLine(c *engine.ChannelInfo, width int) text.Line {
 	} else if c.Length == c.Capacity && c.Capacity > 0 {
 		facts = append(facts, messages.Say("full"))
 	}
-	facts = slices.Concat(facts, ifAny(senders, messages.Count(senders, "%d sender waits", "%d senders wait")),
-		ifAny(receivers, messages.Count(receivers, "%d receiver waits", "%d receivers wait")))
+	if senders > 0 {
+		facts = append(facts, messages.Count(senders, "%d sender waits", "%d senders wait"))
+	}
+	if receivers > 0 {
+		facts = append(facts, messages.Count(receivers, "%d receiver waits", "%d receivers wait"))
+	}
 	capacity := messages.Number(c.Capacity)
 	fill := text.PadLeft(messages.Number(c.Length), text.Plain(capacity).Width()) + "/" + capacity
 	return gauge(c.Length, c.Capacity, max(6, min(20, width-34)), gaugeStyle).Add(theme.Plain, " "+fill+"  ").Add(factStyle, strings.Join(facts, ", "))

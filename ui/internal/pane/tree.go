@@ -28,6 +28,7 @@ func name(row observe.Row) text.Line {
 
 func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	nameWidth := max(8, min(t.nameWidth, r.width*2/5))
+	factsWidth, space := r.width-nameWidth-4, text.Plain(" ") // the gutter takes two cells
 	waves := observe.WavesOf(t.state.Snapshot)
 	end := t.cursor
 	if !t.lost {
@@ -36,8 +37,8 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	lines := make([]text.Line, 0, r.height)
 	for i := t.top; i < min(len(t.rows), t.top+r.height); i++ {
 		row := t.rows[i]
-		line := t.gutter(i, waves).Join(t.branches(i, end).Join(t.label(i)).Fit(nameWidth), text.Plain(" "))
-		lines = append(lines, line.Join(t.facts(row, r.width-line.Width()-1).Fit(r.width-line.Width())).For(ownerOf(row)))
+		name, facts := t.branches(i, end).Join(t.label(i)).Fit(nameWidth), t.facts(row, factsWidth).Fit(factsWidth)
+		lines = append(lines, t.gutter(i, waves).Join(name, space, facts, space).For(ownerOf(row)))
 	}
 	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Scope tree")), Corner: t.notes(r.height)}, lines
 }
@@ -88,7 +89,7 @@ func (t *Tree) gutter(i int, waves observe.Waves) text.Line {
 // branches draws the lines that lead to row i. Those within the selected
 // subtree, which ends before row end, are heavy.
 func (t *Tree) branches(i, end int) text.Line {
-	var line text.Line
+	parts := make([]text.Line, 0, maxIndent) // from the right
 	pen := func(row int) (lipgloss.Border, theme.Style) {
 		if t.cursor < row && row < end {
 			return theme.Heavy, theme.Accent
@@ -99,12 +100,12 @@ func (t *Tree) branches(i, end int) text.Line {
 		switch lines, style := pen(up); {
 		case t.rows[up].Depth >= maxIndent:
 		case t.rows[up].Last:
-			line = line.Space(3)
+			parts = append(parts, text.Plain("   "))
 		default:
-			line = line.Add(style, lines.Left+"  ")
+			parts = append(parts, text.Styled(style, lines.Left+"  "))
 		}
 	}
-	slices.Reverse(line)
+	slices.Reverse(parts)
 
 	row := t.rows[i]
 	lines, style := pen(i)
@@ -115,13 +116,14 @@ func (t *Tree) branches(i, end int) text.Line {
 	case row.More && row.Node.Unlisted > 0, !row.More && row.Holder().Children > 0:
 		fold = theme.Folded
 	}
-	switch {
-	case i == 0:
-		return line.Add(style, fold+" ")
-	case row.Last:
-		return text.Line(nil).Space(1).Join(line).Add(style, lines.BottomLeft+fold+" ")
+	if i == 0 {
+		return text.Styled(style, fold+" ")
 	}
-	return text.Line(nil).Space(1).Join(line).Add(style, lines.MiddleLeft+fold+" ")
+	fork := lines.MiddleLeft
+	if row.Last {
+		fork = lines.BottomLeft
+	}
+	return text.Plain(" ").Join(append(parts, text.Styled(style, fork+fold+" "))...)
 }
 
 func (t *Tree) label(i int) text.Line {

@@ -56,10 +56,12 @@ func (b Box) Around(body []Line, width, height int) []Line {
 		}
 		return rule.Overlay(1, first)
 	}
+	inner := width - 2*edge
 	left, right := empty[1].slice(0, edge), empty[1].slice(width-edge, width)
 	out := append(make([]Line, 0, height), label(empty[0], b.Title, b.Corner))
 	for _, row := range body[:min(len(body), max(0, height-2))] {
-		out = append(out, left.Join(row.Fit(width-2*edge), right))
+		row = row.Cut(inner)
+		out = append(out, left.Join(row, Line(nil).Space(inner-row.Width()), right))
 	}
 	for len(out) < height-1 {
 		out = append(out, empty[1])
