@@ -61,7 +61,7 @@ func newBench(t *testing.T, width, height int, timeline bool) *bench {
 }
 
 func (b *bench) update() *bench {
-	query := b.Tree.Query()
+	query := b.Query()
 	query.Changes = true
 	s := source.State{CodeOnDisk: true}
 	s.Snapshot = b.sim.Snapshot(query)
