@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 )
@@ -14,7 +15,7 @@ type card struct {
 }
 
 func summaryCard(lines []string) *card {
-	c := &card{title: "Summary", style: theme.Accent}
+	c := &card{title: messages.Say("Summary"), style: theme.Accent}
 	for _, line := range lines {
 		c.paragraphs = append(c.paragraphs, text.Plain(line))
 	}

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -15,6 +16,7 @@ type feed struct {
 	source.State
 	source  source.Source
 	seeking *engine.Snapshot // how far a rewind has come
+	selects string           // what a script selected on the way there
 	trouble error            // why the last fetch brought no snapshot
 	stalled string           // the coroutine that holds the fetch up
 	frozen  bool             // the user keeps State on screen while the run goes on
@@ -79,17 +81,18 @@ func (f *feed) fetch(query engine.Query, now time.Time) func() source.Reply {
 
 // accept ends a fetch. It reports whether the reply tells of the run as it is now,
 // and whether it is also the new State: the middle of a rewind is not.
-func (f *feed) accept(r source.Reply) (current, shown bool) {
+func (f *feed) accept(r *source.Reply) (current, shown bool) {
 	f.busy, f.acting, f.stalled, f.trouble = false, false, "", r.Trouble
 	if r.Trouble != nil || f.frozen {
 		return false, false
 	}
 	f.wanted = f.wanted || r.Seeking || r.Opened != f.Opened // a new lesson brings a new query
 	if r.Seeking && f.Snapshot != nil && f.Lesson == r.Lesson && !f.Seeking {
-		f.seeking = r.Snapshot
+		f.seeking, f.selects = r.Snapshot, cmp.Or(r.News.Select, f.selects)
 		return true, false
 	}
-	f.State, f.seeking = r.State, nil
+	r.News.Select = cmp.Or(r.News.Select, f.selects)
+	f.State, f.seeking, f.selects = r.State, nil, ""
 	return true, true
 }
 

@@ -63,3 +63,31 @@ func TestALateComparisonDoesNotFillTheNextOne(t *testing.T) {
 	u.send(late)
 	u.sees("strategy of workers", "Running all three")
 }
+
+func TestKeysThatActOutwaitASlowFetch(t *testing.T) {
+	u := fetching(t).presses("+ + +").waits(10 * keyPatience)
+	u.getsReply().getsReply().getsReply().getsReply().sees("8×")
+}
+
+func TestAFreezeDoesNotStrandACommand(t *testing.T) {
+	watched(t, source.Live{}, func(u *user, tree *engine.Tree, _ func()) {
+		u.slow = true
+		u.waits(u.run.source.Period()).presses("down c space").waits(2 * source.StallAfter).getsReply().getsReply()
+		if tree.Snapshot(engine.Query{}).LastCommand == nil {
+			t.Error("the cancel was not sent")
+		}
+	})
+}
+
+func TestASelectOnTheWayOfALongRewindIsKept(t *testing.T) {
+	u := open(t, "import", Flags{}).presses("space")
+	midway := source.Reply{State: u.run.State}
+	midway.Seeking, midway.News.Select = true, "import/saver"
+	u.accept(midway)
+	arrived := source.Reply{State: u.run.State}
+	arrived.Opened++
+	u.accept(arrived)
+	if got := u.board.Query().Keep; got != "import/saver" {
+		t.Errorf("%s is selected", got)
+	}
+}

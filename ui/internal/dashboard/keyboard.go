@@ -4,11 +4,14 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"canopy/ui/internal/source"
 )
 
 // A keyboard notices that the terminal has gone, where Bubble Tea would wait forever.
@@ -58,8 +61,17 @@ func keyName(msg tea.KeyMsg) string {
 	}
 }
 
-// keyPatience is how long a key waits for the one before it to show.
+// keyPatience is how long a key that only looks or leaves waits for the one before
+// it to show. Any other would act on a stale state, so it waits until the run has stalled.
 const keyPatience = 30 * time.Millisecond
+
+func leaves(msg tea.KeyMsg) bool {
+	return slices.Contains([]string{"q", "ctrl+c", "ctrl+z"}, keyName(msg))
+}
+
+func looks(msg tea.KeyMsg) bool {
+	return slices.Contains([]string{"up", "down", "j", "k", "home", "end", "tab"}, keyName(msg))
+}
 
 // heldKeys are taken one at a time, each after the last has had its effect, so
 // that "r", "up", "c" typed quickly mean what they do typed slowly.
@@ -76,15 +88,18 @@ func (h *heldKeys) add(msg tea.KeyMsg, now time.Time) {
 }
 
 // due returns when the first key stops waiting, or the zero time.
-func (h *heldKeys) due() time.Time {
+func (h *heldKeys) due(run *feed) time.Time {
 	if len(h.keys) == 0 {
 		return time.Time{}
 	}
-	return h.since.Add(keyPatience)
+	if run.seeking != nil || run.Seeking || run.stalled != "" || looks(h.keys[0]) || slices.ContainsFunc(h.keys, leaves) {
+		return h.since.Add(keyPatience)
+	}
+	return h.since.Add(source.StallAfter)
 }
 
-func (h *heldKeys) ready(settled bool, now time.Time) bool {
-	return len(h.keys) > 0 && (settled || !now.Before(h.due()))
+func (h *heldKeys) ready(run *feed, now time.Time) bool {
+	return len(h.keys) > 0 && (run.settled() || !now.Before(h.due(run)))
 }
 
 func (h *heldKeys) next(now time.Time) tea.KeyMsg {

@@ -68,7 +68,7 @@ func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	case dialogResult:
 		msg()
 	}
-	for m.held.ready(m.run.settled(), now) {
+	for m.held.ready(m.run, now) {
 		m.press(m.held.next(now))
 		changed = true
 	}
@@ -82,7 +82,7 @@ func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 // accept hands what a fetch has brought to the parts.
 func (m *model) accept(r source.Reply) {
 	previous := m.run.State
-	current, shown := m.run.accept(r)
+	current, shown := m.run.accept(&r)
 	if shown {
 		m.board.Take(r.State)
 		m.guide.follow(&previous)
@@ -108,7 +108,7 @@ func (m *model) schedule(now time.Time) tea.Cmd {
 		m.alarm = time.Time{}
 	}
 	set := m.alarm
-	for _, at := range []time.Time{m.run.due(now), m.notice.until, m.held.due()} {
+	for _, at := range []time.Time{m.run.due(now), m.notice.until, m.held.due(m.run)} {
 		if !at.IsZero() && (m.alarm.IsZero() || at.Before(m.alarm)) {
 			m.alarm = at
 		}

@@ -29,6 +29,8 @@ func (g *guide) questionKeys() (keys widget.Keys) {
 		keys = append(keys, widget.Key{Names: strconv.Itoa(answer), Do: func() {
 			if answer <= count {
 				g.begin(answer)
+			} else {
+				g.notice.refuse(messages.Say("The question has no answer %d.", answer))
 			}
 		}})
 	}

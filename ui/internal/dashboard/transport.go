@@ -47,7 +47,7 @@ func (t transport) space() (hint string, do func()) {
 	case run.frozen:
 		return messages.Say("go on"), func() { run.frozen, run.wanted = false, true }
 	case !run.can(source.Pace):
-		return messages.Say("freeze"), func() { run.frozen, run.wanted = true, false }
+		return messages.Say("freeze"), func() { run.frozen, run.wanted = true, run.queued }
 	case run.Paused && run.Scripted:
 		return messages.Say("go on"), run.sends(source.GoOn)
 	case run.Paused:

@@ -19,6 +19,9 @@ func Clock(d time.Duration) string {
 	return fmt.Sprintf("%d:%02d.%d", tenths/600, tenths/10%60, tenths%10)
 }
 
+// ShortClock is Clock without the tenths, if they are 0.
+func ShortClock(d time.Duration) string { return strings.TrimSuffix(Clock(d), ".0") }
+
 // Span writes a length of time in at most five cells, up to months.
 func Span(d time.Duration) string {
 	switch d = max(d, 0); {

@@ -176,7 +176,7 @@ func (w window) axis(lane []theme.Look) {
 		if at/w.cell%w.tick != 0 {
 			continue
 		}
-		label := theme.Light.Left + strings.TrimSuffix(messages.Clock(at), ".0")
+		label := theme.Light.Left + messages.ShortClock(at)
 		if w.cell < 10*time.Millisecond {
 			label = theme.Light.Left
 		}

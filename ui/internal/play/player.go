@@ -119,7 +119,7 @@ func (p *Player) Do(c engine.Command) error {
 	}
 	p.moves.add(once(func() {
 		if err := p.give(c); err != nil {
-			p.Announce(err.Error())
+			p.Announce(messages.Refusal(err))
 		}
 	}))
 	return nil

@@ -47,6 +47,10 @@ func (l *List) Keys() Keys {
 	return Keys{
 		{Names: "up k", Label: theme.Arrows, Hint: messages.Say("move"), Do: l.model.CursorUp},
 		{Names: "down j", Do: l.model.CursorDown},
+		{Names: "pgup", Do: l.model.PrevPage},
+		{Names: "pgdown", Do: l.model.NextPage},
+		{Names: "home", Do: l.model.GoToStart},
+		{Names: "end", Do: l.model.GoToEnd},
 	}
 }
 

@@ -1,8 +1,6 @@
 package widget
 
 import (
-	"math"
-
 	"github.com/charmbracelet/bubbles/progress"
 	"github.com/muesli/termenv"
 
@@ -14,9 +12,13 @@ import (
 func Progress(done, total, width int) text.Line {
 	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithColorProfile(termenv.ANSI))
 	bar.FullColor, bar.EmptyColor = string(theme.Good.Colour()), string(theme.Border.Colour())
-	cells := math.Floor(float64(width) * float64(done) / float64(total))
+	eighths := int(float64(width*8) * min(1, float64(done)/float64(total)))
 	if done > 0 {
-		cells = max(cells, 1)
+		eighths = max(eighths, 1)
 	}
-	return text.Parse(bar.ViewAs(cells / float64(width)))[0]
+	line := text.Parse(bar.ViewAs(float64(eighths/8) / float64(width)))[0]
+	if eighths%8 > 0 { // Bubbles draws whole cells only
+		line = line.Overlay(eighths/8, text.Styled(theme.Good, theme.Gauge[eighths%8]))
+	}
+	return line
 }

@@ -2,7 +2,6 @@ package widget
 
 import (
 	"strconv"
-	"strings"
 	"testing"
 
 	"canopy/ui/internal/text"
@@ -46,8 +45,8 @@ func TestHelpWrapsBesideItsKey(t *testing.T) {
 }
 
 func TestProgressIsNeitherEmptyNorFullTooSoon(t *testing.T) {
-	for done, full := range map[int]int{0: 0, 1: 1, 50: 5, 99: 9, 100: 10, 120: 10} {
-		expect(t, strings.Repeat("█", full)+strings.Repeat("░", 10-full), Progress(done, 100, 10))
+	for done, want := range map[int]string{0: "░░░░░░░░░░", 1: "▏░░░░░░░░░", 55: "█████▌░░░░", 99: "█████████▉", 100: "██████████"} {
+		expect(t, want, Progress(done, 100, 10))
 	}
 	if bar := (text.Screen{Progress(1, 2, 2)}); bar.At(0, 0).Style != theme.Good || bar.At(1, 0).Style != theme.Border {
 		t.Errorf("the bar is %+v", bar)
