@@ -26,6 +26,7 @@ Examples:
     canopy                        the demo: an import that you can break
     canopy run orphans            the first lesson of the course
     canopy run import --json --do '2s cancel import/workers'
+    canopy export --script talk.canopy --out talk.html
     canopy import users.csv       check a real file's addresses
     canopy attach                 watch your own program's tree`
 
@@ -33,6 +34,7 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Run    runCommand    `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
+	Export exportCommand `cmd:"" help:"Write a run as a picture, a page or a recording."`
 	List   listCommand   `cmd:"" help:"List the lessons in order."`
 	Import importCommand `cmd:"" help:"Check the addresses in a CSV file."`
 	Attach attachCommand `cmd:"" help:"Watch a program that has published its tree."`
@@ -97,22 +99,32 @@ type runCommand struct {
 	launch.Flags
 }
 
-func (c *runCommand) Run() error {
+func (c *runCommand) Run() error { return openLesson(c.Lesson, c.Script != "", c.Open) }
+
+type exportCommand struct {
+	Lesson string `arg:"" optional:"" help:"An id from canopy list."`
+	launch.Export
+}
+
+func (c *exportCommand) Run() error { return openLesson(c.Lesson, c.Script != "", c.Open) }
+
+// openLesson finds the lesson with an id. With none, a script chooses, or else it is the demo.
+func openLesson(id string, scripted bool, open func(*scenarios.Lesson, []*scenarios.Lesson) error) error {
 	course := scenarios.All()
-	if c.Lesson == "" && c.Script != "" {
-		return c.Open(nil, course)
+	if id == "" && scripted {
+		return open(nil, course)
 	}
-	if c.Lesson == "" {
-		c.Lesson = "import"
+	if id == "" {
+		id = "import"
 	}
-	lesson, err := scenarios.Find(course, c.Lesson)
+	lesson, err := scenarios.Find(course, id)
 	if err != nil {
-		if _, missing := os.Stat(c.Lesson); missing == nil {
-			err = fmt.Errorf("%s is a file, not a lesson: try canopy import %[1]s, or canopy run --script %[1]s", c.Lesson)
+		if _, missing := os.Stat(id); missing == nil {
+			err = fmt.Errorf("%s is a file, not a lesson: try canopy import %[1]s, or canopy run --script %[1]s", id)
 		}
 		return launch.Usage(err)
 	}
-	return c.Open(lesson, course)
+	return open(lesson, course)
 }
 
 type listCommand struct{}

@@ -15,9 +15,9 @@ import (
 
 func TestShippedScriptsLandEveryCommand(t *testing.T) {
 	t.Parallel()
-	for _, script := range []string{"assets/talk.canopy", "assets/recording/demo.canopy"} {
+	for script, outcome := range map[string]string{"assets/talk.canopy": "failed", "assets/recording/demo.canopy": "running"} {
 		// A command that is wrong or late would give a message.
-		expect(t, script+" ends with", newDesk(t).report("run", "--script", filepath.Join(checkout, script)).Outcome, "failed")
+		expect(t, script+" ends with", newDesk(t).report("run", "--script", filepath.Join(checkout, script)).Outcome, outcome)
 	}
 }
 
@@ -58,9 +58,8 @@ var talkFacts = [][]string{
 	{"».* import +✗ failed"},
 }
 
-// captions returns, for each pause, a pattern for its whole caption on the two
-// lines under the header.
-func captions(t *testing.T, script string) (patterns []string) {
+// captions returns the caption at each pause.
+func captions(t *testing.T, script string) (captions []string) {
 	file, err := os.Open(script)
 	must(t, err)
 	defer file.Close()
@@ -71,13 +70,13 @@ func captions(t *testing.T, script string) (patterns []string) {
 		for _, mark := range scene.Marks {
 			switch mark.Kind {
 			case play.MarkCaption:
-				caption = strings.ReplaceAll(regexp.QuoteMeta(mark.Text), " ", `\s+`)
+				caption = mark.Text
 			case play.MarkPause:
-				patterns = append(patterns, `\A.*(paused|ended|deadlock).*\n `+strings.ReplaceAll(caption, "-", `-\s*`)+`\n`)
+				captions = append(captions, caption)
 			}
 		}
 	}
-	return patterns
+	return captions
 }
 
 func TestTheTalkWithAClicker(t *testing.T) {
@@ -93,7 +92,8 @@ func TestTheTalkWithAClicker(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(d.dir, "talk.canopy"), unpaced, 0o644))
 	tty := d.open(80, 24, "canopy", "run", "--script", "talk.canopy", "--view", "list")
 	at := func(i int) {
-		tty.see(append([]string{pauses[i], `\A(.*\n){2,3}┏`}, talkFacts[i]...)...)
+		caption := strings.NewReplacer(" ", `\s+`, "-", `-\s*`).Replace(regexp.QuoteMeta(pauses[i]))
+		tty.see(append([]string{`\A.*(paused|ended|deadlock).*\n ` + caption + `\n`, `\A(.*\n){2,3}┏`}, talkFacts[i]...)...)
 	}
 	for i := range pauses {
 		at(i)

@@ -21,6 +21,7 @@ type guide struct {
 	asking    bool // the card is the lesson's question
 	answer    int  // counted from 1; 0 if there is none to mark
 	concluded bool // the takeaway has been shown
+	pictured  bool // the screen is for a picture, where nobody can press a key
 }
 
 func (g *guide) keys() widget.Keys {
@@ -45,11 +46,11 @@ func (g *guide) follow(previous *source.State) {
 		g.card = summaryCard(run.Summary)
 	case run.Lesson == nil:
 	case run.Opened != previous.Opened:
-		*g = guide{parts: g.parts, finished: g.finished, asking: run.Asks}
+		*g = guide{parts: g.parts, finished: g.finished, asking: run.Asks, pictured: g.pictured}
 		if g.asking {
 			g.card = questionCard(run.Lesson)
 		}
-	case g.asking || run.InScript() || run.SlowMotion && !run.Paused:
+	case g.asking || g.pictured || run.InScript() || run.SlowMotion && !run.Paused:
 	case !g.concluded && currentGoal(&run.State) == nil && (run.Goal > 0 || stopped && run.Lesson.Takeaway != ""):
 		g.conclude()
 	case g.answer > 0 && stopped && run.Version() != "fixed": // the question is about the broken code
@@ -80,6 +81,13 @@ func (g *guide) conclude() {
 	}
 }
 
+// shownCard leaves the card's foot, which names a key, out of a picture.
+func (g *guide) shownCard() *card {
+	c := *g.card
+	c.foot = when(!g.pictured, c.foot)
+	return &c
+}
+
 // prompt is what stands under the header: the goal, a script's caption, or what runs.
 func (g *guide) prompt(width int) []text.Line {
 	const captionLines = 3
@@ -87,12 +95,12 @@ func (g *guide) prompt(width int) []text.Line {
 	switch run, goal := g.run, currentGoal(&g.run.State); {
 	case run.Lesson == nil:
 		line = text.Plain(run.About)
-	case run.OffScript:
+	case run.OffScript && !g.pictured:
 		line = text.Styled(theme.Wait|theme.Bold, messages.Say("Off the script.")+" ").Add(theme.Bold, messages.Say("PageDown returns to it."))
 	case run.Scripted && run.Caption != "":
 		lines := text.Styled(theme.Bold, messages.Text(run.Caption)).Wrap(width-1, 0)
 		return lines[:min(len(lines), captionLines)]
-	case run.Scripted || g.asking || len(run.Lesson.Goals) == 0:
+	case run.Scripted || g.asking || g.pictured || len(run.Lesson.Goals) == 0:
 		line = text.Styled(theme.Bold, messages.Text(run.Lesson.Title))
 	case goal == nil && g.card != nil: // the card says it, and needs the row
 		return nil

@@ -29,7 +29,7 @@ func (m *model) sections() []section {
 		escapeHint, escape = messages.Say("close"), func() { m.guide.card = nil }
 	}
 	return []section{
-		{messages.Say("Look"), m.board.Keys()},
+		{messages.Say("Look"), append(m.board.Keys(), m.pictureKey())},
 		{messages.Say("Act"), commands{m.parts}.keys()},
 		{messages.Say("Time"), transport{m.parts, &m.guide, m.height / 2}.keys()},
 		{messages.Say("Learn"), append(m.guide.keys(),
@@ -88,12 +88,13 @@ func (m *model) press(msg tea.KeyMsg) {
 	if m.run.Snapshot == nil || m.tooSmall() {
 		return
 	}
+	_, comparing := m.dialogs.current.(*comparison)
 	switch own := m.ownKeys().Find(name); {
 	case own != nil:
 		own.Do()
 	case typing:
 		m.board.Tree.Type(msg)
-	case m.dialogs.current == nil:
+	case m.dialogs.current == nil, comparing && name == pictureKeyName:
 		m.pressMain(m.mainKeys().Find(name))
 	}
 }

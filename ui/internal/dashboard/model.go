@@ -35,6 +35,7 @@ type model struct {
 	after func(time.Duration) tea.Cmd // sends a tickMsg
 	alarm time.Time                   // of the earliest tick on its way
 
+	options       Options
 	width, height int
 }
 
@@ -88,7 +89,7 @@ func (m *model) accept(r source.Reply) {
 		m.guide.follow(&previous)
 	}
 	if current {
-		m.hear(r.News)
+		m.hear(r.News, !m.guide.pictured)
 	}
 	if r.Refusal != nil {
 		m.notice.refuse(messages.Refusal(r.Refusal))

@@ -42,7 +42,7 @@ func (n *notice) age(now time.Time) (removed bool) {
 }
 
 // hear acts on what a run has done by itself since the last fetch.
-func (p *parts) hear(news play.News) {
+func (p *parts) hear(news play.News, showKeys bool) {
 	if news.Notice != "" {
 		p.notice.say(news.Notice)
 	}
@@ -61,6 +61,6 @@ func (p *parts) hear(news play.News) {
 	default:
 		// The audience sees which key was pressed, and on what.
 		key, what := describe(l.Cue.Command, p.run.Actions)
-		p.notice.post(text.Styled(theme.Accent|theme.Bold, " ["+key+"] ").Join(banner(theme.Accent, what)))
+		p.notice.post(text.Styled(theme.Accent|theme.Bold, when(showKeys, " ["+key+"] ")).Join(banner(theme.Accent, what)))
 	}
 }

@@ -45,7 +45,7 @@ func TestGoldenScreens(t *testing.T) {
 			if c.flags.DefaultView {
 				view = pane.DefaultView
 			}
-			golden.RequireEqual(t, []byte(text.Painter{ASCII: c.flags.ASCII}.Paint(Still(plan.Open(), view, c.width, c.height))+"\n"))
+			golden.RequireEqual(t, []byte(text.Painter{ASCII: c.flags.ASCII}.Paint(Still(plan.Open(), Options{View: view}, c.width, c.height))+"\n"))
 		})
 	}
 }

@@ -20,15 +20,21 @@ import (
 
 // Options are the user's choices for a dashboard.
 type Options struct {
-	ASCII bool
-	View  pane.View
+	ASCII  bool
+	View   pane.View
+	Scheme *theme.Scheme // of pictures; nil is dark
+}
+
+func (m *model) choose(o Options) {
+	m.options = o
+	m.board.SetView(o.View)
 }
 
 // Show opens the dashboard until the user quits or ctx ends. It closes the source.
 func Show(ctx context.Context, src source.Source, o Options) error {
 	m := newModel(src)
 	defer m.close()
-	m.board.SetView(o.View)
+	m.choose(o)
 	return show(ctx, m, o.ASCII)
 }
 

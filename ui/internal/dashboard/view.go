@@ -2,11 +2,9 @@ package dashboard
 
 import (
 	"slices"
-	"time"
 
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
-	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 )
 
@@ -52,7 +50,7 @@ func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line)
 	} else if m.guide.asking {
 		card = m.guide.card.draw(m.width, height)
 	} else if m.guide.card != nil {
-		card = m.guide.card.draw(m.width, height-leastPanes)
+		card = m.guide.shownCard().draw(m.width, height-leastPanes)
 	}
 	return prompt, height - len(card), card
 }
@@ -102,20 +100,4 @@ func (m *model) body() []text.Line {
 		return slices.Concat(prompt, make([]text.Line, height), card)
 	}
 	return slices.Concat(prompt, m.board.Draw(m.headline(m.width-4)), card)
-}
-
-// Still returns the screen that a source opens with, once it has stopped seeking.
-// It closes the source.
-func Still(src source.Source, view pane.View, width, height int) text.Screen {
-	m := newModel(src)
-	defer m.close()
-	m.board.SetView(view)
-	m.width, m.height = width, height
-	for m.run.wanted {
-		m.accept(m.run.fetch(m.board.Query(), time.Time{})())
-		m.fit() // the choice of view may ask for another snapshot
-	}
-	*m.notice = notice{}
-	m.fit()
-	return m.draw()
 }

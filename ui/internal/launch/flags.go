@@ -16,6 +16,7 @@ import (
 	"canopy/ui/internal/pane"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
+	"canopy/ui/internal/theme"
 )
 
 // A UsageError is the fault of the command line or of a file that it names.
@@ -33,6 +34,7 @@ type Output struct {
 	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
 	ASCII bool     `name:"ascii" help:"Draw with ASCII alone."`
 	View  string   `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
+	Theme string   `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.
@@ -41,9 +43,11 @@ func (o Output) Dashboard() bool { return !o.Plain && !o.JSON && onTerminal() }
 // inASCII reports whether the flag or the locale asks for ASCII.
 func (o Output) inASCII() bool { return o.ASCII || !utf8Locale() }
 
+var schemes = map[string]*theme.Scheme{"light": theme.LightScheme, "dark": theme.DarkScheme}
+
 func (o Output) options() dashboard.Options {
 	view, _ := pane.ParseView(o.View) // the flag's parser has checked it
-	return dashboard.Options{ASCII: o.inASCII(), View: view}
+	return dashboard.Options{ASCII: o.inASCII(), View: view, Scheme: schemes[o.Theme]}
 }
 
 // cues returns the --do commands in order.
@@ -70,6 +74,8 @@ type Flags struct {
 	Speed  string   `placeholder:"X" help:"Start at this speed: 1/16 to 1024, or max."`
 	Paused bool     `help:"Start paused."`
 	Script string   `placeholder:"FILE" help:"Play a script, such as w saves."`
+	Scene  *int     `placeholder:"N" help:"Start at this scene of the script."`
+	Pause  *int     `placeholder:"N" help:"Start at this pause of the script. With --scene, count from that scene."`
 	Frame  string   `xor:"form" placeholder:"WxH" help:"Print the screen at --until as text."`
 	Output
 }
@@ -83,6 +89,8 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 		return UsageError{err}
 	case f.Frame != "":
 		return printFrame(os.Stdout, p, f.Frame, f.options())
+	case !f.Dashboard() && f.Pause != nil:
+		return UsageError{errors.New("only the dashboard, --frame and export have pauses: leave out --pause")}
 	case !f.Dashboard():
 		return runHeadless(os.Stdout, p, f.Output)
 	}
@@ -105,8 +113,14 @@ func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p sou
 		p.Until = &until
 	}
 	if p.Scripted {
-		p.Scenes, err = f.readScript(lesson, course)
+		p.Scenes, err = f.readScript(course)
+		if err == nil {
+			p.First, p.Pause, err = f.place(p.Scenes, lesson)
+		}
 		return p, err
+	}
+	if f.Scene != nil || f.Pause != nil {
+		return p, errors.New("--scene and --pause name a place in a script: add --script FILE")
 	}
 	scene, seed := play.Scene{Lesson: lesson}, uint64(play.DefaultSeed)
 	if f.Seed != nil {
@@ -121,8 +135,7 @@ func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p sou
 	return p, err
 }
 
-// readScript starts at the first scene of lesson, if one is named.
-func (f Flags) readScript(lesson *scenarios.Lesson, course []*scenarios.Lesson) ([]play.Scene, error) {
+func (f Flags) readScript(course []*scenarios.Lesson) ([]play.Scene, error) {
 	if f.Seed != nil || len(f.Set)+len(f.Do) > 0 {
 		return nil, errors.New("a script holds its own seed, settings and commands: edit it, and leave out --seed, --set and --do")
 	}
@@ -135,9 +148,5 @@ func (f Flags) readScript(lesson *scenarios.Lesson, course []*scenarios.Lesson) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Script, err)
 	}
-	first := slices.IndexFunc(scenes, func(s play.Scene) bool { return lesson == nil || s.Lesson == lesson })
-	if first < 0 {
-		return nil, fmt.Errorf("%s does not play %s", f.Script, lesson.ID)
-	}
-	return scenes[first:], nil
+	return scenes, nil
 }

@@ -15,17 +15,25 @@ const maxFrameSide = 1000
 
 var sizePattern = regexp.MustCompile(`^[\pZ"'“‘]*(\d+)\pZ*[xX×]\pZ*(\d+)[\pZ"'”’]*$`)
 
-// printFrame prints the dashboard at the size that --frame names.
-func printFrame(out io.Writer, p source.Plan, size string, o dashboard.Options) error {
-	var width, height int
+// parseSize reads the value of a flag.
+func parseSize(flag, size string) (width, height int, err error) {
 	if sides := sizePattern.FindStringSubmatch(size); sides != nil {
 		width, _ = strconv.Atoi(sides[1])
 		height, _ = strconv.Atoi(sides[2])
 	}
 	if width < dashboard.MinWidth || height < dashboard.MinHeight || max(width, height) > maxFrameSide {
-		return UsageError{fmt.Errorf("--frame takes a size from %dx%d to %[3]dx%[3]d, such as 80x24, not %q", dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
+		return 0, 0, UsageError{fmt.Errorf("%s takes a size from %dx%d to %[4]dx%[4]d, such as 80x24, not %q", flag, dashboard.MinWidth, dashboard.MinHeight, maxFrameSide, size)}
+	}
+	return width, height, nil
+}
+
+// printFrame prints the dashboard at the size that --frame names.
+func printFrame(out io.Writer, p source.Plan, size string, o dashboard.Options) error {
+	width, height, err := parseSize("--frame", size)
+	if err != nil {
+		return err
 	}
 	p.Skip = true
-	_, err := fmt.Fprintln(out, text.Painter{ASCII: o.ASCII}.Paint(dashboard.Still(p.Open(), o.View, width, height)))
+	_, err = fmt.Fprintln(out, text.Painter{ASCII: o.ASCII}.Paint(dashboard.Still(p.Open(), o, width, height)))
 	return err
 }

@@ -51,7 +51,7 @@ type lessonReport struct {
 
 func runHeadless(out io.Writer, p source.Plan, form Output) error {
 	var reports []lessonReport
-	for _, scene := range p.Scenes {
+	for _, scene := range p.Scenes[p.First:] {
 		var story *narrator
 		if !form.JSON {
 			story = newNarrator(out, form.inASCII())

@@ -19,6 +19,8 @@ const (
 
 	// A long rewind runs in slices of this length, so keys still work.
 	slice = 20 * time.Millisecond
+	// A film counts moves of about a hundred steps instead.
+	filmedSlice = 2000
 )
 
 // A Plan says what to simulate, and how it starts.
@@ -26,10 +28,13 @@ type Plan struct {
 	Course   []*scenarios.Lesson // the lessons that the user may switch to
 	Scenes   []play.Scene
 	Scripted bool
+	First    int            // the index of the scene that it starts at
+	Pause    int            // the number of the pause in that scene that it starts at, if not 0
 	Until    *engine.Moment // where to pause, if set
 	Skip     bool           // go to Until at once, and do not pause there
 	Speed    play.Speed
 	Paused   bool
+	Filmed   bool // it asks no question, and the machine's speed changes nothing
 }
 
 type simulation struct {
@@ -38,14 +43,16 @@ type simulation struct {
 	course      []*scenarios.Lesson
 	asks        bool
 	beginPaused bool
+	filmed      bool
 }
 
 // Open starts the simulation.
 func (p Plan) Open() Source {
-	s := &simulation{player: play.New(p.Scenes, p.Scripted), course: p.Course, beginPaused: p.Paused}
+	s := &simulation{player: play.New(p.Scenes, p.Scripted), course: p.Course, beginPaused: p.Paused, filmed: p.Filmed}
 	// Whoever names commands or a moment has come to see the run, not the question.
-	s.asks = p.Scenes[0].Lesson.Intro != "" && !p.Scripted && p.Until == nil && len(p.Scenes[0].Cues) == 0
+	s.asks = p.Scenes[0].Lesson.Intro != "" && !p.Scripted && !p.Filmed && p.Until == nil && len(p.Scenes[0].Cues) == 0
 	s.player.SetSpeed(p.Speed)
+	s.player.StartAt(p.First, p.Pause)
 	s.player.SetPaused(p.Paused || s.asks)
 	if p.Until != nil && p.Skip {
 		s.player.SkipTo(*p.Until)
@@ -66,8 +73,7 @@ func (s *simulation) Fetch(request Request) (r Reply) {
 	for _, c := range request.Commands {
 		r.Refusal = errors.Join(r.Refusal, s.do(c))
 	}
-	began := time.Now()
-	s.player.Advance(request.Elapsed, func() bool { return time.Since(began) > slice })
+	s.player.Advance(request.Elapsed, s.budget())
 	f := s.player.Status()
 	r.State = State{
 		Status: f, Diagnoses: observe.Diagnose(f.Overview), Title: f.Lesson.ID, Folded: f.Lesson.Folded,
@@ -76,6 +82,19 @@ func (s *simulation) Fetch(request Request) (r Reply) {
 	awaitsCommand := f.Outcome == engine.OutcomeDeadlock && f.Waiting > 0
 	r.Moving = !f.Paused && (f.Outcome == engine.OutcomeRunning || f.SlowMotion || f.Scripted && !f.SceneOver || awaitsCommand)
 	return r
+}
+
+// budget returns a function that reports when one fetch has worked for long enough.
+func (s *simulation) budget() (spent func() bool) {
+	if s.filmed {
+		left := filmedSlice
+		return func() bool {
+			left--
+			return left < 0
+		}
+	}
+	began := time.Now()
+	return func() bool { return time.Since(began) > slice }
 }
 
 func (s *simulation) do(c Command) error {

@@ -49,6 +49,33 @@ var colours = [Bold]lipgloss.Color{Good: "2", Wait: "3", Stop: "5", Bad: "1", Ac
 // Colour returns the style's colour, which is empty for the default one.
 func (s Style) Colour() lipgloss.Color { return colours[s%Bold] }
 
+// A Scheme is the colours of a picture, which has no terminal to supply them.
+type Scheme struct {
+	Paper string
+	Inks  [Bold]string // by style
+}
+
+// The schemes. Every ink has a contrast of at least 4.5 to 1 with its paper.
+var (
+	DarkScheme = &Scheme{"#14171c", [Bold]string{
+		Plain: "#e3e6eb", Quiet: "#8d95a1", Good: "#6fcf7c", Wait: "#e5c463", Stop: "#d08cf5", Bad: "#ff6b63", Accent: "#56cfdc", Border: "#6c9cf0",
+	}}
+	LightScheme = &Scheme{"#ffffff", [Bold]string{
+		Plain: "#1d2127", Quiet: "#6a717c", Good: "#17772e", Wait: "#8a6200", Stop: "#8e34c4", Bad: "#cc1f26", Accent: "#00727f", Border: "#2a5cc4",
+	}}
+)
+
+// ANSI returns the scheme as a terminal's first eight colours.
+func (s *Scheme) ANSI() []string {
+	palette := []string{0: s.Paper, 7: s.Inks[Plain]}
+	for style, number := range colours {
+		if number != "" {
+			palette[number[0]-'0'] = s.Inks[style]
+		}
+	}
+	return palette
+}
+
 // markup renders for [Style.After] to read, whatever the terminal can show.
 var markup = func() *lipgloss.Renderer {
 	r := lipgloss.NewRenderer(io.Discard)
@@ -116,7 +143,7 @@ var States = [...]Look{
 	engine.Blocked:    {"◌", "░", Wait},
 	engine.Sleeping:   {"·", "·", Plain},
 	engine.Restarting: {"↻", "╌", Bad},
-	engine.Cancelling: {"◐", "▓", Stop},
+	engine.Cancelling: {"◐", Dense, Stop},
 	engine.Done:       {"✓", " ", Plain},
 	engine.Cancelled:  {"⊘", " ", Stop},
 	engine.Failed:     {"✗", " ", Bad},
@@ -165,6 +192,7 @@ const (
 	FlowRight   = "►"
 	Barrier     = "■" // where a failure stops
 	GaugeEmpty  = "░"
+	Dense       = "▓"
 )
 
 // Gauge fills a cell in eighths from the left, and Spark from the bottom.
