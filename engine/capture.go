@@ -23,9 +23,6 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 	for _, f := range h.newestFailures(positiveOr(q.Recent, maxFailures)) {
 		s.Failures = append(s.Failures, f.info)
 	}
-	if q.Changes {
-		s.Changes, s.ChangesFrom = h.changes.newest(maxChanges), h.changesFrom
-	}
 	for _, c := range t.counters {
 		s.Counters = append(s.Counters, CounterInfo{c.name, c.Value(), int(c.total.Load()), CounterRole(c.role.Load())})
 	}
@@ -40,6 +37,9 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 	s.Nodes = make([]Node, 0, count)
 	c := capture{snapshot: s, chosen: chosen, lines: q.Lines}
 	c.add(t.root)
+	if q.Changes {
+		s.Changes, s.ChangesFrom = h.changesFor(q, s.Nodes), h.changesFrom
+	}
 	return s
 }
 

@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // What a tree remembers. Beyond these counts the oldest go, but for the first
 // failure, which is so often the cause of the rest.
@@ -125,6 +128,32 @@ func (h *history) newestFailures(n int) []*Failure {
 		return nil
 	}
 	return append([]*Failure{h.firstFailure}, h.failures.newest(n)...)
+}
+
+// changesFor leaves out, under a budget, nearly all changes of nodes that are not
+// listed. In a large tree they would be most of a snapshot.
+func (h *history) changesFor(q Query, listed []Node) (changes []Change) {
+	if q.Budget == 0 {
+		return h.changes.newest(maxChanges)
+	}
+	const slots = 1 << 12 // a map look-up for each change would cost more than the copy
+	var wanted [slots]bool
+	for i := range listed {
+		wanted[listed[i].ID%slots] = true
+	}
+	count := 0
+	for i := range h.changes.len() {
+		if wanted[h.changes.at(i).Node%slots] {
+			count++
+		}
+	}
+	changes = slices.Grow(changes, count)
+	for i := range h.changes.len() {
+		if c := h.changes.at(i); wanted[c.Node%slots] {
+			changes = append(changes, *c)
+		}
+	}
+	return changes
 }
 
 func (h *history) trace(c Change) {

@@ -31,7 +31,7 @@ type Query struct {
 	// Recent, if set, is the most events and the most failures to give.
 	Recent int `json:",omitempty"`
 
-	Changes bool `json:",omitempty"` // give Snapshot.Changes
+	Changes bool `json:",omitempty"` // give Snapshot.Changes, at least those of the listed nodes
 
 	// Lines gives Node.Stack. On the live clock the lines come from the next
 	// snapshot on, and only while they are asked for.
