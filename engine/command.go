@@ -173,6 +173,9 @@ func (t *Tree) target(c Command) (n *node, do func(), err error) {
 	if n == nil {
 		n, nearest = t.root.find(strings.TrimSuffix(c.Path, "/"))
 	}
+	if n != nil {
+		n = n.addressee(c)
+	}
 	if c.Node != 0 && (n == nil || n.id != c.Node) {
 		return nil, nil, fmt.Errorf("%w: %s is gone", ErrTooLate, c.Path)
 	}
@@ -211,6 +214,9 @@ func (t *Tree) choices(nearest *node) string {
 	var paths []string
 	total := 0
 	nearest.walk(func(n *node) bool {
+		if n.isInline() {
+			return true
+		}
 		total++
 		if total <= shown {
 			paths = append(paths, n.path())

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -176,10 +177,12 @@ func (n *node) path() string {
 	path.WriteString(known)
 	for i := len(unknown) - 1; i >= 0; i-- {
 		up := unknown[i]
-		if up.parent != nil {
-			path.WriteByte('/')
+		if !up.isInline() {
+			if up.parent != nil {
+				path.WriteByte('/')
+			}
+			path.WriteString(up.label())
 		}
-		path.WriteString(up.label())
 		if up.branch != nil {
 			up.branch.path = path.String()
 		}
@@ -207,17 +210,22 @@ func (n *node) find(path string) (found, nearest *node) {
 	if rest == "" {
 		return n, n
 	}
-	nearest = n
-	for c := n.firstChild(); c != nil; c = c.next {
-		found, deeper := c.find(rest[1:])
-		if found != nil {
-			return found, found
+	found, nearest = n.findBelow(rest[1:])
+	return found, cmp.Or(nearest, n)
+}
+
+// findBelow is find for a path that starts with the label of a child.
+func (n *node) findBelow(path string) (found, nearest *node) {
+	for c := n.firstChild(); c != nil && found == nil; c = c.next {
+		var deeper *node
+		if c.isInline() {
+			found, deeper = c.findBelow(path)
+		} else {
+			found, deeper = c.find(path)
 		}
-		if deeper != nil {
-			nearest = deeper
-		}
+		nearest = cmp.Or(deeper, nearest)
 	}
-	return nil, nearest
+	return found, nearest
 }
 
 // orKind stands in for an empty name.

@@ -6,11 +6,11 @@ import (
 )
 
 // An Option sets up a scope or a root. It is a [Strategy], a [Deadline], an
-// [OnFailure] or a [RestartPolicy].
+// [OnFailure], a [RestartPolicy] or [Inline].
 type Option interface{ applyToScope(*Scope) }
 
-// A GroupOption sets up a group, task set or pool. It is a [Limit], a [QueueLimit]
-// or a [Deadline].
+// A GroupOption sets up a group, task set or pool. It is a [Limit], a [QueueLimit],
+// a [Deadline] or [Inline].
 type GroupOption interface{ applyToGroup(*Scope, *limits) }
 
 func (s *Scope) configure(options []Option) {

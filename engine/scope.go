@@ -13,6 +13,7 @@ type Scope struct {
 	waiters waitQueue
 
 	hasBody    bool // it comes from Run
+	inline     bool // see Inline
 	sealed     bool // it ends as soon as it is empty
 	failed     bool
 	suppressed bool // its failures are acknowledged

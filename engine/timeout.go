@@ -93,3 +93,20 @@ func requestedDeadline(ctx context.Context) (d *deadline) {
 	}
 	return d
 }
+
+// CancelAfter cancels the coroutine that ctx belongs to, and all below it, once d has
+// passed, unless stop is called first. Its scope then goes on as after any cancel,
+// where the end of a [WithTimeout] would be a failure. ctx.Deadline does not report it.
+func CancelAfter(ctx context.Context, d time.Duration) (stop func()) {
+	n := mustContext(ctx, "CancelAfter").node
+	t := n.tree
+	alarm := &timer{fire: func() { n.cancel(n.cancellation(ByDeadline, "")) }}
+	t.lock()
+	defer t.unlock()
+	t.setTimer(alarm, t.after(d))
+	return func() {
+		t.lock()
+		defer t.unlock()
+		t.timers.remove(alarm)
+	}
+}
