@@ -132,7 +132,7 @@ func run(t *testing.T, root *tree.Node, commands ...string) map[string]string {
 		sim.Schedule(append(sim.Scheduled(), cue)...)
 	}
 	_ = sim.Run(engine.Moment{At: tree.Limit(root)})
-	for _, landing := range sim.Landings(0) {
+	for _, landing := range sim.Landings() {
 		if landing.Err != nil {
 			t.Fatal(landing.Err)
 		}

@@ -69,7 +69,7 @@ func (s Scene) rehearse() (acted []engine.Landing, last *engine.Snapshot, err er
 	defer sim.Close()
 	sim.Schedule(s.Cues...)
 	_ = sim.Run(s.End) // the program will report how the run ended
-	for _, l := range sim.Landings(0) {
+	for _, l := range sim.Landings() {
 		if l.Err == nil {
 			l.Cue.Command.Path = strings.TrimSuffix(l.Cue.Command.Path, "/")
 			acted = append(acted, l)

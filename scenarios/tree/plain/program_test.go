@@ -162,7 +162,8 @@ func TestGeneratedProgramsEndAsTheEngineDoes(t *testing.T) {
 	reports := strings.Split(string(out), "=== program\n")[1:]
 	seen := map[string]int{}
 	for i, scene := range scenes {
-		got, want := readReport(reports[i], scene.Root.Name), engineEndings(scene)
+		want := engineEndings(scene)
+		got := readReport(reports[i], scene.Root.Name, want)
 		for path, ending := range want {
 			seen[ending]++
 			if got[path] != ending {
@@ -178,10 +179,13 @@ func TestGeneratedProgramsEndAsTheEngineDoes(t *testing.T) {
 	}
 }
 
-func readReport(report, root string) map[string]string {
+// readReport leaves out a task that never left its queue, for which the engine makes no node.
+func readReport(report, root string, ran map[string]string) map[string]string {
 	endings := map[string]string{}
 	for line := range strings.Lines(report) {
-		if words := strings.Fields(line); words[0] == root || strings.HasPrefix(words[0], root+"/") {
+		words := strings.Fields(line)
+		queued := strings.HasSuffix(line, " cancelled before it started\n") && ran[words[0]] == ""
+		if !queued && (words[0] == root || strings.HasPrefix(words[0], root+"/")) {
 			endings[words[0]] = strings.TrimSuffix(words[1], ":")
 		}
 	}
