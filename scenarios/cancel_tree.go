@@ -16,10 +16,14 @@ func (p shopPart) run(ctx context.Context) error {
 	}
 	parts := engine.NewScope(ctx, "parts")
 	defer parts.Dispose(ctx)
+	var children []engine.Coroutine
 	for _, child := range p.children() {
-		parts.Spawn(child.name, child.run)
+		children = append(children, parts.Spawn(child.name, child.run))
 	}
-	return parts.Wait(ctx, engine.Forever) // children end first
+	if err := parts.Wait(ctx, engine.Forever); err != nil {
+		return err // its children have ended first
+	}
+	return ifAllCancelled(ctx, children)
 }
 
 func (p shopPart) work(ctx context.Context) error {
@@ -68,6 +72,7 @@ var cancelTreeLesson = &Lesson{
 		Number("depth", "levels of coroutines below the root", shopDepth, 1, 20),
 		Number("fanout", "children of each coroutine", shopFanout, 1, 1000),
 	},
+	AsTree: shopAsTree,
 	Check:  checkShopSize,
 	Limit:  20 * time.Second,
 	Source: []fs.FS{cancelTreeSource},

@@ -1,8 +1,12 @@
 package scenarios
 
 import (
+	"context"
 	"fmt"
 	"time"
+
+	"canopy/engine"
+	"canopy/scenarios/tree"
 )
 
 const (
@@ -101,4 +105,33 @@ func checkShopSize(s Settings) error {
 		return fmt.Errorf("depth=%d with fanout=%d is past the limit of 250,000 coroutines; lower one of them", depth, fanout)
 	}
 	return nil
+}
+
+// ifAllCancelled returns a cancellation if every child has ended with one: their
+// parent has then done nothing of its job.
+func ifAllCancelled(ctx context.Context, children []engine.Coroutine) (err error) {
+	for _, child := range children {
+		err = child.Await(ctx)
+		if !engine.OnlyCancelled(err) {
+			return nil
+		}
+	}
+	return err
+}
+
+func shopAsTree(s Settings) (*tree.Node, error) {
+	if shopSize(s.Int("depth"), s.Int("fanout")) >= tree.MaxLines {
+		return nil, fmt.Errorf("the sandbox holds %d nodes at most; lower depth or fanout", tree.MaxLines)
+	}
+	return planShop(s).asTree(), nil
+}
+
+func (p shopPart) asTree() *tree.Node {
+	n := &tree.Node{Name: p.name}
+	if !p.isLeaf() {
+		for _, child := range p.children() {
+			n.Children = append(n.Children, child.asTree())
+		}
+	}
+	return n
 }

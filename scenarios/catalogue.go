@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// All returns the built-in lessons in the order of the course.
+// All returns the built-in lessons in the order of the course, and then the sandbox.
 func All() []*Lesson {
 	return []*Lesson{
 		orphansLesson, scopeLesson, backpressureLesson, timeoutLesson,
 		cancelTreeLesson, cooperativeLesson, cleanupLesson,
 		failTogetherLesson, isolateLesson, restartLesson, ownerLesson,
 		allLesson, raceLesson, anyLesson, limitLesson, memoryLesson,
-		deadlockLesson, importLesson,
+		deadlockLesson, importLesson, sandboxLesson,
 	}
 }
 

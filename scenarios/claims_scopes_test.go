@@ -88,6 +88,10 @@ func TestCancelGoesDownAndFailureUp(t *testing.T) {
 		expectStates(t, s, engine.Cancelled, payment, fraud)
 		expectStates(t, s, engine.Blocked, checkout, shipping, "shop/search")
 
+		s = start("1s cancel "+payment+"/parts/card", "2s cancel "+fraud).end()
+		expectStates(t, s, engine.Cancelled, payment)
+		expectStates(t, s, engine.Blocked, checkout, shipping)
+
 		s = start("1s fail " + payment).end()
 		expectStates(t, s, engine.Failed, payment, checkout, "shop")
 		expectStates(t, s, engine.Cancelled, fraud, shipping, "shop/search")

@@ -54,8 +54,8 @@ func TestWordsFitTheScreen(t *testing.T) {
 			expectFits(t, goal.Prompt, 70)
 			expectFits(t, goal.Hint, 140)
 		}
-		expectSame(t, l.ID+" has a takeaway", l.Takeaway != "", true)
-		expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import")
+		expectSame(t, l.ID+" has a takeaway", l.Takeaway != "", l.Tree == nil)
+		expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import" || l.ID == "sandbox")
 		if l.Intro == "" {
 			continue
 		}

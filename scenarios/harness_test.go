@@ -13,7 +13,7 @@ var courseSeeds = []uint64{1, 2, 3, 42, 1 << 40}
 
 // ownLessons are the lessons whose code is in this package. The import has tests of its own.
 func ownLessons() []*Lesson {
-	return slices.DeleteFunc(All(), func(l *Lesson) bool { return l.ID == "import" })
+	return slices.DeleteFunc(All(), func(l *Lesson) bool { return l.ID == "import" || l.Tree != nil })
 }
 
 // A trial is a lesson that has been set up to run.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"canopy/engine"
+	"canopy/scenarios/tree"
 )
 
 // A Lesson is a program, and the words that go with it. Only ID and Run are required.
@@ -56,6 +57,11 @@ type Lesson struct {
 	// The pane opens on the function under a comment that starts "Broken" or
 	// "Fixed", or else on the first one that takes a ctx.
 	Source []fs.FS
+
+	// Tree is set by [FromTree]: the user can edit it, and the code pane shows it as plain Go.
+	// AsTree, if set, gives a tree like another lesson's program, which the e key opens.
+	Tree   *tree.Node
+	AsTree func(Settings) (*tree.Node, error)
 }
 
 // A Question asks the learner to predict the run. It is marked afterwards.

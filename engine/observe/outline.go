@@ -37,6 +37,8 @@ func (r Row) Holder() *engine.Node {
 func (r Row) Shown() *engine.Node {
 	switch n, scope := r.Node, r.Opened; {
 	case scope == nil:
+	case n.Scope != nil && n.State == engine.Running: // a root that is only its group
+		return scope
 	case n.State == engine.Done && !scope.State.Ended(), r.Waits() && n.State == engine.Blocked && scope.State == engine.Cancelling:
 		return scope
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"canopy/engine"
 )
 
 // NameKey is the key under which [Set] and [Fields] treat a node's name.
@@ -16,8 +18,10 @@ type Change struct {
 	Root *Node
 	Path string // of the node that it leaves in view: the new one, or the parent of a removed one
 
-	lines map[*Node]*Node // Root's, by the old tree's
-	old   *Node
+	Old     *Node
+	OldPath string // where it was made
+
+	lines map[*Node]*Node // Root's, by Old's
 }
 
 // Follow returns where the node at a path of the old tree is in the new one, or ""
@@ -25,7 +29,7 @@ type Change struct {
 func (c Change) Follow(path string) string {
 	var names []string
 	oldNames := strings.Split(path, "/")
-	for i, was := range c.old.wayTo(path) {
+	for i, was := range c.Old.wayTo(path) {
 		now, number := c.lines[was], strings.TrimPrefix(oldNames[i], was.Name)
 		switch {
 		case now.Times > 0 && number == "":
@@ -36,7 +40,7 @@ func (c Change) Follow(path string) string {
 		names = append(names, now.Name+number)
 	}
 	way := c.Root.wayTo(strings.Join(names, "/"))
-	if way == nil || way[len(way)-1] != c.lines[c.old.Find(path)] {
+	if way == nil || way[len(way)-1] != c.lines[c.Old.Find(path)] {
 		return ""
 	}
 	return strings.Join(names, "/")
@@ -44,7 +48,7 @@ func (c Change) Follow(path string) string {
 
 // edit calls change with the way to path in a copy of the tree, and checks the copy.
 func edit(root *Node, path string, change func(way []*Node) error) (Change, error) {
-	c := Change{old: root, lines: map[*Node]*Node{}}
+	c := Change{Old: root, OldPath: path, lines: map[*Node]*Node{}}
 	c.Root = root.clone(c.lines)
 	way := c.Root.wayTo(path)
 	if way == nil {
@@ -192,7 +196,7 @@ func Set(root *Node, path, key, value string) (Change, error) {
 		case key == "strategy":
 			n.Wait, n.Limit = "", 0
 		case key == "wait", key == "limit":
-			n.Strategy = 0
+			n.Strategy = engine.FailTogether
 		case n.Fails != "" && !n.canEnd() && n.Sends != "":
 			n.Items = 1
 		case n.Fails != "" && !n.canEnd():
@@ -219,8 +223,14 @@ func (n *Node) rename(line *Node, name string) error {
 // A Field is something that [Set] can change.
 type Field struct {
 	Key     string
-	Value   string // "" if it is not given
-	Example string // a value that makes sense
+	Value   string   // "" if it is not given
+	Example string   // a value that makes sense
+	Choices []string // all values, if they are few
+}
+
+var choices = map[string][]string{
+	"strategy": {engine.FailTogether.String(), engine.Isolate.String(), engine.Restart.String()},
+	"wait":     {string(All), string(Race), string(Any)},
 }
 
 // Fields returns what can be set on the node at path, or nil if there is none.
@@ -232,8 +242,8 @@ func Fields(root *Node, path string) (fields []Field) {
 	for _, p := range properties {
 		notOnRoot := p.key == "times" || p.key == "sends" || p.key == "receives" || p.key == "items"
 		if p.on&n.role() != 0 && (n != root || !notOnRoot) {
-			fields = append(fields, Field{p.key, p.get(n), p.example})
+			fields = append(fields, Field{p.key, p.get(n), p.example, choices[p.key]})
 		}
 	}
-	return append(fields, Field{NameKey, n.Name, n.Name})
+	return append(fields, Field{Key: NameKey, Value: n.Name, Example: n.Name})
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -116,7 +117,7 @@ func (r runner) spawnChildren(ctx context.Context, scope *engine.Scope) {
 		} else {
 			c = scope.Spawn(name, child.run)
 		}
-		if child.Sends != "" {
+		if child.Sends != "" && r.Strategy == engine.Restart {
 			senders = append(senders, sender{c, child.links})
 		}
 	})
@@ -213,6 +214,7 @@ func (r runner) moveValues(ctx context.Context) (err error) {
 	return err
 }
 
+// spend heeds a cancel that comes at the very end too, so that a tied race has one winner.
 func spend(ctx context.Context, label string, d time.Duration) error {
-	return engine.Work(ctx, label, func(ctx context.Context) error { return engine.Sleep(ctx, d) })
+	return engine.Work(ctx, label, func(ctx context.Context) error { return cmp.Or(engine.Sleep(ctx, d), context.Cause(ctx)) })
 }

@@ -146,6 +146,17 @@ func (n *Node) Find(path string) *Node {
 	return nil
 }
 
+// Nearest returns path without the names that the tree whose root is n does not have there.
+func (n *Node) Nearest(path string) string {
+	known := n.Name
+	for _, name := range strings.Split(path, "/")[1:] {
+		if name != "" && n.Find(known+"/"+name) != nil {
+			known += "/" + name
+		}
+	}
+	return known
+}
+
 // HasCopies reports whether the line at path runs more than once, by its own times or by one above.
 func (n *Node) HasCopies(path string) bool {
 	return slices.ContainsFunc(n.wayTo(path), func(line *Node) bool { return line.Times > 1 })

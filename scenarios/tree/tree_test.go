@@ -159,6 +159,7 @@ func TestEachPropertyDoesWhatTheManualSays(t *testing.T) {
 		{"tree r| p wait=race|  a takes=1s fails|  b| c", "", "r/p failed 1s, r/c cancelled 1s, r failed 1s"},
 		{"tree r| p|  a|  b takes=3s", "1s strategy r/p isolate; 2s fail r/p/a", "r/p/a failed 2s, r/p done 3s"},
 		{"tree r| p|  a| b", "2s fail r/p", "r/p failed 2s, r/p/a cancelled 2s, r failed 2s"},
+		{"tree r wait=race| a takes=1s cleanup=1s times=2", "", "r done 2s"},
 		{"tree r takes=2s", "", "r done 2s"},
 		{"tree r| put sends=q items=3 times=2" + pipe, "", "r/put-2 done 3s, r/get done 3.002s"},
 		{"tree r| p limit=1|  put sends=q times=2" + pipe, "2.5s cancel r/p", "r/get done 2.5s"},

@@ -173,6 +173,6 @@ func (c *confirmation) keys() widget.Keys {
 	}
 }
 
-func (c *confirmation) card() *card {
+func (c *confirmation) card(int) *card {
 	return &card{title: messages.Say("This acts on a running program"), style: theme.Bad, paragraphs: []text.Line{text.Styled(theme.Bold, c.question)}}
 }

@@ -12,6 +12,9 @@ import (
 // A dialog takes the keys until it is closed. It is a page, or has a card.
 type dialog interface{ keys() widget.Keys }
 
+// A cardDialog leaves the panes in view.
+type cardDialog interface{ card(width int) *card }
+
 // A page is a dialog that covers the panes.
 type page interface {
 	fit(width, height int)

@@ -124,8 +124,9 @@ func (g *guide) open(lesson *scenarios.Lesson) {
 }
 
 // following returns the lesson after this one, or nil if the course has no other.
+// The sandbox is no step of the course.
 func (g *guide) following() *scenarios.Lesson {
-	course := g.run.Course
+	course := slices.DeleteFunc(slices.Clone(g.run.Course), func(l *scenarios.Lesson) bool { return l.Tree != nil })
 	if len(course) < 2 {
 		return nil
 	}

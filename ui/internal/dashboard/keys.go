@@ -31,6 +31,7 @@ func (m *model) sections() []section {
 	return []section{
 		{messages.Say("Look"), append(m.board.Keys(), m.pictureKey())},
 		{messages.Say("Act"), commands{m.parts}.keys()},
+		{messages.Say("Build"), editing{m.parts}.keys()},
 		{messages.Say("Time"), transport{m.parts, &m.guide, m.height / 2}.keys()},
 		{messages.Say("Learn"), append(m.guide.keys(),
 			widget.Key{Names: "?", Help: messages.Say("a hint for the goal, and this help"), Hint: messages.Say("help"), Do: m.openHelp},
@@ -73,10 +74,22 @@ func (m *model) ownKeys() widget.Keys {
 	return nil
 }
 
+// typist returns what takes the keys that are text now, or nil.
+func (m *model) typist() func(tea.KeyMsg) {
+	if p, ok := m.dialogs.current.(*prompt); ok {
+		return p.typeKey
+	}
+	if m.board.Tree.Typing() {
+		return m.board.Tree.Type
+	}
+	return nil
+}
+
 // press routes a key: to the filter, a dialog or the question, and then to the main keys.
 func (m *model) press(msg tea.KeyMsg) {
 	name := keyName(msg)
-	typing := m.board.Tree.Typing() && !m.tooSmall()
+	typist := m.typist()
+	typing := typist != nil && !m.tooSmall()
 	if quit := (widget.Keys{quitKey(m.quit)}).Find(name); quit != nil && (!typing || msg.Type != tea.KeyRunes) {
 		quit.Do()
 		return
@@ -93,7 +106,7 @@ func (m *model) press(msg tea.KeyMsg) {
 	case own != nil:
 		own.Do()
 	case typing:
-		m.board.Tree.Type(msg)
+		typist(msg)
 	case m.dialogs.current == nil, comparing && name == pictureKeyName:
 		m.pressMain(m.mainKeys().Find(name))
 	}
@@ -118,13 +131,15 @@ func (m *model) pressMain(key *widget.Key) {
 func (m *model) offered() widget.Keys {
 	keys, names := m.ownKeys(), ""
 	switch run := m.run; {
-	case m.board.Tree.Typing():
+	case m.typist() != nil:
 	case m.dialogs.current != nil:
 		names = "q"
 	case m.guide.asking:
 		names = "m ? q"
 	case run.Scripted:
 		names = "space esc . c s t tab ? q"
+	case (editing{m.parts}).root() != nil:
+		names = editing{m.parts}.offered()
 	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
 		names = "n esc b r u . enter v m up t tab ? q"
 	case run.Paused:

@@ -24,6 +24,8 @@ func dialogKeys(t *testing.T) []section {
 		{"Lessons", after("import", "m")},
 		{"Settings", after("import", "m tab")},
 		{"Help and the comparison", after("import", "?")},
+		{"The properties of a node", (&propertyList{}).keys()},
+		{"A name or a value", after("sandbox", "e s")},
 		{"A confirmation", (&confirmation{}).keys()},
 		{"The choice of a program", newChooser("", nil).keys()},
 	}
@@ -43,7 +45,7 @@ func TestTheKeysPageIsGeneratedFromTheBindings(t *testing.T) {
 			}
 		}
 	}
-	page.WriteString("\n## In dialogs\n\n`q` quits in all of them but the filter. In a script, `pgdown` and `pgup` close a dialog.\n\n" +
+	page.WriteString("\n## In dialogs\n\n`q` quits in all of them but the filter, a name and a value. In a script, `pgdown` and `pgup` close a dialog.\n\n" +
 		"| Where | Keys | What they do |\n|---|---|---|\n")
 	for _, s := range dialogKeys(t) {
 		var names, words []string

@@ -26,12 +26,12 @@ func (t transport) keys() widget.Keys {
 		{Names: ",", Needs: source.Rewind, Do: run.sends(source.StepBack)},
 		{Names: "]", Label: "] [", Help: messages.Say("jump to the next or previous failure or cancellation"), Needs: source.Rewind, Do: run.sends(source.JumpOn)},
 		{Names: "[", Needs: source.Rewind, Do: run.sends(source.JumpBack)},
-		{Names: "u", Help: messages.Say("undo the last command, and pause just before it"), Hint: when(run.Commands > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
+		{Names: "u", Help: messages.Say("undo the last command or edit, and pause just before it"), Hint: when(run.Commands+run.Edits > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
 		{Names: "r", Help: messages.Say("run again with the same seed and settings"), Hint: messages.Say("run again"), Needs: source.Lessons, NeedsPanes: true, Do: func() { t.guide.restart(source.Restart{}) }},
 		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, on and back a cue; otherwise a page"), Do: func() { t.page(1) }},
 		{Names: "pgup", Do: func() { t.page(-1) }},
 		{Names: "v", Help: messages.Say("compare the three strategies for the selected scope"), Hint: messages.Say("compare"), Needs: source.Compare, Do: t.compare},
-		{Names: "w", Help: messages.Say("save the run as a script"), Needs: source.Rewind, Do: run.sends(source.Save)},
+		{Names: "w", Help: messages.Say("save the run as a script, with its tree if it is your own"), Needs: source.Rewind, Do: run.sends(source.Save)},
 	}
 }
 

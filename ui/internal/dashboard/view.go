@@ -45,8 +45,8 @@ func (m *model) fit() {
 func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line) {
 	prompt = text.Indent(append(m.about(), m.guide.prompt(m.width-1)...), 1)
 	height = m.height - 2 - len(prompt)
-	if c, ok := m.dialogs.current.(*confirmation); ok {
-		card = c.card().draw(m.width, height-leastPanes)
+	if c, ok := m.dialogs.current.(cardDialog); ok {
+		card = c.card(m.width).draw(m.width, height-leastPanes)
 	} else if m.guide.asking {
 		card = m.guide.card.draw(m.width, height)
 	} else if m.guide.card != nil {

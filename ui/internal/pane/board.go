@@ -88,7 +88,11 @@ func (b *Board) Take(s source.State) {
 		b.back()
 		b.stage.reset()
 		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}}
+	}
+	if edited := !opened && s.Lesson != t.state.Lesson; opened || edited {
 		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk}
+		b.code.Reset()
+		t.refolded = edited
 	}
 	if opened && s.Lesson != nil {
 		t.Select(s.Lesson.Select)

@@ -27,6 +27,10 @@ type codeView struct {
 
 // findOpening looks at the version of the lesson that runs now.
 func (v *codeView) findOpening(s *source.State) {
+	if s.Lesson.Tree != nil { // each of its nodes has a place
+		v.opening = engine.Location{}
+		return
+	}
 	pc := reflect.ValueOf(s.Lesson.Body(s.Settings)).Pointer()
 	file, line := runtime.FuncForPC(pc).FileLine(pc)
 	mark := "Fixed"

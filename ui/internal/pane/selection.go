@@ -131,6 +131,9 @@ func (t *Tree) Node() *engine.Node {
 	return t.rows[t.cursor].Node
 }
 
+// SelectedPath returns where the selection is, even if no node is there now.
+func (t *Tree) SelectedPath() string { return t.selected.path }
+
 // WhyNoNode says why Node returns nil.
 func (t *Tree) WhyNoNode() string {
 	if t.lost {

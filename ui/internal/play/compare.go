@@ -22,12 +22,7 @@ type Trial struct {
 // player, so it may run on any goroutine; it returns nil if ctx ends first.
 func (p *Player) Comparison(path string) func(context.Context) []Trial {
 	p.moves.run(never)
-	// The runs differ from the first failure on, so a step number means nothing.
-	var cues []engine.Cue
-	for _, landing := range p.run.sim.Landings() {
-		cues = append(cues, engine.Cue{When: engine.Moment{At: landing.At}, Command: landing.Cue.Command})
-	}
-	cues = slices.DeleteFunc(append(cues, p.run.sim.Scheduled()...), func(c engine.Cue) bool {
+	cues := slices.DeleteFunc(p.run.timedCues(), func(c engine.Cue) bool {
 		return c.Command.Verb == engine.VerbStrategy && c.Command.Path == path
 	})
 	scene := Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues}

@@ -16,6 +16,7 @@ import (
 
 	"canopy/engine"
 	"canopy/scenarios"
+	"canopy/scenarios/tree"
 )
 
 const (
@@ -58,15 +59,16 @@ type parser struct {
 
 	// Of the scene being read.
 	scene       *Scene
-	assignments []string // they are checked together, as a limit may span several
-	lastSet     int      // the line of the last one
+	tree        *tree.Reader // set until the line after its last node
+	assignments []string     // they are checked together, as a limit may span several
+	lastSet     int          // the line of the last one
 	latest      engine.Moment
 }
 
 func (p *parser) readAll(text string) error {
 	for line := range strings.Lines(text) {
 		p.line++
-		if err := p.read(strings.TrimSpace(line)); err != nil {
+		if err := p.readIndented(line); err != nil {
 			return err
 		}
 	}
@@ -86,7 +88,7 @@ func (p *parser) read(line string) (err error) {
 	case keyword == "lesson":
 		return p.openScene(rest)
 	case p.scene == nil:
-		return errors.New(`a line "lesson NAME" must come first`)
+		return errors.New(`a line "lesson NAME" or "tree NAME" must come first`)
 	case keyword == "seed":
 		p.scene.Settings.Seed, err = strconv.ParseUint(rest, 10, 64)
 		if err != nil {
@@ -98,7 +100,7 @@ func (p *parser) read(line string) (err error) {
 		p.assignments, p.lastSet = append(p.assignments, rest), p.line
 		_, err = unchecked.Configure(DefaultSeed, rest)
 	case notMoment != nil:
-		return fmt.Errorf("a line starts with lesson, seed, set, a time such as 1.5s or a step such as #120, not %q", word)
+		return errors.New(lineChoices(word))
 	default:
 		return p.readTimed(when, rest)
 	}
@@ -121,12 +123,23 @@ func (p *parser) openScene(id string) error {
 		return err
 	}
 	lesson, err := scenarios.Find(p.lessons, id)
-	p.scene = &Scene{Lesson: lesson, Settings: scenarios.Settings{Seed: DefaultSeed}}
-	p.assignments, p.latest = nil, engine.Moment{}
+	p.beginScene(lesson)
 	return err
 }
 
+func (p *parser) beginScene(lesson *scenarios.Lesson) {
+	p.scene = &Scene{Lesson: lesson, Settings: scenarios.Settings{Seed: DefaultSeed}}
+	p.assignments, p.latest = nil, engine.Moment{}
+}
+
+func lineChoices(word string) string {
+	return fmt.Sprintf("a line starts with lesson, tree, seed, set, a time such as 1.5s or a step such as #120, not %q", word)
+}
+
 func (p *parser) finishScene() (err error) {
+	if err := p.finishTree(); err != nil {
+		return err
+	}
 	if p.scene == nil {
 		return nil
 	}
@@ -191,7 +204,11 @@ func cutWord(line string) (word, rest string) {
 // does not depend on the defaults.
 func WriteScript(w io.Writer, scene Scene) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s\n\nlesson %s\nseed %d\n", header, scene.Lesson.ID, scene.Settings.Seed)
+	opening := "lesson " + scene.Lesson.ID + "\n"
+	if root := scene.Lesson.Tree; root != nil {
+		opening = root.String()
+	}
+	fmt.Fprintf(out, "%s\n\n%sseed %d\n", header, opening, scene.Settings.Seed)
 	for _, setting := range scene.Lesson.AllSettings() {
 		fmt.Fprintf(out, "set %s=%s\n", setting.Name, scene.Settings.Text(setting.Name))
 	}

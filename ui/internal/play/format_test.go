@@ -15,7 +15,7 @@ func TestABadLineGivesItsNumberAndItsFault(t *testing.T) {
 		"":                                                "names no lesson",
 		"lesson import":                                   "line 1: a script starts with",
 		"# talk\ncanopy script 2":                         "line 2: the script is of version 2",
-		"canopy script 1\nseed 4":                         `line 2: a line "lesson NAME" must come first`,
+		"canopy script 1\nseed 4":                         `line 2: a line "lesson NAME" or "tree NAME" must come first`,
 		"canopy script 1\n\nlesson nope":                  "line 3: there is no lesson",
 		head + "seed x":                                   "line 3: the seed must be",
 		head + "set colour=red":                           "line 3: cancel-tree has no setting",

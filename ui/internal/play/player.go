@@ -48,7 +48,7 @@ func (p *Player) open(index int) {
 // Restart runs the lesson again with no commands, and with its settings changed
 // by assignments such as "rows=500". The goals that have been met stay met.
 func (p *Player) Restart(assignments ...string) error {
-	if p.script.scripted && len(assignments) == 0 { // a scene runs again with its commands
+	if p.script.scripted && len(assignments) == 0 && len(p.script.edits) == 0 { // a scene runs again with its commands
 		p.open(p.script.index)
 		return nil
 	}

@@ -79,6 +79,15 @@ func (r *run) newLandings() []engine.Landing {
 	return landings
 }
 
+// timedCues is cues for a run that will differ from this one, where a step number
+// means nothing: those that have landed go by their times.
+func (r *run) timedCues() (cues []engine.Cue) {
+	for _, landing := range r.sim.Landings() {
+		cues = append(cues, engine.Cue{When: engine.Moment{At: landing.At}, Command: landing.Cue.Command})
+	}
+	return append(cues, r.sim.Scheduled()...)
+}
+
 // waiting returns how many cues may still land, and the next of them.
 func (r *run) waiting() (count int, next []engine.Cue) {
 	select {

@@ -19,6 +19,7 @@ type script struct {
 	opened   int                    // counts the calls of open
 	scene    Scene                  // scenes[index], as the user has changed it
 	missing  func() map[string]bool // its MissingPaths, found when first needed
+	edits    []edit                 // of its tree, oldest first
 	passed   []passedMark           // the scene's first marks
 
 	left   bool // the presenter has done something that the script does not
@@ -33,6 +34,7 @@ type passedMark struct {
 func (s *script) open(index int) {
 	s.index, s.scene, s.passed, s.left = index, s.scenes[index], nil, false
 	s.missing = sync.OnceValue(s.scenes[index].MissingPaths)
+	s.edits = nil
 	s.opened++
 }
 

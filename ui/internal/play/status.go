@@ -27,6 +27,7 @@ type Status struct {
 	Seeking    bool // it is on its way somewhere, and this is not a state to show
 	InPast     bool
 	Commands   int // how many have landed
+	Edits      int // how many can be undone
 	Waiting    int // how many may still land
 
 	Change   observe.Difference // what the last step by hand changed
@@ -60,7 +61,7 @@ func (p *Player) Status() Status {
 		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
 		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands),
 	}
-	f.Overview = f.Snapshot
+	f.Overview, f.Edits = f.Snapshot, len(s.edits)
 	if len(p.Query.Show) > 0 || p.Query.Filter != "" {
 		f.Overview = r.sim.Snapshot(engine.Query{Budget: p.Query.Budget, Recent: p.Query.Recent})
 	}

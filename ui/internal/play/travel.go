@@ -169,10 +169,14 @@ func (p *Player) JumpBack() {
 	})
 }
 
-// Undo goes back to just before the last command, drops it and all after it, and pauses.
+// Undo goes back to just before the last command, drops it and all after it, and
+// pauses. If an edit came later, it undoes that instead.
 func (p *Player) Undo() {
 	wasPaused := p.pace.paused
 	p.pauseThen(func() {
+		if p.undoEdit() {
+			return
+		}
 		for i, last := range slices.Backward(p.run.sim.Landings()) {
 			if last.Err == nil {
 				p.rewind(engine.Position{Step: last.Step, Now: last.At}, p.run.cues()[:i], func() {

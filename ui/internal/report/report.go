@@ -50,12 +50,17 @@ type Error struct {
 func New(s *engine.Snapshot) Report {
 	r := Report{
 		Outcome: observe.Outcome(s), ElapsedMS: s.Now.Milliseconds(), Steps: s.Step,
-		Nodes: make([]Node, len(s.Nodes)), Errors: make([]Error, len(s.Failures)),
+		Nodes: make([]Node, 0, len(s.Nodes)), Errors: make([]Error, len(s.Failures)),
 		ErrorsDropped: s.FailureCount - len(s.Failures),
 		Rows:          map[string]int{}, Counters: map[string]int{},
 	}
 	for i := range s.Nodes {
-		r.Nodes[i] = reportNode(&s.Nodes[i])
+		n := reportNode(&s.Nodes[i])
+		if i > 0 && n.Path == s.Nodes[i-1].Path && s.Nodes[i].Parent == s.Nodes[i-1].ID {
+			r.Nodes[len(r.Nodes)-1].takeIn(n)
+		} else {
+			r.Nodes = append(r.Nodes, n)
+		}
 	}
 	for i, f := range s.Failures {
 		r.Errors[i] = Error{f.Path, f.Message, f.At.Milliseconds()}
@@ -71,6 +76,13 @@ func New(s *engine.Snapshot) Report {
 		r.Diagnoses = append(r.Diagnoses, messages.Diagnosis(d))
 	}
 	return r
+}
+
+// takeIn makes one node of an opener and the scope that shares its path, as a parent
+// in an own tree is. The state is the opener's.
+func (n *Node) takeIn(scope Node) {
+	scope.State, scope.Cause, scope.Restarts = n.State, n.Cause, n.Restarts
+	*n = scope
 }
 
 func reportNode(n *engine.Node) Node {

@@ -41,6 +41,7 @@ type simulation struct {
 	mu          sync.Mutex // held while the player is driven
 	player      *play.Player
 	course      []*scenarios.Lesson
+	listing     listing
 	asks        bool
 	beginPaused bool
 	filmed      bool
@@ -79,6 +80,7 @@ func (s *simulation) Fetch(request Request) (r Reply) {
 		Status: f, Diagnoses: observe.Diagnose(f.Overview), Title: f.Lesson.ID, Folded: f.Lesson.Folded,
 		Code: f.Lesson.Source, CodeOnDisk: len(f.Lesson.Source) == 0, Course: s.course, Asks: s.asks,
 	}
+	s.listing.showIn(&r.State)
 	awaitsCommand := f.Outcome == engine.OutcomeDeadlock && f.Waiting > 0
 	r.Moving = !f.Paused && (f.Outcome == engine.OutcomeRunning || f.SlowMotion || f.Scripted && !f.SceneOver || awaitsCommand)
 	return r
@@ -119,6 +121,10 @@ func (s *simulation) do(c Command) error {
 			return err
 		}
 		p.SetPaused(c.Paused)
+	case Edit:
+		p.Edit(c.Change, c.Done)
+	case OpenInSandbox:
+		return p.OpenInSandbox(c.Selected)
 	case Move:
 		s.move(c)
 	}

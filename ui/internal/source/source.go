@@ -10,6 +10,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/scenarios"
+	"canopy/scenarios/tree"
 	"canopy/ui/internal/play"
 )
 
@@ -37,7 +38,7 @@ const (
 	Pace                        // Pause, Resume and SetSpeed
 	Rewind                      // the steps, the jumps, Undo and Save
 	Compare                     // Source.Compare
-	Lessons                     // Open, Restart, Begin and the moves through a script
+	Lessons                     // Open, Restart, Begin, the edits and the moves through a script
 	History                     // its snapshots hold the changes that a timeline needs
 )
 
@@ -104,6 +105,13 @@ type (
 		Seed   *uint64 // nil keeps it
 		Paused bool
 	}
+	// Edit runs a changed own tree to the same moment. Done says what has changed.
+	Edit struct {
+		Change tree.Change
+		Done   string
+	}
+	// OpenInSandbox is Edit for a lesson that has a tree like it.
+	OpenInSandbox struct{ Selected string }
 	// A Move is a command that has no arguments.
 	Move uint8
 )
@@ -124,8 +132,10 @@ const (
 	Save // write the run as a script
 )
 
-func (Act) command()      {}
-func (SetSpeed) command() {}
-func (Open) command()     {}
-func (Restart) command()  {}
-func (Move) command()     {}
+func (Act) command()           {}
+func (SetSpeed) command()      {}
+func (Open) command()          {}
+func (Restart) command()       {}
+func (Edit) command()          {}
+func (OpenInSandbox) command() {}
+func (Move) command()          {}
