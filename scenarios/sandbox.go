@@ -39,7 +39,7 @@ func FromTree(root *tree.Node) *Lesson {
 func (l *Lesson) WithTree(root *tree.Node) *Lesson {
 	body, options := tree.Program(root)
 	return &Lesson{
-		ID: l.ID, Title: l.Title, Tree: root, Root: root.Name, Select: root.Name, Limit: tree.Limit(root),
+		ID: l.ID, Title: l.Title, Stage: true, Tree: root, Root: root.Name, Select: root.Name, Limit: tree.Limit(root),
 		Run: func(ctx context.Context, _ Settings) error { return body(ctx) }, Options: options,
 	}
 }

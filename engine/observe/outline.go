@@ -96,9 +96,11 @@ func (o *outliner) add(parent, depth int) {
 }
 
 // opensOne reports whether the first node is a coroutine, and the second the only scope that it ever opened.
+// A root counts too, if its scope is [engine.Inline].
 func opensOne(nodes []engine.Node) bool {
 	n := &nodes[0]
-	return n.Kind == engine.KindCoroutine && n.Children == 1 && n.Dropped == 0 && len(nodes) > 1 && nodes[1].Parent == n.ID && nodes[1].Scope != nil
+	only := n.Children == 1 && n.Dropped == 0 && len(nodes) > 1 && nodes[1].Parent == n.ID && nodes[1].Scope != nil
+	return only && (n.Kind == engine.KindCoroutine || nodes[1].Path == n.Path)
 }
 
 // Losses counts the coroutines below a node that is done, and that did not succeed.

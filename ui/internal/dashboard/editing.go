@@ -43,7 +43,7 @@ func (e editing) keys() widget.Keys {
 func (e editing) offered() string {
 	switch {
 	case e.run.Outcome != engine.OutcomeRunning && e.run.Outcome != engine.OutcomeDeadlock:
-		return "esc r u a e x up ? q"
+		return "esc r u a e x up t ? q"
 	case e.run.Paused:
 		return "esc space a e c u x up ? q"
 	}
