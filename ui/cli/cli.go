@@ -34,7 +34,7 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Run    runCommand    `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
-	Export exportCommand `cmd:"" help:"Write a run as a picture, a page or a recording."`
+	Export exportCommand `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
 	List   listCommand   `cmd:"" help:"List the lessons in order."`
 	Import importCommand `cmd:"" help:"Check the addresses in a CSV file."`
 	Attach attachCommand `cmd:"" help:"Watch a program that has published its tree."`

@@ -7,18 +7,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"canopy/scenarios"
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/export"
 	"canopy/ui/internal/newfile"
+	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
 )
 
 // Export holds the flags of "canopy export".
 type Export struct {
-	Out   string `required:"" placeholder:"FILE" help:"The file to write: .svg, .html or .cast."`
+	Out   string `required:"" placeholder:"FILE" help:"The file to write: .svg, .html or .cast, or .go for an own tree."`
 	Size  string `placeholder:"WxH" help:"The picture's size in cells. The default is 80x24."`
 	Force bool   `help:"Replace the file if it exists."`
 	Flags
@@ -36,7 +38,7 @@ func (e Export) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error
 	if err != nil {
 		return UsageError{err}
 	}
-	data, err := e.picture(p, extension)
+	data, err := e.content(p, extension)
 	if err != nil {
 		return err
 	}
@@ -51,8 +53,8 @@ func (e Export) check(extension string) error {
 	old, err := os.Lstat(e.Out)
 	folder, folderErr := os.Stat(filepath.Dir(e.Out))
 	switch {
-	case pictureFormats[extension] == nil:
-		return fmt.Errorf("--out %s: the name must end in .svg, .html or .cast", e.Out)
+	case pictureFormats[extension] == nil && extension != ".go":
+		return fmt.Errorf("--out %s: the name must end in .svg, .html or .cast, or in .go for an own tree", e.Out)
 	case e.Plain || e.JSON:
 		return errors.New("export writes a file: for --plain and --json, use canopy run")
 	case e.Frame != "" && e.Size != "":
@@ -69,6 +71,20 @@ func (e Export) check(extension string) error {
 		return fmt.Errorf("%s exists: choose another name, or add --force to replace it", e.Out)
 	}
 	return nil
+}
+
+func (e Export) content(p source.Plan, extension string) ([]byte, error) {
+	if extension != ".go" {
+		return e.picture(p, extension)
+	}
+	if e.Scene == nil && e.Pause == nil { // a talk may begin with lessons
+		p.First += max(0, slices.IndexFunc(p.Scenes[p.First:], func(s play.Scene) bool { return s.Lesson.Tree != nil }))
+	}
+	program, err := p.Scenes[p.First].GoProgram(p.Until, p.Pause)
+	if err != nil {
+		return nil, UsageError{err}
+	}
+	return program, nil
 }
 
 func (e Export) picture(p source.Plan, extension string) ([]byte, error) {

@@ -1,16 +1,25 @@
 package play
 
 import (
-	"fmt"
+	"errors"
+	"slices"
 
 	"canopy/engine"
 	"canopy/scenarios/tree/plain"
 )
 
-// GoProgram returns the scene as a plain Go program that stops at end. Only an own tree has one.
-func (s *Scene) GoProgram(end engine.Moment) ([]byte, error) {
+// GoProgram returns an own tree's scene as a plain Go program. It stops at until if
+// that is set, or else at the pause with that number if it is not 0, or else at the end.
+func (s Scene) GoProgram(until *engine.Moment, pause int) ([]byte, error) {
 	if s.Lesson.Tree == nil {
-		return nil, fmt.Errorf("%s is a lesson, and only an own tree can be written as Go: try sandbox, or a script with a tree", s.Lesson.ID)
+		return nil, errors.New("only an own tree can be written as Go, and not a lesson: export sandbox, or a scene that starts with tree")
 	}
-	return plain.Program(plain.Scene{Root: s.Lesson.Tree, Seed: s.Settings.Seed, Cues: s.Cues, End: end})
+	scene := plain.Scene{Root: s.Lesson.Tree, Seed: s.Settings.Seed, Cues: s.Cues, End: s.End()}
+	if until != nil {
+		scene.End = *until
+	} else if pause > 0 {
+		mark := slices.DeleteFunc(slices.Clone(s.Marks), func(m Mark) bool { return m.Kind != MarkPause })[pause-1]
+		scene.End, scene.Cues = mark.When, s.Cues[:mark.After]
+	}
+	return plain.Program(scene)
 }
