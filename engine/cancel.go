@@ -70,7 +70,7 @@ func (c *Cancellation) Is(target error) bool {
 }
 
 func (c *Cancellation) describe() *Cause {
-	cause := &Cause{Reason: c.Reason, By: c.By, Origin: c.Origin, Detail: c.detail}
+	cause := &Cause{Reason: c.Reason, By: c.By, Origin: c.Origin, Detail: c.detail, Opener: c.origin.soleOpener()}
 	if c.failure != nil {
 		cause.Failure = c.failure.info.ID
 	}

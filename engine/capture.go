@@ -112,6 +112,17 @@ func (c *capture) describe(n *node) Node {
 	return info
 }
 
+// soleOpener returns the name of the coroutine that has opened n and no other scope, or "".
+func (n *node) soleOpener() string {
+	if n == nil || n.parent == nil {
+		return ""
+	}
+	if p := n.parent; p.kind == KindCoroutine && p.branch != nil && p.branch.listed == 1 && p.branch.dropped == 0 {
+		return p.label()
+	}
+	return ""
+}
+
 func (n *node) describeWait() *Wait {
 	w := n.waits.shown()
 	info := &Wait{

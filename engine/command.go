@@ -141,7 +141,7 @@ func (t *Tree) apply(c Command) (after func(), err error) {
 	c.Node = 0
 	event := Event{Kind: EventCommand, Path: c.Path, Command: &c}
 	if n != nil {
-		event.Count = n.alive()
+		event.Count, event.Opener = n.alive(), n.soleOpener()
 	} else {
 		event.Text = t.actions[t.findAction(c.Path)].Label
 	}

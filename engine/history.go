@@ -50,6 +50,7 @@ type Event struct {
 	Path string
 
 	Scope    string        `json:",omitempty"`
+	Opener   string        `json:",omitempty"` // the name of the coroutine whose only scope a failure met, or a command names
 	Text     string        `json:",omitempty"`
 	Template *Template     `json:",omitempty"` // of a note's Text
 	Command  *Command      `json:",omitempty"`

@@ -117,6 +117,7 @@ type Cause struct {
 	Reason  Reason
 	By      string `json:",omitempty"`
 	Origin  string
+	Opener  string `json:",omitempty"` // the name of the coroutine whose only scope Origin is
 	Detail  string `json:",omitempty"` // the text of the error behind it
 	Failure int    `json:",omitempty"` // a FailureInfo's ID
 }

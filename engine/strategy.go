@@ -136,7 +136,7 @@ func (s *Scope) meet(f *fault, from *node) (restarts bool) {
 func (s *Scope) announce(f *fault, from *node, effect Effect, delay time.Duration) {
 	first := f.origins[0].info
 	s.node.tree.log(Event{
-		Kind: EventFailure, Path: from.path(), Scope: s.node.path(), Text: first.Message,
+		Kind: EventFailure, Path: from.path(), Scope: s.node.path(), Opener: s.node.soleOpener(), Text: first.Message,
 		Failure: first.ID, PassedOn: f.passedOn, Effect: effect, Delay: delay,
 	})
 }

@@ -108,7 +108,7 @@ func trimFailure(f *engine.FailureInfo) {
 }
 
 func trimEvent(e engine.Event) engine.Event {
-	clipAll(maxText, &e.Path, &e.Scope, &e.Text)
+	clipAll(maxText, &e.Path, &e.Scope, &e.Opener, &e.Text)
 	e.Template = nil // no catalogue has another program's sentences
 	e.Cause = trimCause(e.Cause)
 	if e.Command != nil {
@@ -121,7 +121,7 @@ func trimEvent(e engine.Event) engine.Event {
 func trimCause(c *engine.Cause) *engine.Cause {
 	if c != nil {
 		c = new(*c)
-		clipAll(maxText, &c.By, &c.Origin, &c.Detail)
+		clipAll(maxText, &c.By, &c.Origin, &c.Opener, &c.Detail)
 	}
 	return c
 }

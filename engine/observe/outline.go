@@ -103,6 +103,16 @@ func opensOne(nodes []engine.Node) bool {
 	return only && (n.Kind == engine.KindCoroutine || nodes[1].Path == n.Path)
 }
 
+// NameOf returns the name under which a listed node is shown: its opener's, if the two are one row.
+func NameOf(s *engine.Snapshot, n *engine.Node) string {
+	for i := range s.Nodes {
+		if s.Nodes[i].ID == n.Parent && opensOne(s.Nodes[i:]) {
+			return s.Nodes[i].Name
+		}
+	}
+	return n.Name
+}
+
 // Losses counts the coroutines below a node that is done, and that did not succeed.
 func Losses(n *engine.Node) (cancelled, failed int) {
 	if n.State != engine.Done {

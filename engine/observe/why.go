@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,21 +72,23 @@ type LinkKind uint8
 
 // The kinds of link.
 const (
-	Succeeded      LinkKind = iota
-	Interrupted             // by a fail command
-	WasCancelled            // for Link.Cause, if that is set
-	ReturnedCancel          // it returned the cancellation that its wait gave it
-	PassedFailure           // it failed of the next link's failure
-	FailedFirst             // with Link.Message
-	MadeToFail              // by a fail command
+	Succeeded       LinkKind = iota
+	Interrupted              // by a fail command
+	WasCancelled             // for Link.Cause, if that is set
+	ReturnedCancel           // it returned the cancellation that its wait gave it
+	PassedFailure            // it failed of the next link's failure
+	FailedFirst              // with Link.Message
+	MadeToFail               // by a fail command
+	EveryTaskFailed          // of a group that was asked for any success, with Link.Failures
 )
 
 // A Link is one step from a node's state back to its first cause. Each link is the reason for the one before.
 type Link struct {
-	Kind    LinkKind
-	Name    string
-	Cause   *engine.Cause
-	Message string
+	Kind     LinkKind
+	Name     string
+	Cause    *engine.Cause
+	Message  string
+	Failures []engine.FailureInfo
 }
 
 // Why gives the chain from n's state back to its first cause, and the failure at
@@ -94,14 +97,14 @@ func Why(s *engine.Snapshot, n *engine.Node) (chain []Link, first *engine.Failur
 	b := BlameOf(n)
 	switch {
 	case b.Failure != nil:
-		return failureChain(s, n.Path, b.Failure), b.Failure
+		return failureChain(s, n.Path, n.Name, b.Failure), b.Failure
 	case n.State == engine.Done:
 		return []Link{{Kind: Succeeded, Name: n.Name}}, nil
 	case b.Cause == nil:
 		return nil, nil
 	}
 	c := b.Cause
-	origin := engine.BaseName(c.Origin)
+	origin := OriginName(c)
 	if c.Reason == engine.ByInjection {
 		return []Link{{Kind: Interrupted, Name: n.Name}, {Kind: MadeToFail, Name: origin}}, nil
 	}
@@ -111,10 +114,11 @@ func Why(s *engine.Snapshot, n *engine.Node) (chain []Link, first *engine.Failur
 	switch {
 	case c.Reason == engine.ByFailure:
 		first = failureBehind(s, c)
-		return append(chain, failureChain(s, c.Origin, first)...), first
+		return append(chain, failureChain(s, c.Origin, origin, first)...), first
 	case b.Route == OwnCancel:
 		origin = n.Name
 	case b.Route == CancelBelow:
+		origin = engine.BaseName(c.Origin) // its opener may be n itself
 		chain[0].Kind = ReturnedCancel
 	case b.Route == CancelPassedOn:
 		chain = append(chain, Link{Kind: ReturnedCancel, Name: engine.BaseName(b.Path)})
@@ -130,15 +134,18 @@ func failureBehind(s *engine.Snapshot, c *engine.Cause) *engine.FailureInfo {
 }
 
 // failureChain follows f from the node at top down to where it began.
-func failureChain(s *engine.Snapshot, top string, f *engine.FailureInfo) (chain []Link) {
+func failureChain(s *engine.Snapshot, top, name string, f *engine.FailureInfo) (chain []Link) {
 	if top != f.Path {
-		chain = append(chain, Link{Kind: PassedFailure, Name: engine.BaseName(top)})
+		chain = append(chain, Link{Kind: PassedFailure, Name: name})
 	}
 	for i := range s.Nodes {
 		n := &s.Nodes[i]
-		if n.Failure != nil && n.Failure.ID == f.ID && below(n.Path, top) && below(f.Path, n.Path) {
+		if n.Failure != nil && n.Failure.ID == f.ID && below(n.Path, top) && below(f.Path, n.Path) && !opensOne(s.Nodes[max(0, i-1):]) {
 			chain = append(chain, Link{Kind: PassedFailure, Name: n.Name})
 		}
+	}
+	if group := AnyFailed(s, f); group != nil && top != f.Path {
+		return append(chain, Link{Kind: EveryTaskFailed, Name: group.Name, Failures: FailuresIn(s, group)})
 	}
 	if f.Injected {
 		return append(chain, Link{Kind: MadeToFail, Name: engine.BaseName(f.Path)})
@@ -150,3 +157,22 @@ func failureChain(s *engine.Snapshot, top string, f *engine.FailureInfo) (chain 
 func AllFailed(n *engine.Node) bool {
 	return n.Group != nil && n.Group.Mode == "any" && n.Group.Spawned > 1 && n.Tally[engine.Failed] == n.Group.Spawned
 }
+
+// AnyFailed returns the listed group in which f is one failure of all, as AllFailed says, or nil.
+// Such a failure stands for the others, and is no more the cause than they are.
+func AnyFailed(s *engine.Snapshot, f *engine.FailureInfo) *engine.Node {
+	for i := range s.Nodes {
+		if n := &s.Nodes[i]; f != nil && AllFailed(n) && below(f.Path, n.Path) {
+			return n
+		}
+	}
+	return nil
+}
+
+// FailuresIn returns the snapshot's failures that began below n, oldest first.
+func FailuresIn(s *engine.Snapshot, n *engine.Node) []engine.FailureInfo {
+	return slices.DeleteFunc(slices.Clone(s.Failures), func(f engine.FailureInfo) bool { return !below(f.Path, n.Path) })
+}
+
+// OriginName names the top of a cancelled branch. A coroutine's only scope goes by the coroutine's name.
+func OriginName(c *engine.Cause) string { return cmp.Or(c.Opener, engine.BaseName(c.Origin)) }

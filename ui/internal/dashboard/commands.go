@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
@@ -114,7 +115,7 @@ func (c commands) strategyScope() *engine.Node {
 	case scope == nil:
 		c.target()
 	case scope.Group != nil:
-		c.notice.refuse(messages.Say("%s is a group: how it is awaited decides, not a strategy.", scope.Name))
+		c.notice.refuse(messages.Say("%s is a group: how it is awaited decides, not a strategy.", observe.NameOf(c.run.Snapshot, scope)))
 		return nil
 	}
 	return scope

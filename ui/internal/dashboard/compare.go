@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
 	"canopy/ui/internal/play"
@@ -20,8 +19,8 @@ type comparison struct {
 	trials []play.Trial // nil while they run
 }
 
-func openComparison(d *dialogs, path string) {
-	c := &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", engine.BaseName(path))}}
+func openComparison(d *dialogs, path, name string) {
+	c := &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", name)}}
 	d.open(c)
 	ctx, stop := context.WithCancel(context.Background())
 	src := d.run.source

@@ -95,7 +95,7 @@ func (m *model) press(msg tea.KeyMsg) {
 		return
 	}
 	if msg.Type == tea.KeyCtrlZ {
-		m.cmds = append(m.cmds, suspend())
+		m.cmds = append(m.cmds, m.mouse.keptThrough(suspend()))
 		return
 	}
 	if m.run.Snapshot == nil || m.tooSmall() {

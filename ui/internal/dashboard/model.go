@@ -29,6 +29,7 @@ type model struct {
 	parts
 	guide guide
 	held  heldKeys
+	mouse mouse
 	cmds  []tea.Cmd // for Bubble Tea, from the keys of this update
 
 	now   func() time.Time
@@ -62,6 +63,8 @@ func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyMsg:
 		m.held.add(msg, now)
+	case tea.MouseMsg:
+		changed = m.point(msg)
 	case tickMsg:
 		changed = m.run.tick(now)
 	case source.Reply:
@@ -73,6 +76,7 @@ func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 		m.press(m.held.next(now))
 		changed = true
 	}
+	m.mouse.seek(m.run)
 	changed = m.notice.age(now) || changed
 	if changed {
 		m.fit()

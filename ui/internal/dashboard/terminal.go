@@ -20,9 +20,10 @@ import (
 
 // Options are the user's choices for a dashboard.
 type Options struct {
-	ASCII  bool
-	View   pane.View
-	Scheme *theme.Scheme // of pictures; nil is dark
+	ASCII   bool
+	NoMouse bool
+	View    pane.View
+	Scheme  *theme.Scheme // of pictures; nil is dark
 }
 
 func (m *model) choose(o Options) {
@@ -35,7 +36,11 @@ func Show(ctx context.Context, src source.Source, o Options) error {
 	m := newModel(src)
 	defer m.close()
 	m.choose(o)
-	return show(ctx, m, o.ASCII)
+	if o.NoMouse {
+		return show(ctx, m, o.ASCII)
+	}
+	m.mouse.on = true
+	return show(ctx, m, o.ASCII, tea.WithMouseCellMotion())
 }
 
 // A view is the dashboard or the chooser. Its first message is nil.
@@ -45,7 +50,7 @@ type view interface {
 }
 
 // show gives the terminal to a view until it quits, and restores it whatever happens.
-func show(ctx context.Context, v view, ascii bool) error {
+func show(ctx context.Context, v view, ascii bool, options ...tea.ProgramOption) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	input := tea.WithInputTTY() // standard input may be the file to import
@@ -56,7 +61,7 @@ func show(ctx context.Context, v view, ascii bool) error {
 	ctx, crash := context.WithCancelCause(ctx)
 	defer crash(nil)
 	p := &program{view: v, crash: crash, painter: text.Painter{Palette: theme.NewPalette(lipgloss.DefaultRenderer()), ASCII: ascii}}
-	_, err := tea.NewProgram(p, input, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(50)).Run()
+	_, err := tea.NewProgram(p, append(options, input, tea.WithAltScreen(), tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(50))...).Run()
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errPanic):
 		return cause

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
@@ -92,6 +93,6 @@ func (t transport) setSpeed(speed play.Speed) {
 
 func (t transport) compare() {
 	if scope := (commands{t.parts}).strategyScope(); scope != nil {
-		openComparison(t.dialogs, scope.Path)
+		openComparison(t.dialogs, scope.Path, observe.NameOf(t.run.Snapshot, scope))
 	}
 }

@@ -29,12 +29,13 @@ func Usage(err error) error { return UsageError{err} }
 
 // Output holds the flags that lessons and live trees share.
 type Output struct {
-	Do    []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
-	Plain bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
-	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
-	ASCII bool     `name:"ascii" help:"Draw with ASCII alone."`
-	View  string   `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
-	Theme string   `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
+	Do      []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
+	Plain   bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
+	JSON    bool     `xor:"form" name:"json" help:"Print one report at the end."`
+	ASCII   bool     `name:"ascii" help:"Draw with ASCII alone."`
+	View    string   `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
+	NoMouse bool     `help:"Leave the mouse to the terminal, as for selecting text."`
+	Theme   string   `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.
@@ -47,7 +48,7 @@ var schemes = map[string]*theme.Scheme{"light": theme.LightScheme, "dark": theme
 
 func (o Output) options() dashboard.Options {
 	view, _ := pane.ParseView(o.View) // the flag's parser has checked it
-	return dashboard.Options{ASCII: o.inASCII(), View: view, Scheme: schemes[o.Theme]}
+	return dashboard.Options{ASCII: o.inASCII(), View: view, NoMouse: o.NoMouse, Scheme: schemes[o.Theme]}
 }
 
 // cues returns the --do commands in order.

@@ -69,8 +69,8 @@ func TestWhyGoesBackToTheFirstCause(t *testing.T) {
 		return strings.Join(chain, " ")
 	}
 	s := run(t, time.Minute, team)
-	expect(t, why(s, "app/upload/workers/worker-7"), "worker-7 was cancelled because workers failed because worker-3 failed: 503")
-	expect(t, why(s, "app/website"), "website was cancelled because app failed because upload failed because workers failed because worker-3 failed: 503")
+	expect(t, why(s, "app/upload/workers/worker-7"), "worker-7 was cancelled because upload failed because worker-3 failed: 503")
+	expect(t, why(s, "app/website"), "website was cancelled because app failed because upload failed because worker-3 failed: 503")
 	expect(t, why(s, "app/upload/workers/worker-3"), "worker-3 failed: 503")
 
 	s = run(t, time.Minute, team, "0s cancel app/upload")
@@ -86,10 +86,10 @@ func TestTheStoryTellsAFailureOnceAndThenItsWayUp(t *testing.T) {
 		told = append(told, sentence.String())
 	}
 	expect(t, told, []string{
-		"worker-3 failed: 503. workers cancels 1 more.",
+		"worker-3 failed: 503. upload cancels 1 more.",
 		"The failure came up through upload. app cancels 1 more.",
 	})
-	expect(t, messages.Consequences(s, 1), []string{"failed workers", "cancelled 1 in workers", "failed app", "cancelled 1 in app"})
+	expect(t, messages.Consequences(s, 1), []string{"failed upload", "cancelled 1 in upload", "failed app", "cancelled 1 in app"})
 	expect(t, messages.Ending(s).Text, "Failed at worker-3: 503.")
 	expect(t, report.New(s).Errors, []report.Error{{Path: "app/upload/workers/worker-3", Message: "503", AtMS: 1000}})
 }

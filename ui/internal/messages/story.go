@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"cmp"
 	"time"
 
 	"canopy/engine"
@@ -39,6 +40,11 @@ func Story(events []engine.Event) []Sentence {
 func Tell(t observe.Turn) Sentence {
 	s := Sentence{Seq: t.Seq, At: t.At, Tone: t.Tone, Minor: t.Minor}
 	name := engine.BaseName(t.Path)
+	if t.Kind == engine.EventCommand {
+		name = cmp.Or(t.Opener, name)
+	} else if t.Cause != nil {
+		name = cmp.Or(t.Cause.Opener, name)
+	}
 	switch t.Kind {
 	case engine.EventCommand:
 		s.Text, s.More = tellCommand(t.Event, name)
@@ -93,7 +99,7 @@ func tellFailure(t observe.Turn, name string) string {
 }
 
 func tellEffect(t observe.Turn) string {
-	scope := engine.BaseName(t.Scope)
+	scope := cmp.Or(t.Opener, engine.BaseName(t.Scope))
 	switch t.Effect {
 	case engine.EffectAttached:
 		return Say("%s was failing already.", scope)
@@ -116,6 +122,8 @@ func tellEffect(t observe.Turn) string {
 		return Say("%s cancels %d more.", scope, t.Stops.Count)
 	case t.Effect == engine.EffectKept:
 		return Say("%s keeps the error.", scope)
+	case t.Opener != "":
+		return Say("The scope of %s fails with it.", scope)
 	}
 	return Say("%s fails with it.", scope)
 }
@@ -129,7 +137,9 @@ func tellCancel(e *engine.Event, name string) (text, more string) {
 	case engine.ByDeadline:
 		return Say("The deadline of %s has passed.", name), more
 	case engine.ByOwner:
-		return Say("The owner of %s closed it.", name), more
+		if e.Cause.Opener == "" {
+			return Say("The owner of %s closed it.", name), more
+		}
 	case engine.ByFailure:
 		return Say("%s is cancelled because %s failed.", name, by), more
 	}
@@ -146,10 +156,10 @@ func Consequences(s *engine.Snapshot, failure int) []string {
 }
 
 func consequence(e *engine.Event) string {
-	scope := engine.BaseName(e.Scope)
+	scope := cmp.Or(e.Opener, engine.BaseName(e.Scope))
 	switch {
 	case e.Kind == engine.EventCancel:
-		return Say("cancelled %d in %s", e.Count, engine.BaseName(e.Path))
+		return Say("cancelled %d in %s", e.Count, observe.OriginName(e.Cause))
 	case e.Effect == engine.EffectRestarts:
 		return Say("%s set to restart", engine.BaseName(e.Path))
 	case e.Effect == engine.EffectIsolated:

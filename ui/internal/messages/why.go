@@ -26,7 +26,7 @@ func Blame(n *engine.Node) string {
 	case b.Route == observe.CancelPassedOn:
 		return Say("because %s passed a cancel on", name)
 	case b.Route == observe.CancelAbove:
-		return cancelledThrough(name, b.Cause)
+		return cancelledThrough(observe.OriginName(b.Cause), b.Cause)
 	}
 	return cancelledBy(b.Cause)
 }
@@ -57,11 +57,13 @@ func cancelledThrough(top string, c *engine.Cause) string {
 	switch {
 	case c.Reason == engine.ByDeadline:
 		return Say("by the deadline of %s", top)
+	case c.Reason == engine.ByOwner && c.Opener != "":
+		return Say("when %s closed its scope", top)
 	case c.Reason == engine.ByOwner:
 		return Say("when %s was closed", top)
 	case c.Reason == engine.ByUser:
 		return Say("by you, through %s", top)
-	case c.Reason != engine.ByCode:
+	case c.Reason != engine.ByCode, engine.BaseName(c.By) == top:
 		return cancelledBy(c)
 	case c.By == "":
 		return Say("by the program, through %s", top)
@@ -76,6 +78,10 @@ func wasCancelled(name string, c *engine.Cause) string {
 	}
 	by := engine.BaseName(c.By)
 	switch {
+	case c.Reason == engine.ByOwner && name == c.Opener:
+		return Say("%s closed its scope", name)
+	case c.Reason == engine.ByCode && name == c.Opener && by == name:
+		return Say("%s cancelled its scope", name)
 	case c.Reason == engine.ByUser, c.Reason == engine.ByInjection:
 		return Say("%s was cancelled by you", name)
 	case c.Reason == engine.ByRace:
@@ -119,8 +125,29 @@ func tellLink(l observe.Link) string {
 		return Say("%s returned the cancellation that its wait gave it", l.Name)
 	case observe.PassedFailure:
 		return Say("%s failed", l.Name)
+	case observe.EveryTaskFailed:
+		return Say("every task failed: %s", errorList(l.Failures))
 	case observe.MadeToFail:
 		return Say("you made %s fail", l.Name)
 	}
 	return Say("%s failed: %s", l.Name, l.Message)
+}
+
+// errorList gives the first few errors, each after the names of those that failed with it.
+func errorList(failures []engine.FailureInfo) string {
+	const most = 5
+	var order []string
+	names := map[string][]string{}
+	for _, f := range failures {
+		if names[f.Message] == nil {
+			order = append(order, f.Message)
+		}
+		names[f.Message] = append(names[f.Message], engine.BaseName(f.Path))
+	}
+	var entries []string
+	for _, message := range order[:min(most, len(order))] {
+		who := names[message]
+		entries = append(entries, Say("%s (%s)", message, List(who[:min(most, len(who))], len(who))))
+	}
+	return List(entries, len(order))
 }

@@ -188,6 +188,9 @@ func (b *Board) back() {
 func (b *Board) Fit(width, height int, beside Beside) {
 	b.needs.width, b.needs.height, b.needs.treeRows, b.needs.Beside = width, height, b.Tree.mostRows, beside
 	b.layout = b.arrange()
+	if !b.layout.has(b.focus) { // a pane that was clicked has lost its room
+		b.focus = b.needs.asked
+	}
 	b.each(func(id paneID, r room, _ image.Point) { b.pane(id).fit(r) })
 }
 

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	"canopy/engine"
@@ -32,7 +33,15 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 		return text.Styled(theme.Bold, theme.Playing+" "+messages.Say("still running"))
 	})
 	row(messages.Say("time"), func(t play.Trial) text.Line { return text.Plain(messages.Clock(t.Now)) })
-	row(messages.Say("work done"), func(t play.Trial) text.Line {
+	work := messages.Say("work done")
+	endless := !slices.ContainsFunc(trials, func(t play.Trial) bool { return len(t.Counters) > 0 || t.Nodes[0].Below.Done > 0 })
+	if endless { // nothing in it ever finishes, so what counts is who still works
+		work = messages.Say("at work")
+	}
+	row(work, func(t play.Trial) text.Line {
+		if endless {
+			return text.Plain(messages.Count(t.Nodes[0].Below.Alive, "%d coroutine", "%d coroutines"))
+		}
 		if work := observe.WorkOf(t.Snapshot); work.Total > 0 {
 			return text.Plain(messages.Say("%d/%d %s", work.Done, work.Total, messages.Text(work.Unit)))
 		}
@@ -56,26 +65,51 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 	row(messages.Say("errors"), func(t play.Trial) text.Line { return text.Plain(messages.Number(t.FailureCount)) })
 	lines = append(lines, nil)
 
-	trees, height := map[engine.Strategy][]observe.Row{}, 0
-	for _, trial := range trials {
-		trees[trial.Strategy] = observe.Outline(trial.Snapshot, false)
-		height = max(height, len(trees[trial.Strategy]))
-	}
-	for i := range height {
-		label := ""
-		if i == 0 {
-			label = messages.Say("tree")
+	return append(lines, trees(trials, labels, column)...)
+}
+
+// trees gives each node one line, which is blank where a trial has no such node.
+func trees(trials []play.Trial, labels, column int) (lines []text.Line) {
+	var order []rowID
+	rows := make([]map[rowID]observe.Row, len(trials))
+	for i, trial := range trials {
+		rows[i] = map[rowID]observe.Row{}
+		at := 0
+		for _, row := range observe.Outline(trial.Snapshot, false) {
+			id := idOf(row)
+			rows[i][id] = row
+			if known := slices.Index(order, id); known >= 0 {
+				at = known + 1
+				continue
+			}
+			for at < len(order) && depthOf(rows, order[at]) > row.Depth { // past the children that only others have
+				at++
+			}
+			order, at = slices.Insert(order, at, id), at+1
 		}
-		row(label, func(t play.Trial) text.Line { return outline(trees[t.Strategy], i, column) })
+	}
+	label := messages.Say("tree")
+	for _, id := range order {
+		line := text.Styled(theme.Bold, label).Fit(labels)
+		for _, own := range rows {
+			line = line.Join(outline(own[id], column).Cut(column - 1).Fit(column))
+		}
+		lines, label = append(lines, line), ""
 	}
 	return lines
 }
 
-func outline(rows []observe.Row, i, width int) text.Line {
-	if i >= len(rows) {
+func depthOf(rows []map[rowID]observe.Row, id rowID) (depth int) {
+	for _, own := range rows {
+		depth = max(depth, own[id].Depth)
+	}
+	return depth
+}
+
+func outline(row observe.Row, width int) text.Line {
+	if row.Node == nil {
 		return nil
 	}
-	row := rows[i]
 	n, indent := row.Node, strings.Repeat(" ", min(row.Depth, maxIndent))
 	switch look := theme.States[n.State]; {
 	case row.More:
@@ -85,7 +119,7 @@ func outline(rows []observe.Row, i, width int) text.Line {
 	case width < 36:
 		return text.Styled(look.Style, indent+look.Glyph+" "+n.Name)
 	default:
-		why := messages.State(n.State)
+		why := messages.Status(n)
 		if blame := messages.Blame(n); blame != "" && width > 50 {
 			why += theme.Dot + blame
 		}

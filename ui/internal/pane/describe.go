@@ -65,6 +65,8 @@ func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
 		return []string{messages.Say("%s, shielded", messages.Wait(w))}
 	case cancelling && w != nil && w.Kind != engine.WaitScope && s.Now > n.Since:
 		return []string{messages.Wait(w)}
+	case observe.BlameOf(n).Route == observe.FailureBelow && observe.AnyFailed(s, n.Failure) != nil:
+		return []string{messages.Say("because all %d tasks failed", observe.AnyFailed(s, n.Failure).Group.Spawned)}
 	case blame != "":
 		return []string{blame}
 	case n.Group != nil:

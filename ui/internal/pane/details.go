@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
@@ -169,8 +170,11 @@ func (d *sheet) coroutine(s *engine.Snapshot, n *engine.Node) {
 			}
 		}
 		if other.ID == n.Parent && other.Group == nil && other.Scope != nil && !n.State.Ended() {
-			d.say(messages.Say("scope"), messages.Say("%s, under %s: %s", other.Name, other.Scope.Strategy, messages.Promise(other, other.Scope.Strategy)))
+			d.say(messages.Say("scope"), messages.Say("%s, under %s: %s", observe.NameOf(s, other), other.Scope.Strategy, messages.Promise(other, other.Scope.Strategy)))
 		}
+	}
+	if at := slices.IndexFunc(s.Nodes, func(other engine.Node) bool { return other.Parent == n.ID }); at >= 0 && n.Children == 1 && s.Nodes[at].Scope != nil {
+		d.say(messages.Say("opened"), s.Nodes[at].Name+theme.Dot+messages.Policy(&s.Nodes[at]))
 	}
 	d.add(messages.Say("channels"), text.Plain(strings.Join(uses, ", ")))
 	if n.Below != (engine.Count{}) {

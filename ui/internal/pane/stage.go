@@ -96,8 +96,11 @@ func (v *stageView) arrange(n needs) (l layout) {
 func (v *stageView) share(n needs, height int) int {
 	small := height - max(min(codeRows, height/2), height/3)
 	switch trial := func() *stage.Stage { return stage.New(v.tree.rows, n.width, small-1) }; {
-	case n.asked != treePane, v.needsCode() && v.chosen == DefaultView, v.needsCode() && trial().Boxed(), height >= 24 && trial().Roomy():
+	case n.asked != treePane, v.needsCode() && v.chosen == DefaultView, v.needsCode() && trial().Boxed(), trial().Roomy():
 		v.layOut(n.width, small-1)
+		if height >= 24 { // a line for the notes below the leaves
+			small++
+		}
 		return min(small, v.tallest+2)
 	}
 	v.layOut(n.width, height-1)

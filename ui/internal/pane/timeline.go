@@ -53,13 +53,21 @@ type timelineView struct{ *Tree }
 
 func (timelineView) fit(room) {}
 
-func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
-	s, top, nameWidth := t.state.Snapshot, t.top, 0
+// window returns what the lanes show, and the cells for names before them.
+func (t timelineView) window(r room) (w window, nameWidth int) {
 	if !r.level {
-		top, nameWidth = t.topFor(r.height), 13
+		nameWidth = 13
+	}
+	return windowOf(t.state.Snapshot, r.width-nameWidth-3), nameWidth
+}
+
+func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
+	s, top := t.state.Snapshot, t.top
+	if !r.level {
+		top = t.topFor(r.height)
 	}
 	rows := t.rows[top:min(len(t.rows), top+r.height)]
-	w := windowOf(s, r.width-nameWidth-3)
+	w, nameWidth := t.window(r)
 
 	first := sort.Search(len(s.Changes), func(i int) bool { return s.Changes[i].At >= w.start })
 	changes := changesOf(rows, s.Changes[first:])

@@ -51,5 +51,5 @@ func try(ctx context.Context, scene Scene, command engine.Command, end time.Dura
 			break
 		}
 	}
-	return sim.Snapshot(engine.Query{Budget: 60, Recent: 20})
+	return sim.Snapshot(engine.Query{Budget: 60, Steady: true, Recent: 20})
 }

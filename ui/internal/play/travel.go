@@ -190,3 +190,22 @@ func (p *Player) Undo() {
 		p.pace.paused = wasPaused
 	})
 }
+
+// GoTo pauses at a time, in the past or to come. The commands of this branch land on the way.
+func (p *Player) GoTo(at time.Duration) {
+	p.pauseThen(func() {
+		r := &p.run
+		onwards := func() {
+			p.moves.addFirst(repeat(func() bool { return r.step(at) }), once(func() {
+				p.change = observe.Difference{}
+				r.newLandings() // those on the way are no news
+				p.arrive()
+			}))
+		}
+		if at < r.at.Now {
+			p.rewind(engine.Position{}, r.cues(), onwards)
+		} else {
+			onwards()
+		}
+	})
+}

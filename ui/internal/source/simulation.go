@@ -106,6 +106,8 @@ func (s *simulation) do(c Command) error {
 		return p.Do(engine.Command(c))
 	case SetSpeed:
 		p.SetSpeed(play.Speed(c))
+	case GoTo:
+		p.GoTo(time.Duration(c))
 	case Open:
 		settings, err := c.Lesson.Configure(c.Seed)
 		if err != nil {

@@ -36,7 +36,7 @@ const (
 	Control Ability = 1 << iota // Act
 	Confirm                     // an Act needs the user's confirmation first
 	Pace                        // Pause, Resume and SetSpeed
-	Rewind                      // the steps, the jumps, Undo and Save
+	Rewind                      // the steps, the jumps, GoTo, Undo and Save
 	Compare                     // Source.Compare
 	Lessons                     // Open, Restart, Begin, the edits and the moves through a script
 	History                     // its snapshots hold the changes that a timeline needs
@@ -94,6 +94,8 @@ type (
 	Act engine.Command
 	// SetSpeed changes the pace.
 	SetSpeed play.Speed
+	// GoTo pauses the run at a time.
+	GoTo time.Duration
 	// Open starts another lesson, with its question if it has one.
 	Open struct {
 		Lesson *scenarios.Lesson
@@ -139,3 +141,4 @@ func (Restart) command()       {}
 func (Edit) command()          {}
 func (OpenInSandbox) command() {}
 func (Move) command()          {}
+func (GoTo) command()          {}

@@ -21,7 +21,7 @@ const (
 )
 
 // fewestAlike is how many siblings it takes to be drawn as a team.
-const fewestAlike = 4
+const fewestAlike = 3
 
 // An item is one shape of the diagram.
 type item struct {

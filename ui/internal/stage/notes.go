@@ -59,7 +59,13 @@ func (p *painting) drawNotes(seen []*item) {
 	}
 	slices.SortStableFunc(notes, func(a, b note) int { return cmp.Compare(a.rank, b.rank) })
 	for _, n := range notes {
-		p.drawNote(n)
+		end := p.view.Max.X
+		for _, other := range notes { // leave the next one the cells below its own box
+			if r := other.it.rect; other.rank <= n.rank && r.Min.Y == n.it.rect.Min.Y && r.Min.X > n.it.rect.Min.X {
+				end = min(end, r.Min.X)
+			}
+		}
+		p.drawNote(n, end)
 	}
 }
 
@@ -125,10 +131,10 @@ type spot struct {
 }
 
 // drawNote takes the first spot that holds the whole note, or else the largest.
-func (p *painting) drawNote(n note) {
+func (p *painting) drawNote(n note, end int) {
 	var best spot
 	var lines []text.Line
-	for _, s := range p.spots(n.it) {
+	for _, s := range p.spots(n.it, end) {
 		if s.Dx() < narrowestNote {
 			continue
 		}
@@ -162,13 +168,14 @@ func (p *painting) drawNote(n note) {
 }
 
 // spots returns the blank cells to the right of an item, to its left, below it and above it.
-func (p *painting) spots(it *item) []spot {
+// Those below stop at the column end.
+func (p *painting) spots(it *item, end int) []spot {
 	r := it.rect
 	top, bottom := r.Min.Y, r.Max.Y
 	if r.Dy() > 1 {
 		top++
 	}
-	for r.Dx() > 1 && p.blank(image.Pt(r.Max.X-1, top), 1, 1) > 0 { // a box of one line may not use all of its room
+	for r.Dx() > 2 && p.blank(image.Pt(r.Max.X-2, top), 1, 2) > 1 { // a box of one line may not use all of its room
 		r.Max.X--
 	}
 	room := func(x, top, bottom, step int) int {
@@ -184,7 +191,7 @@ func (p *painting) spots(it *item) []spot {
 	}
 	for lines := 1; lines <= 2 && len(it.children) == 0; lines++ {
 		x := r.Min.X + 1
-		spots = append(spots, spot{image.Rect(x, bottom, x+room(x, bottom, bottom+lines, 1), bottom+lines), theme.ToTop})
+		spots = append(spots, spot{image.Rect(x, bottom, max(x, min(end, x+room(x, bottom, bottom+lines, 1))), bottom+lines), theme.ToTop})
 	}
 	// Last, a label on the edge above.
 	from := image.Pt(it.port()+2, r.Min.Y-1)

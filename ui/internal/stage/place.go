@@ -30,7 +30,8 @@ func (s *Stage) place() bool {
 	}
 	over := s.size.X - s.room.X
 	s.size.X = s.room.X
-	return over <= s.room.X/10 && s.squeeze() // more would pull parents away from their children
+	// Much of it pulls parents away from their children, which is still better than to cut names.
+	return (over <= s.room.X/10 || s.scale.leaves <= chip) && s.squeeze()
 }
 
 func (it *item) moveTo(x int) { it.rect = it.rect.Add(image.Pt(x-it.rect.Min.X, 0)) }

@@ -56,7 +56,7 @@ var scales = func() (all []scale) {
 		cut      = scale{name: shortName, numbered: true}
 		stub     = scale{name: 5, numbered: true}
 	)
-	add(tall, tall, apart, widest, wide)
+	add(tall, tall, apart, widest)
 	add(full, full, apart, wide, roomy, snug, numbered)
 	add(titled, titled, apart, wide, roomy, snug, numbered, touching)
 	add(chip, titled, apart, wide, roomy, snug, numbered, touching)
@@ -64,8 +64,10 @@ var scales = func() (all []scale) {
 	add(chip, chip, apart, snug, named, tight)
 	add(titled, titled, inGrid, snug, tight)
 	add(chip, chip, inGrid, named, tight)
+	add(chip, chip, inGrid, cut)
 	add(chip, chip, apart, cut)
-	add(chip, chip, inGrid, cut, stub)
+	add(chip, chip, inGrid, stub)
+	add(chip, chip, apart, stub)
 	add(chip, glyph, apart, tight, cut)
 	add(chip, glyph, inGrid, tight, cut)
 	add(titled, titled, inCount, snug, tight)
@@ -101,7 +103,7 @@ func (s *Stage) measure() bool {
 			if len(it.children) == 0 || leafy && s.scale.leaves > it.form {
 				it.form = s.scale.leaves
 			}
-			if it.kind == pipe && s.scale.name <= shortName {
+			if s.scale.name <= shortName && (it.kind == pipe || it.kind == box && it.team) { // before names are cut
 				it.form = glyph
 			}
 			size := s.sizeOf(it, len(level))
@@ -141,7 +143,7 @@ func (s *Stage) sizeOf(it *item, inLevel int) image.Point {
 	case it.form == chip && words > 0:
 		return image.Pt(name+min(words, leastWords+1)+6, height)
 	case it.form == chip:
-		return image.Pt(name+5, height)
+		return image.Pt(name+4+s.scale.gap, height)
 	}
 	return image.Pt(max(name+1, words, 4+s.scale.gap)+2, height)
 }
