@@ -158,6 +158,8 @@ func checkName(name string) error {
 	switch {
 	case name == "" || name[0] == '#' || !utf8.ValidString(name) || strings.ContainsFunc(name, forbidden):
 		return fmt.Errorf("%q is not a name: use one word without /, = or quotes, and with no # in front", excerpt(name))
+	case strings.HasSuffix(strings.TrimRight(name, "0123456789"), "~") && !strings.HasSuffix(name, "~"):
+		return fmt.Errorf("%s ends in ~ and a number, which in a path marks a repeated name; use - instead", excerpt(name))
 	case utf8.RuneCountInString(name) > maxName:
 		return fmt.Errorf("a name may have %d characters at most", maxName)
 	}
