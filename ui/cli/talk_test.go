@@ -3,9 +3,11 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,8 +23,8 @@ func TestShippedScriptsLandEveryCommand(t *testing.T) {
 	}
 }
 
-// talkFacts holds, for each pause of the talk, what its caption needs on the screen.
-var talkFacts = [][]string{
+// releasedFacts holds, for each pause of the first release's talk, what its caption needs on the screen.
+var releasedFacts = [][]string{
 	{"website +► working", "».*upload +► working"},
 	{"upload +✓ done", "worker-3 +► working", "reports success: 0 of 30"},
 	{"».*worker-2 +► working"},
@@ -79,21 +81,76 @@ func captions(t *testing.T, script string) (captions []string) {
 	return captions
 }
 
+// talkFacts is the same for the shipped talk, by the start of the caption.
+var talkFacts = map[string][]string{
+	"Three questions":         {`Who waits for this work\?`},
+	"The function started":    {"✓ done", "reports success: 0 of 30"},
+	"Here is that function":   {"func .*startAndReturn", "engine.Spawn", `return nil // "success"`},
+	"The app got it":          {"row 17 is bad", "cancelled"},
+	"The fix is two lines":    {"// Fixed", "engine.NewScope", "return workers.Wait"},
+	"The same bad row":        {"upload hears of the error"},
+	"Why not keep a list":     {"// Broken", "handle.Await", "return db.close"},
+	"The list was finished":   {"the database is closed"},
+	"The fix needs no list":   {"// Fixed", "jobs.Dispose", "jobs.Wait", "return db.close"},
+	"The database closed":     {"with 0 still writing"},
+	"A cancel goes down":      {"You cancelled payment", "► working"},
+	"Twelve seconds late":     {"0:15.0 ⊘ workers has finished"},
+	"The fix for cruncher":    {"func crunchInSlices", `for ctx.Err`, "Millisecond"},
+	"The fix for stubborn":    {"func retryUnlessCancelled", `if ctx.Err`, "another try"},
+	"The same cancel":         {"0:03.2 ⊘ workers has finished"},
+	"One cause":               {"worker-9 failed: 503", "cancels 9 more"},
+	"A deadlock":              {"16/30"},
+	"The fix: the handler":    {"func .*logAndReplace", `j.hire\(workers, 1`, "return j.log"},
+	"The import reached":      {"30/30", "3 lost"},
+	"worker-10 got a 503":     {"worker-10 failed: 503"},
+	"The same run under each": {`work done +\d\d/600.* [1-5]\d\d/600.* 600/600`},
+	"It took the tree down":   {"■ ended", "503"},
+	"What to take away":       {"Start work in a scope", "A parent ends only after its children"},
+}
+
 func TestTheTalkWithAClicker(t *testing.T) {
 	t.Parallel()
 	script := filepath.Join(checkout, "assets/talk.canopy")
 	pauses := captions(t, script)
-	if len(pauses) != len(talkFacts) {
-		t.Fatalf("%d pauses, and facts for %d", len(pauses), len(talkFacts))
+	facts := make([][]string, len(pauses))
+	for start, patterns := range talkFacts {
+		i := slices.IndexFunc(pauses, func(caption string) bool { return strings.HasPrefix(caption, start) })
+		if i < 0 {
+			t.Fatalf("no caption starts with %q", start)
+		}
+		facts[i] = patterns
+	}
+	clickThrough(t, script, facts)
+}
+
+func TestTheReleasedTalkPlaysToTheSameOutcomes(t *testing.T) {
+	t.Parallel()
+	script := filepath.Join(checkout, "ui/cli/testdata/released-talk.canopy")
+	last := newDesk(t).report("run", "--script", script)
+	var outcomes []string
+	for _, r := range append(last.Earlier, last) {
+		outcomes = append(outcomes, r.Lesson+" "+r.Outcome)
+	}
+	expect(t, "outcomes", strings.Join(outcomes, ", "), "orphans failed, orphans running, scope failed, scope done, cancel-tree running, cancel-tree failed, "+
+		"cooperative cancelled, cooperative cancelled, fail-together failed, isolate deadlock, isolate done, import failed")
+	clickThrough(t, script, releasedFacts, "--view", "list")
+}
+
+// clickThrough goes to the end and back, and checks each pause's count, its whole caption and its facts.
+func clickThrough(t *testing.T, script string, facts [][]string, flags ...string) {
+	pauses := captions(t, script)
+	if len(pauses) != len(facts) {
+		t.Fatalf("%d pauses, and facts for %d", len(pauses), len(facts))
 	}
 	text, err := os.ReadFile(script)
 	must(t, err)
 	d, unpaced := newDesk(t), regexp.MustCompile(`(?m)^lesson .*`).ReplaceAll(text, []byte("$0\n0s speed max"))
 	must(t, os.WriteFile(filepath.Join(d.dir, "talk.canopy"), unpaced, 0o644))
-	tty := d.open(80, 24, "canopy", "run", "--script", "talk.canopy", "--view", "list")
+	tty := d.open(80, 24, "canopy", append([]string{"run", "--script", "talk.canopy"}, flags...)...)
 	at := func(i int) {
 		caption := strings.NewReplacer(" ", `\s+`, "-", `-\s*`).Replace(regexp.QuoteMeta(pauses[i]))
-		tty.see(append([]string{`\A.*(paused|ended|deadlock).*\n ` + caption + `\n`, `\A(.*\n){2,3}┏`}, talkFacts[i]...)...)
+		header := fmt.Sprintf(`\A.* %d/%d .*(paused|ended|deadlock).*\n `, i+1, len(pauses))
+		tty.see(append([]string{header + caption + `\n`}, facts[i]...)...)
 	}
 	for i := range pauses {
 		at(i)

@@ -16,18 +16,25 @@ import (
 // A comparison is the page that sets the three strategies side by side.
 type comparison struct {
 	reader
-	trials []play.Trial // nil while they run
+	trials  []play.Trial // nil while they run
+	keyless bool         // it is for an audience, who cannot press a key
 }
 
 func openComparison(d *dialogs, path, name string) {
-	c := &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", name)}}
+	c, work, stop := newComparison(d, path, name)
 	d.open(c)
+	d.work, d.stop = work, stop
+}
+
+// newComparison also returns the work that fills the page, and what ends that work.
+func newComparison(d *dialogs, path, name string) (c *comparison, work tea.Cmd, stop func()) {
+	c = &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", name)}}
 	ctx, stop := context.WithCancel(context.Background())
 	src := d.run.source
-	d.stop, d.work = stop, func() tea.Msg {
+	return c, func() tea.Msg {
 		trials := src.Compare(ctx, path)
 		return dialogResult(func() { c.trials = trials })
-	}
+	}, stop
 }
 
 func (c *comparison) fit(width, height int) {
@@ -37,7 +44,11 @@ func (c *comparison) fit(width, height int) {
 	}
 	var lines []text.Line
 	if !slices.ContainsFunc(c.trials, func(t play.Trial) bool { return t.FailureCount > 0 }) {
-		lines = text.Styled(theme.Wait|theme.Bold, messages.Say("Nothing fails in this run, so all three are alike. Press f on a coroutine, then v.")).Wrap(width-4, 0)
+		why := messages.Say("Nothing fails in this run, so all three are alike. Press f on a coroutine, then v.")
+		if c.keyless {
+			why = messages.Say("Nothing fails in this run, so all three are alike.")
+		}
+		lines = text.Styled(theme.Wait|theme.Bold, why).Wrap(width-4, 0)
 	}
 	c.Fill(append(lines, pane.Comparison(c.trials, width-4)...), 0, height-2)
 }

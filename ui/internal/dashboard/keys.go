@@ -70,6 +70,8 @@ func (m *model) ownKeys() widget.Keys {
 		return m.dialogs.keys()
 	case m.guide.asking:
 		return m.guide.questionKeys()
+	case m.speaker.slide != nil:
+		return m.speaker.keys()
 	}
 	return nil
 }
@@ -118,6 +120,7 @@ func (m *model) pressMain(key *widget.Key) {
 	}
 	if key.NeedsPanes || key.Needs&onTheRun != 0 {
 		m.guide.closeQuestion()
+		m.speaker.closeSlide()
 	}
 	*m.notice = notice{}
 	if why := m.run.lacks(key.Needs); why != "" {
@@ -136,6 +139,8 @@ func (m *model) offered() widget.Keys {
 		names = "q"
 	case m.guide.asking:
 		names = "m ? q"
+	case m.speaker.slide != nil:
+		names = "space ? q"
 	case run.Scripted:
 		names = "space esc . c s t tab ? q"
 	case (editing{m.parts}).root() != nil:

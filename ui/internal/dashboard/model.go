@@ -27,10 +27,11 @@ func (p *parts) Reloading() bool   { return p.run.queued }
 // The model routes messages to its parts, and composes the screen from them.
 type model struct {
 	parts
-	guide guide
-	held  heldKeys
-	mouse mouse
-	cmds  []tea.Cmd // for Bubble Tea, from the keys of this update
+	guide   guide
+	held    heldKeys
+	mouse   mouse
+	cmds    []tea.Cmd // for Bubble Tea, from the keys of this update
+	speaker speaker
 
 	now   func() time.Time
 	after func(time.Duration) tea.Cmd // sends a tickMsg
@@ -48,11 +49,13 @@ func newModel(src source.Source) *model {
 	m.run, m.notice = &feed{source: src, wanted: true}, &notice{}
 	m.board, m.dialogs = pane.NewBoard(&m.parts, m.run.can(source.History)), &dialogs{run: m.run}
 	m.guide = guide{parts: m.parts, finished: map[string]bool{}}
+	m.speaker = speaker{parts: m.parts}
 	return m
 }
 
 func (m *model) close() {
 	m.dialogs.close()
+	m.speaker.closeSlide()
 	m.run.source.Close()
 }
 
@@ -91,6 +94,7 @@ func (m *model) accept(r source.Reply) {
 	if shown {
 		m.board.Take(r.State)
 		m.guide.follow(&previous)
+		m.speaker.follow()
 	}
 	if current {
 		m.hear(r.News, !m.guide.pictured)
@@ -103,8 +107,8 @@ func (m *model) accept(r source.Reply) {
 // schedule starts the fetch that is due, and sets a tick for whatever comes next.
 // A paused or ended run gets none, and so costs nothing.
 func (m *model) schedule(now time.Time) tea.Cmd {
-	cmds := append(m.cmds, m.dialogs.work)
-	m.cmds, m.dialogs.work = nil, nil
+	cmds := append(m.cmds, m.dialogs.work, m.speaker.work)
+	m.cmds, m.dialogs.work, m.speaker.work = nil, nil, nil
 	if m.run.wanted && !m.run.busy {
 		fetch := m.run.fetch(m.board.Query(), now)
 		cmds = append(cmds, func() tea.Msg { return fetch() })

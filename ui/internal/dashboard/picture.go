@@ -37,6 +37,10 @@ func (m *model) pictureKey() widget.Key {
 
 func (m *model) savePicture() {
 	*m.notice, m.guide.pictured = notice{}, true
+	if c, ok := m.dialogs.current.(*comparison); ok {
+		c.keyless = true
+		defer func() { c.keyless = false }()
+	}
 	m.fit()
 	film := m.film()
 	film.Add(export.Frame{Screen: m.picture()})
@@ -117,6 +121,9 @@ func Record(plan source.Plan, o Options, width, height int) (*export.Film, error
 	defer c.close()
 	film := c.film()
 	for began := c.clock; c.clock.Sub(began) <= maxMotion; {
+		if c.speaker.mistake != "" {
+			return nil, errors.New(c.speaker.mistake)
+		}
 		over := c.sceneOver(plan)
 		if !over && c.run.Moving {
 			film.Add(export.Frame{Screen: c.picture(), Lasts: framePeriod})
@@ -157,4 +164,4 @@ func (c *camera) sceneOver(plan source.Plan) bool {
 }
 
 // toRead returns the cells of text that the script has put on the screen.
-func (c *camera) toRead() int { return text.Plain(c.run.Caption).Width() }
+func (c *camera) toRead() int { return text.Plain(c.run.Caption + c.run.Card).Width() }

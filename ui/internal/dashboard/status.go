@@ -19,6 +19,14 @@ func title(run *feed) string {
 	return run.Title
 }
 
+// pauseCount says in the header how far a talk has come.
+func pauseCount(run *feed) text.Line {
+	if run.Pauses == 0 {
+		return nil
+	}
+	return text.Styled(theme.Accent, messages.Say("%d/%d", run.Pause, run.Pauses)).Space(1)
+}
+
 // pace says in the header how the clock runs.
 func pace(run *feed) text.Line {
 	const held = theme.Wait | theme.Bold

@@ -30,6 +30,9 @@ func (m *model) fit() {
 		return
 	}
 	_, height, card := m.aroundPanes()
+	if slide := m.speaker.slide; slide != nil {
+		slide.fit(m.width, height)
+	}
 	beside := pane.BesideNothing
 	if m.guide.asking {
 		beside = pane.BesideQuestion
@@ -74,7 +77,7 @@ func (m *model) draw() text.Screen {
 	case m.tooSmall():
 		return m.onlySay(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, m.width, m.height))
 	case run.Snapshot != nil:
-		header := pane.Header(run.Snapshot, title(run), pace(run), m.width)
+		header := pane.Header(run.Snapshot, title(run), pauseCount(run).Join(pace(run)), m.width)
 		return slices.Concat([]text.Line{header}, m.body(), []text.Line{m.offered().Footer(m.width)})
 	case run.stalled != "":
 		return m.onlySay(stalledSentence(run.stalled))
@@ -98,6 +101,11 @@ func (m *model) body() []text.Line {
 	prompt, height, card := m.aroundPanes()
 	if height < leastPanes {
 		return slices.Concat(prompt, make([]text.Line, height), card)
+	}
+	if slide := m.speaker.slide; slide != nil {
+		lines := slide.draw(m.width, height)
+		text.Announce(lines, m.width, m.notice.line)
+		return slices.Concat(prompt, lines, card)
 	}
 	return slices.Concat(prompt, m.board.Draw(m.headline(m.width-4)), card)
 }

@@ -64,6 +64,8 @@ type Board struct {
 	focus  paneID
 	needs  needs
 	layout layout
+
+	usersView View // which returns when a script names none
 }
 
 // NewBoard returns a board that needs a Take before any other use, but for Query and SetView.
@@ -151,6 +153,7 @@ func (b *Board) Move(rows int) {
 }
 
 func (b *Board) selectionMoved() {
+	b.code.excerpt = nil
 	b.code.Reset()
 	b.details.Reset()
 }
@@ -188,6 +191,7 @@ func (b *Board) back() {
 func (b *Board) Fit(width, height int, beside Beside) {
 	b.needs.width, b.needs.height, b.needs.treeRows, b.needs.Beside = width, height, b.Tree.mostRows, beside
 	b.layout = b.arrange()
+	b.showExcerptWhole()
 	if !b.layout.has(b.focus) { // a pane that was clicked has lost its room
 		b.focus = b.needs.asked
 	}

@@ -23,6 +23,7 @@ type codeView struct {
 	files   sourceFiles
 	opening engine.Location // the function that a lesson is about
 	name    string          // of the file on screen, after a separator
+	excerpt *excerpt        // shown in place of the selection's code, if not nil
 }
 
 // findOpening looks at the version of the lesson that runs now.
@@ -45,7 +46,9 @@ func (v *codeView) findOpening(s *source.State) {
 
 func (v *codeView) fit(r room) {
 	at := v.opening
-	if !r.question {
+	if v.excerpt != nil {
+		at = engine.Location{File: v.excerpt.file}
+	} else if !r.question {
 		at = v.placeOfSelection()
 	}
 	file := v.files.file(at.File)
@@ -62,9 +65,12 @@ func (v *codeView) fit(r room) {
 		}
 	}
 	home, lines := homeLine(file, at.Line-1, r.height), make([]text.Line, len(file))
+	if v.excerpt != nil {
+		home = v.excerpt.home(len(file), r.height)
+	}
 	top, digits := v.Top(home, len(file), r.height), len(strconv.Itoa(len(file)))
 	for i := top; i < min(len(file), top+r.height); i++ { // the rest stay empty, as a file may be long
-		lines[i] = v.line(text.PadLeft(strconv.Itoa(i+1), digits), file[i], waiting[i+1], r.width).Cut(r.width)
+		lines[i] = v.excerpt.dress(i, file[i], v.line(text.PadLeft(strconv.Itoa(i+1), digits), file[i], waiting[i+1], r.width)).Cut(r.width)
 	}
 	v.name = theme.Dot + path.Base(at.File)
 	v.Fill(lines, home, r.height)

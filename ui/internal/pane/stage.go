@@ -18,6 +18,7 @@ const codeRows = 9
 type stageView struct {
 	tree   *Tree
 	chosen View
+	first  bool // a script has asked for the tree, so the code gives way
 
 	// The default view is judged as a run begins, and again only for another
 	// size, so that it does not change while the user watches.
@@ -42,7 +43,7 @@ func (v *stageView) shown() bool {
 // needsCode reports whether the run is a lesson that is about its code.
 func (v *stageView) needsCode() bool {
 	lesson := v.tree.state.Lesson
-	return lesson != nil && !lesson.Stage
+	return lesson != nil && !lesson.Stage && !v.first
 }
 
 // judge decides whether a lesson's diagram fits beside its code. A queue of tasks

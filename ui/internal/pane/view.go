@@ -26,7 +26,7 @@ func ParseView(name string) (v View, ok bool) {
 }
 
 // SetView holds for every lesson from now on. The caller must ask for a new snapshot.
-func (b *Board) SetView(v View) { b.stage.chosen = v }
+func (b *Board) SetView(v View) { b.stage.chosen, b.usersView = v, v }
 
 // Zoom gives the focused pane all of the room, or takes that back.
 func (b *Board) Zoom(on bool) { b.needs.zoomed = on }

@@ -28,7 +28,7 @@ const (
 
 var (
 	commandNames = []string{"cancel", "fail", "strategy", "action"}
-	markNames    = []string{"caption", "pause", "select", "speed", "end"} // by MarkKind
+	markNames    = []string{"caption", "pause", "select", "speed", "end", "view", "pane", "code", "compare", "card"} // by MarkKind
 )
 
 // ReadScript reads the format that docs/scripts.md describes. An error names
@@ -178,16 +178,23 @@ func (p *parser) readTimed(when engine.Moment, line string) error {
 }
 
 func readMarkText(kind MarkKind, text string) (string, error) {
-	switch {
+	switch hasPath := kind == MarkSelect || kind == MarkCompare; {
 	case kind == MarkSpeed:
 		_, err := ParseSpeed(text)
 		return text, err
-	case kind == MarkSelect && text == "":
-		return "", errors.New("select needs a path")
-	case kind == MarkSelect: // its path is written as a command's is
+	case kind == MarkView:
+		return readView(text)
+	case kind == MarkPane:
+		return readPane(text)
+	case kind == MarkCode && text != "":
+		_, err := ParseExcerpt(text)
+		return text, err
+	case hasPath && text == "":
+		return "", fmt.Errorf("%s needs a path", markNames[kind])
+	case hasPath: // its path is written as a command's is
 		command, err := engine.ParseCommand("cancel " + text)
 		return command.Path, err
-	case kind != MarkCaption && text != "":
+	case kind != MarkCaption && kind != MarkCard && text != "":
 		return "", fmt.Errorf("nothing may follow %s", markNames[kind])
 	}
 	return text, nil

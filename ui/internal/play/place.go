@@ -1,5 +1,7 @@
 package play
 
+import "canopy/engine"
+
 // CountPauses returns how many pauses the scenes have.
 func CountPauses(scenes ...Scene) (count int) {
 	for i := range scenes {
@@ -27,4 +29,41 @@ func (p *Player) StartAt(index, pause int) {
 	case index != p.script.index:
 		p.open(index)
 	}
+}
+
+// runningPauses returns how many pauses come before each scene, and then their total.
+func runningPauses(scenes []Scene) []int {
+	counts := make([]int, len(scenes)+1)
+	for i := range scenes {
+		counts[i+1] = counts[i] + CountPauses(scenes[i])
+	}
+	return counts
+}
+
+// pausesPassed counts those of the present scene.
+func (s *script) pausesPassed() int {
+	if len(s.passed) == 0 {
+		return 0
+	}
+	return s.passed[len(s.passed)-1].pauses
+}
+
+// pass notes that the run has reached the next mark.
+func (s *script) pass(mark *Mark, at engine.Position) {
+	passed := passedMark{at, s.direction(mark.Kind != MarkEnd).after(mark), s.pausesPassed()}
+	if mark.Kind == MarkPause {
+		passed.pauses++
+	}
+	s.passed = append(s.passed, passed)
+}
+
+func (s *script) state(r *run) ScriptState {
+	state := ScriptState{
+		Scripted: s.playing(), OffScript: s.left, Scene: s.index, Scenes: len(s.scenes), SceneOver: s.sceneOver(r),
+		Direction: s.direction(!s.atPause(len(s.passed), r.at)),
+	}
+	if s.playing() {
+		state.Pause, state.Pauses = s.pausesBefore[s.index]+s.pausesPassed(), s.pausesBefore[len(s.scenes)]
+	}
+	return state
 }

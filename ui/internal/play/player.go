@@ -27,7 +27,7 @@ type Player struct {
 // New returns a player at the start of the first scene. A scripted one follows
 // the scenes' marks and sets no goals.
 func New(scenes []Scene, scripted bool) *Player {
-	p := &Player{script: script{scenes: scenes, scripted: scripted}, pace: pace{chosen: 1}}
+	p := &Player{script: script{scenes: scenes, scripted: scripted, pausesBefore: runningPauses(scenes)}, pace: pace{chosen: 1}}
 	p.open(0)
 	return p
 }

@@ -33,6 +33,11 @@ const (
 	MarkSelect                  // select the node at the path Text
 	MarkSpeed                   // play at the speed Text
 	MarkEnd                     // the scene is over
+	MarkView                    // show the tree in the view Text
+	MarkPane                    // show the pane that Text names
+	MarkCode                    // show the excerpt Text
+	MarkCompare                 // compare the strategies of the scope at the path Text
+	MarkCard                    // show the card Text
 )
 
 // A Mark is a direction and its moment.
@@ -71,7 +76,7 @@ func (s *Scene) start() *engine.Simulation {
 // the next one is, and at the end. A scene that selects nothing is not run.
 func (s *Scene) MissingPaths() map[string]bool {
 	const lookAhead = 200_000 // steps after the last select, as a lesson may never end
-	selects := slices.DeleteFunc(slices.Clone(s.Marks), func(m Mark) bool { return m.Kind != MarkSelect })
+	selects := slices.DeleteFunc(slices.Clone(s.Marks), func(m Mark) bool { return m.Kind != MarkSelect && m.Kind != MarkCompare })
 	if len(selects) == 0 {
 		return nil
 	}

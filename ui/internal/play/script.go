@@ -13,22 +13,24 @@ import (
 // A script is the scenes to play, and the place among them. A lesson that is
 // opened by itself is one scene, and is not scripted.
 type script struct {
-	scenes   []Scene
-	scripted bool
-	index    int
-	opened   int                    // counts the calls of open
-	scene    Scene                  // scenes[index], as the user has changed it
-	missing  func() map[string]bool // its MissingPaths, found when first needed
-	edits    []edit                 // of its tree, oldest first
-	passed   []passedMark           // the scene's first marks
+	scenes       []Scene
+	scripted     bool
+	index        int
+	pausesBefore []int                  // by scene, and last of all the scenes
+	opened       int                    // counts the calls of open
+	scene        Scene                  // scenes[index], as the user has changed it
+	missing      func() map[string]bool // its MissingPaths, found when first needed
+	edits        []edit                 // of its tree, oldest first
+	passed       []passedMark           // the scene's first marks
 
 	left   bool // the presenter has done something that the script does not
 	leftAt int  // the mark of the last pause before that, or -1
 }
 
 type passedMark struct {
-	at      engine.Position
-	caption string // the one that shows after this mark
+	at        engine.Position
+	direction Direction // after this mark
+	pauses    int       // of the scene, up to and with this mark
 }
 
 func (s *script) open(index int) {
@@ -96,13 +98,6 @@ func (s *script) atPause(count int, at engine.Position) bool {
 	return count > 0 && s.passed[count-1].at == at && s.scene.Marks[count-1].Kind == MarkPause
 }
 
-func (s *script) caption() string {
-	if len(s.passed) == 0 {
-		return ""
-	}
-	return s.passed[len(s.passed)-1].caption
-}
-
 // sceneOver reports whether the script has nothing more for this scene.
 func (s *script) sceneOver(r *run) bool {
 	if mark := s.next(); mark != nil {
@@ -125,21 +120,20 @@ func lastPause(marks []Mark) int {
 func (p *Player) passMarks() (passed bool) {
 	s, r := &p.script, &p.run
 	for (!p.pace.paused || !s.atPause(len(s.passed), r.at)) && s.due(r) {
-		mark, caption := s.next(), s.caption()
+		mark := s.next()
 		switch mark.Kind {
-		case MarkCaption:
-			caption = mark.Text
 		case MarkPause, MarkEnd:
 			p.pace.paused = true
 		case MarkSpeed:
 			p.pace.speed, _ = ParseSpeed(mark.Text)
-		case MarkSelect:
+		case MarkSelect, MarkCompare:
 			p.news.Select = mark.Text
 			if !hasNode(r.sim, mark.Text) && s.missing()[mark.Text] { // the node may still come
 				p.Announce(messages.Say("The script selects %s, but this run has no such node.", mark.Text))
 			}
 		}
-		s.passed, passed = append(s.passed, passedMark{r.at, caption}), true
+		s.pass(mark, r.at)
+		passed = true
 	}
 	return passed
 }

@@ -44,9 +44,10 @@ type News struct {
 
 // ScriptState is where the player stands in its script.
 type ScriptState struct {
-	Scripted      bool // a script is playing as written
-	OffScript     bool // the presenter has left it
-	Caption       string
+	Scripted  bool // a script is playing as written
+	OffScript bool // the presenter has left it
+	Direction
+	Pause, Pauses int // how many of the whole script's pauses have been reached, and how many it has
 	Scene, Scenes int
 	SceneOver     bool
 }
@@ -56,7 +57,7 @@ func (p *Player) Status() Status {
 	r, s := &p.run, &p.script
 	f := Status{
 		Snapshot: r.sim.Snapshot(p.Query), News: p.news, Change: p.change,
-		ScriptState: ScriptState{s.playing(), s.left, s.caption(), s.index, len(s.scenes), s.sceneOver(r)},
+		ScriptState: s.state(r),
 		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
 		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
 		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands),
