@@ -31,8 +31,11 @@ func (s *speaker) follow() {
 	next := s.run.Direction
 	if s.run.Opened != s.opened {
 		s.direct(play.Direction{})
-	} else if s.run.OffScript {
+	} else if s.run.OffScript { // the room must see what the presenter does, so only the tree's layout stays
 		next.View = s.followed.View
+		if s.followed.Pane == "tree" {
+			next.Pane, next.Full = s.followed.Pane, s.followed.Full
+		}
 	}
 	s.opened = s.run.Opened
 	s.direct(next)

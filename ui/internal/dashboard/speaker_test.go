@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,7 +21,9 @@ func TestAScriptDirectsTheScreenBothWays(t *testing.T) {
 1s view stage
 1s pane errors full
 1s pause
-2s code logFailures-replaceFailures OnFailure
+2s code 14-replaceFailures OnFailure
+2s pause
+2s pane tree
 2s pause
 3s compare import/workers
 3s pause
@@ -28,19 +31,20 @@ lesson orphans
 1s pause`)
 	pauses := []func(){
 		func() { u.sees("Failures", "and what follows").seesNo("producer") },
-		func() { u.sees("Errors", "t list").seesNo("producer").seesNo("what follows") },
-		func() { u.sees("// Broken: each failure", "job.logAndReplace", "32 }") },
+		func() { u.sees("Errors").seesNo("worker-1").seesNo("what follows") },
+		func() { u.sees("14 func logFailures", "job.logAndReplace", "32 }") },
+		func() { u.sees("queue", "worker-1").seesNo("Code").seesNo("Scope tree") },
 		func() { u.sees("under each strategy of workers", "fail-together isolate restart") },
-		func() { u.sees("website", "t stage").seesNo("each strategy") },
+		func() { u.sees("website", "Scope tree").seesNo("each strategy") },
 	}
-	counts := []string{"1/5 ‖", "2/5 ‖", "3/5 ‖", "4/5 ‖", "5/5 ‖"}
+	count := func(i int) string { return fmt.Sprintf("%d/6 ‖", i+1) }
 	for i, check := range pauses {
-		u.waitsFor(counts[i])
+		u.waitsFor(count(i))
 		check()
 		u.presses(when(i < len(pauses)-1, "pgdown"))
 	}
 	for i := len(pauses) - 2; i >= 0; i-- {
-		u.presses("pgup").sees(counts[i])
+		u.presses("pgup").sees(count(i))
 		pauses[i]()
 	}
 	u.presses("esc").sees("producer").seesNo("what follows")

@@ -24,7 +24,7 @@ func pauseCount(run *feed) text.Line {
 	if run.Pauses == 0 {
 		return nil
 	}
-	return text.Styled(theme.Accent, messages.Say("%d/%d", run.Pause, run.Pauses)).Space(1)
+	return text.Styled(theme.Accent, " "+messages.Say("%d/%d", run.Pause, run.Pauses)).Space(1)
 }
 
 // pace says in the header how the clock runs.
