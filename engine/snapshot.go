@@ -24,6 +24,8 @@ type Snapshot struct {
 
 	Counters []CounterInfo `json:",omitempty"`
 	Actions  []ActionInfo  `json:",omitempty"`
+
+	Program *ProgramInfo `json:",omitempty"` // for a plain Go program
 }
 
 // A Node is a scope, group, coroutine or channel.
@@ -57,6 +59,7 @@ type Node struct {
 	Scope   *ScopeInfo   `json:",omitempty"` // for a scope or group
 	Group   *GroupInfo   `json:",omitempty"`
 	Channel *ChannelInfo `json:",omitempty"`
+	Go      *GoInfo      `json:",omitempty"` // for every node of a plain Go program
 }
 
 // A Wait is what a coroutine waits on.

@@ -63,6 +63,16 @@ const (
 	WaitRoom               // On is a group whose queue is full
 	WaitResult             // On is a group
 	WaitSelect             // Label names the channels
+
+	// Only the goroutines of a plain Go program wait in these ways.
+	WaitLock    // On is the mutex
+	WaitGroup   // On is the WaitGroup
+	WaitCond    // On is the condition variable
+	WaitIO      // on the network or a pipe
+	WaitSyscall // in a system call or in C
+	WaitNothing // in an empty select, or on a nil channel
+	WaitCall    // on the channels of a library; Label is the function that was called
+	WaitRuntime // Label is the runtime's own reason
 )
 
 func (k WaitKind) state() State {
@@ -86,7 +96,7 @@ const (
 	OutcomeDone      Outcome = "done"
 	OutcomeFailed    Outcome = "failed"
 	OutcomeCancelled Outcome = "cancelled"
-	OutcomeDeadlock  Outcome = "deadlock" // simulated only; a command can still break it
+	OutcomeDeadlock  Outcome = "deadlock" // simulated or watched only; a command can still break a simulated one
 )
 
 func nameOf[T ~uint8](names []string, value T) string {

@@ -20,7 +20,7 @@ var outcomes = []engine.Outcome{engine.OutcomeRunning, engine.OutcomeDone, engin
 // check refuses a snapshot that no live tree could have given, so that a viewer
 // can index, recurse and follow pointers as it does with a tree of its own.
 func check(s *engine.Snapshot) error {
-	if s.Simulated || !slices.Contains(outcomes, s.Outcome) || !counts(s.Step, s.FailureCount) || !times(s.Now, s.ChangesFrom) {
+	if s.Simulated || s.Program != nil || !slices.Contains(outcomes, s.Outcome) || !counts(s.Step, s.FailureCount) || !times(s.Now, s.ChangesFrom) {
 		return errors.New("its outcome, time or totals are impossible")
 	}
 	if err := checkTree(s.Nodes); err != nil {
@@ -90,7 +90,7 @@ func holds(parent, child *engine.Node) bool {
 }
 
 func validNode(n *engine.Node) bool {
-	return n.Kind <= engine.KindChannel && n.State <= engine.Failed && times(n.Since) &&
+	return n.Go == nil && n.Kind <= engine.KindChannel && n.State <= engine.Failed && times(n.Since) &&
 		(n.Scope != nil) == (n.Kind == engine.KindScope || n.Kind == engine.KindGroup) &&
 		(n.Group != nil) == (n.Kind == engine.KindGroup) &&
 		(n.Channel != nil) == (n.Kind == engine.KindChannel) &&

@@ -29,6 +29,7 @@ const (
 	IgnoredCancel                         // the coroutine Node has run on For a while, and holds Others[0] open
 	RunIgnoredCancel                      // the body of the scope Node has run on For a while
 	Uncollected                           // the scope Node holds Count failures
+	Leak                                  // the Count goroutines of Node can never wake
 )
 
 // A Diagnosis is something that looks wrong.
@@ -42,6 +43,9 @@ type Diagnosis struct {
 
 // Diagnose checks the nodes that the snapshot lists, the gravest finding first.
 func Diagnose(s *engine.Snapshot) []Diagnosis {
+	if s.Program != nil {
+		return diagnoseProgram(s)
+	}
 	if s.Outcome != engine.OutcomeRunning && s.Outcome != engine.OutcomeDeadlock {
 		return nil
 	}

@@ -1,0 +1,79 @@
+package model
+
+import (
+	"slices"
+
+	"canopy/engine"
+	"canopy/engine/watch/internal/probe"
+)
+
+// A fill is what tells the channels of one site apart.
+type fill struct{ full, closed bool }
+
+// namedWaiters is how many of those who wait at one end of a channel are named.
+const namedWaiters = 5
+
+// addChannels adds the user's own channels, and a library's if a leaked goroutine
+// waits on it. Done channels and timers show only in the waits.
+func (b *builder) addChannels(goroutines []*probe.Goroutine) {
+	for _, g := range goroutines {
+		waiter := b.goroutines[g.ID]
+		for _, arm := range g.Arms {
+			n := b.addChannel(arm, waiter.Go.Leaked)
+			if n == nil {
+				continue
+			}
+			sends := waiter.like.wait == engine.WaitSend || waiter.like.wait == engine.WaitSelect && arm.SendersWait
+			side := &n.Channel.Receivers
+			if sends {
+				side = &n.Channel.Senders
+			}
+			side.Waiting++
+			if len(side.First) < namedWaiters && !slices.Contains(side.First, waiter.Name) {
+				side.First = append(side.First, waiter.Name)
+			}
+			if use := (use{n, sends}); !slices.Contains(waiter.uses, use) {
+				waiter.uses = append(waiter.uses, use)
+			}
+		}
+	}
+	for _, c := range b.report.Channels {
+		if !c.Closed || c.Length > 0 {
+			b.addChannel(c, false)
+		}
+	}
+}
+
+// A use is a goroutine's wait on a channel whose node has no ID yet.
+type use struct {
+	channel *node
+	sends   bool
+}
+
+// addChannel returns nil for a channel that is not shown. Of alike channels it shows the fullest.
+func (b *builder) addChannel(c probe.Channel, leaked bool) *node {
+	if n := b.channels[c.Address]; n != nil {
+		return n
+	}
+	p := b.places.of(c.Made)
+	if !p.own && (!leaked || p.at.File == "") {
+		return nil
+	}
+	like := likeness{
+		family: family{kind: engine.KindChannel, name: b.places.channelName(p), from: p.at},
+		fill:   fill{full: c.Capacity > 0 && c.Length == c.Capacity, closed: c.Closed},
+	}
+	parent := b.ofContext[c.Context]
+	if parent == nil {
+		parent = b.root
+	}
+	n, first := parent.join(like, 0)
+	b.channels[c.Address] = n
+	if first {
+		n.Channel, n.Go.At = &engine.ChannelInfo{Closed: c.Closed}, p.at
+	}
+	if first || c.Length > n.Channel.Length {
+		n.Channel.Length, n.Channel.Capacity = c.Length, c.Capacity
+	}
+	return n
+}

@@ -1,0 +1,209 @@
+// Package model turns the probe's reports into a tree that a person can read:
+// named as the source names things, with alike siblings merged and library code folded.
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"canopy/engine"
+	"canopy/engine/watch/internal/probe"
+)
+
+// remembered is how long a node that has gone keeps its ID, in case it comes back.
+const remembered = time.Minute
+
+// A Model is the latest tree of one program, and its recent history. It is not safe for concurrent use.
+type Model struct {
+	name   string
+	places places
+
+	now     time.Duration
+	root    *node
+	program engine.ProgramInfo
+	outcome engine.Outcome
+	failure *engine.FailureInfo
+
+	seats  map[seatKey]*seat
+	lastID uint64
+	history
+}
+
+// A seat gives a node the same ID from one report to the next. The nodes of one
+// family take their parent's seats in order, so a lone goroutine keeps its seat whatever it does.
+type seat struct {
+	id     uint64
+	seen   time.Duration
+	state  engine.State
+	length int
+}
+
+type seatKey struct {
+	parent uint64
+	family
+	number int
+}
+
+// New returns the model of a program that has not reported yet. ownDirs hold the user's own code.
+func New(name string, ownDirs []string) *Model {
+	m := &Model{
+		name: name, places: places{ownDirs: ownDirs, known: map[*probe.Stack]*place{}},
+		outcome: engine.OutcomeRunning, seats: map[seatKey]*seat{}, lastID: 1,
+	}
+	m.Update(&probe.Report{})
+	return m
+}
+
+// Update replaces the tree.
+func (m *Model) Update(r *probe.Report) {
+	b := build(&m.places, m.name, r)
+	m.now, m.root, m.program.Leaked, m.program.Sites = r.Now, b.root, 0, nil
+	for _, site := range b.sites {
+		m.program.Sites = append(m.program.Sites, *site)
+	}
+	slices.SortFunc(m.program.Sites, func(a, b engine.Site) int { return byLocation(a.At, b.At) })
+	m.root.ID, m.root.Path = 1, m.name
+	m.seatChildren(m.root)
+	m.finish(b, m.root)
+	m.tellCancels(b)
+	maps.DeleteFunc(m.seats, func(_ seatKey, s *seat) bool { return m.now-s.seen > remembered })
+}
+
+func byLocation(a, b engine.Location) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}
+
+// rank puts the main goroutine first, and the sums of busy sites last.
+func (n *node) rank() int {
+	switch {
+	case n.goroutine != nil && n.goroutine.ID == mainID:
+		return 0
+	case n.like.sums:
+		return 2
+	}
+	return 1
+}
+
+// seatChildren gives everything below n its ID, its path and its place in a stable order.
+func (m *Model) seatChildren(n *node) {
+	slices.SortStableFunc(n.children, func(a, b *node) int {
+		return cmp.Or(cmp.Compare(a.Go.Born, b.Go.Born), byLocation(a.like.from, b.like.from))
+	})
+	taken := map[seatKey]int{}
+	for _, child := range n.children {
+		key := seatKey{parent: n.ID, family: child.like.family}
+		taken[key]++
+		key.number = taken[key]
+		s := m.seats[key]
+		isNew := s == nil
+		if isNew {
+			m.lastID++
+			s = &seat{id: m.lastID}
+			m.seats[key] = s
+		}
+		child.ID, child.Parent = s.id, n.ID
+		m.noteChange(child, s, isNew)
+	}
+	slices.SortFunc(n.children, func(a, b *node) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.ID, b.ID)) })
+	named := map[string]int{}
+	for _, child := range n.children {
+		named[child.Name]++
+		child.Path = n.Path + "/" + child.Name
+		if number := named[child.Name]; number > 1 {
+			child.Path += "#" + strconv.Itoa(number)
+		}
+		m.seatChildren(child)
+	}
+}
+
+// finish fills in what refers to other nodes, and the counts of what is below.
+func (m *Model) finish(b *builder, n *node) {
+	if n.goroutine != nil {
+		m.describeGoroutine(b, n)
+	}
+	if n.context != nil && n.context.By != probe.Nobody {
+		n.Cause = b.causeOf(n.context)
+	}
+	n.Children, n.wanted, n.leaks = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked
+	for _, child := range n.children {
+		m.finish(b, child)
+		n.wanted, n.leaks = n.wanted || child.wanted, n.leaks || child.leaks
+		n.Below.Alive += child.Below.Alive
+		if child.Kind == engine.KindCoroutine {
+			n.Tally[child.State]++
+			if !child.State.Ended() {
+				n.Below.Alive += child.Go.Count
+			}
+		}
+	}
+}
+
+func (m *Model) describeGoroutine(b *builder, n *node) {
+	if n.State.Ended() {
+		n.Since = m.now
+	} else if n.State != engine.Running {
+		n.Wait = b.waitOf(n.goroutine, n.like.wait)
+	}
+	for _, f := range n.Go.Frames {
+		if f.Location == n.Go.At || m.places.isOwn(f) {
+			n.Stack = append(n.Stack, f.Location)
+		}
+	}
+	for _, u := range n.uses {
+		n.Uses = append(n.Uses, engine.Use{Channel: u.channel.ID, Sends: u.sends})
+	}
+	if n.Go.Leaked {
+		m.program.Leaked += n.Go.Count
+	}
+	if n.State == engine.Failed {
+		m.failure = &engine.FailureInfo{ID: 1, At: m.now, Path: n.Path, Message: "panic"}
+		if b.report.Panic != "" {
+			m.failure.Message += ": " + b.report.Panic
+		}
+		for _, f := range n.Go.Frames {
+			m.failure.Stack += f.Function + "\n\t" + f.File + ":" + strconv.Itoa(f.Line) + "\n"
+		}
+		n.Failure = m.failure
+	}
+}
+
+// causeOf follows a cancel up to the context at which it began.
+func (b *builder) causeOf(c *probe.Context) *engine.Cause {
+	for c.By == probe.ByParent && b.contexts[c.Parent] != nil {
+		c = b.contexts[c.Parent]
+	}
+	cause := &engine.Cause{Reason: engine.ByCode, Origin: b.ofContext[c.ID].Path, Detail: c.Cause}
+	switch c.By {
+	case probe.ByDeadline:
+		cause.Reason = engine.ByDeadline
+	case probe.ByUser:
+		cause.Reason = engine.ByUser
+	default:
+		cause.By = b.places.of(c.CancelledAt).function
+	}
+	return cause
+}
+
+// Deadlock ends the run with that outcome.
+func (m *Model) Deadlock() { m.outcome = engine.OutcomeDeadlock }
+
+// End records how the program ended, and when. The tree stays as it was last reported.
+func (m *Model) End(exit engine.Exit, at time.Duration, interrupted bool) {
+	m.program.Exit = &exit
+	if m.outcome == engine.OutcomeDeadlock {
+		return
+	}
+	switch {
+	case exit.Status == 0:
+		m.outcome, m.root.State = engine.OutcomeDone, engine.Done
+	case exit.Signal != "" && interrupted:
+		m.outcome, m.root.State = engine.OutcomeCancelled, engine.Cancelled
+	default:
+		m.outcome, m.root.State = engine.OutcomeFailed, engine.Failed
+	}
+	m.now = max(m.now, at)
+	m.root.Since = m.now
+}

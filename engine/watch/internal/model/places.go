@@ -1,0 +1,152 @@
+package model
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"canopy/engine"
+	"canopy/engine/watch/internal/names"
+	"canopy/engine/watch/internal/probe"
+)
+
+// A place is what a stack means to a reader.
+type place struct {
+	at       engine.Location // the user's innermost line, or else the library's
+	own      bool            // some of the user's code is in the stack
+	function string          // that holds at
+	callee   names.Function  // what that line calls
+	helpers  int             // how many calls of other libraries lie between that line and Go's own
+	frames   []engine.Frame  // without the probe's
+
+	// These need the source, and are filled in when they are first asked for.
+	entry, made string
+	waits       *waitNames
+}
+
+type waitNames struct {
+	arms []string
+	lock string
+}
+
+// places reads each stack once.
+type places struct {
+	ownDirs []string
+	source  names.Source
+	known   map[*probe.Stack]*place
+}
+
+func (ps *places) isOwn(f engine.Frame) bool {
+	return slices.ContainsFunc(ps.ownDirs, func(dir string) bool {
+		rest, below := strings.CutPrefix(f.File, dir+"/")
+		return below && !strings.HasPrefix(rest, "vendor/") && !strings.Contains(rest, "@v")
+	})
+}
+
+func isProbe(f engine.Frame) bool {
+	return strings.HasPrefix(f.Function, "runtime.canopy") || strings.HasPrefix(f.Function, "context.") && strings.Contains(f.Function, ".canopy")
+}
+
+func isPlumbing(f engine.Frame) bool {
+	function := names.Split(f.Function)
+	return function.Runtime() || function.Path == "context" || filepath.Base(f.File) == "_testmain.go"
+}
+
+func (ps *places) of(stack *probe.Stack) *place {
+	if p := ps.known[stack]; p != nil {
+		return p
+	}
+	frames := stack.Frames
+	for i, f := range slices.Backward(frames) {
+		if isProbe(f) {
+			frames = frames[i+1:]
+			break
+		}
+	}
+	frames = slices.DeleteFunc(slices.Clone(frames), func(f engine.Frame) bool { return f.Function == "runtime.goexit" || f.Line < 1 })
+	p := &place{frames: frames}
+	ps.known[stack] = p
+	i := slices.IndexFunc(frames, ps.isOwn)
+	p.own = i >= 0
+	if !p.own {
+		i = slices.IndexFunc(frames, func(f engine.Frame) bool { return !isPlumbing(f) })
+	}
+	if i < 0 {
+		return p
+	}
+	p.at, p.function = frames[i].Location, ps.function(frames[i])
+	if i > 0 {
+		p.callee = names.Split(frames[i-1].Function)
+	}
+	for _, f := range frames[:i] {
+		if !isPlumbing(f) {
+			p.helpers++
+		}
+	}
+	return p
+}
+
+func (ps *places) function(f engine.Frame) string {
+	function := names.Split(f.Function)
+	if !ps.isOwn(f) {
+		return function.Qualified()
+	}
+	return cmp.Or(ps.source.Enclosing(f.Location), function.Name)
+}
+
+// entry names a goroutine by the user's outermost function in its stack, or else by its first.
+func (ps *places) entry(p *place) string {
+	if p.entry != "" {
+		return p.entry
+	}
+	p.entry = "goroutine"
+	for _, f := range slices.Backward(p.frames) {
+		if p.own && !ps.isOwn(f) || !p.own && names.Split(f.Function).Runtime() {
+			continue
+		}
+		p.entry = ps.function(f)
+		if p.own && names.Split(f.Function).Closure {
+			name, line := ps.source.Closure(f.Location)
+			p.entry = cmp.Or(name, p.entry+":"+strconv.Itoa(line))
+		}
+		break
+	}
+	return p.entry
+}
+
+func (ps *places) contextName(p *place) string {
+	if p.made == "" && p.own {
+		p.made = ps.source.Context(p.at)
+	}
+	p.made = cmp.Or(p.made, p.function, "context")
+	return p.made
+}
+
+func (ps *places) channelName(p *place) string {
+	if p.made == "" {
+		p.made = cmp.Or(ps.source.Channel(p.at), "chan")
+	}
+	return p.made
+}
+
+// call names what made a context, such as "WithTimeout" or "errgroup.WithContext".
+func (p *place) call() string {
+	if p.callee.Path == "context" || p.callee.Path == "" {
+		return p.callee.Name
+	}
+	return p.callee.Qualified()
+}
+
+func (ps *places) waitNames(p *place) *waitNames {
+	if p.waits != nil {
+		return p.waits
+	}
+	p.waits = &waitNames{lock: ps.source.Lock(p.at)}
+	if i := slices.IndexFunc(p.frames, func(f engine.Frame) bool { return !names.Split(f.Function).Runtime() }); i >= 0 {
+		at := p.frames[i].Location
+		p.waits.arms, p.waits.lock = ps.source.Arms(at), cmp.Or(p.waits.lock, ps.source.Lock(at))
+	}
+	return p.waits
+}

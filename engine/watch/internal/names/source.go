@@ -1,0 +1,237 @@
+// Package names finds what a program's source calls the things at a given line.
+// Every answer is "" if the source cannot be read or does not say.
+package names
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"canopy/engine"
+)
+
+// A Source parses each file once, when it is first asked about. The zero Source is ready.
+type Source struct {
+	positions token.FileSet
+	files     map[string]*ast.File
+}
+
+func (s *Source) file(name string) *ast.File {
+	f, known := s.files[name]
+	if !known {
+		if s.files == nil {
+			s.files = map[string]*ast.File{}
+		}
+		if strings.HasSuffix(name, ".go") {
+			f, _ = parser.ParseFile(&s.positions, name, nil, parser.SkipObjectResolution)
+		}
+		s.files[name] = f
+	}
+	return f
+}
+
+func (s *Source) line(pos token.Pos) int { return s.positions.PositionFor(pos, false).Line }
+
+// around returns the syntax that covers a line, outermost first.
+func (s *Source) around(at engine.Location) (nodes []ast.Node) {
+	if f := s.file(at.File); f != nil {
+		ast.Inspect(f, func(n ast.Node) bool {
+			covers := n != nil && s.line(n.Pos()) <= at.Line && at.Line <= s.line(n.End())
+			if covers {
+				nodes = append(nodes, n)
+			}
+			return covers
+		})
+	}
+	return nodes
+}
+
+// target returns the name to which one of nodes gives a value that matches.
+func target(nodes []ast.Node, matches func(ast.Expr) bool) string {
+	for _, n := range slices.Backward(nodes) {
+		var names, values []ast.Expr
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			names, values = n.Lhs, n.Rhs
+		case *ast.KeyValueExpr:
+			names, values = []ast.Expr{n.Key}, []ast.Expr{n.Value}
+		case *ast.ValueSpec:
+			values = n.Values
+			for _, name := range n.Names {
+				names = append(names, name)
+			}
+		}
+		if i := slices.IndexFunc(values, matches); i >= 0 && i < len(names) {
+			return lastName(names[i])
+		}
+	}
+	return ""
+}
+
+func lastName(e ast.Expr) string {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return strings.TrimPrefix(e.Name, "_")
+	case *ast.SelectorExpr:
+		return e.Sel.Name
+	case *ast.IndexExpr:
+		return lastName(e.X)
+	}
+	return ""
+}
+
+// Channel names the channel that a line makes: by its variable or field, or else by
+// its type. One line can make several, and then the name holds them all.
+func (s *Source) Channel(at engine.Location) string {
+	nodes := s.around(at)
+	var found []string
+	for _, n := range nodes {
+		call, ok := n.(*ast.CallExpr)
+		if !ok || lastName(call.Fun) != "make" || len(call.Args) == 0 {
+			continue
+		}
+		_, isChan := call.Args[0].(*ast.ChanType)
+		_, isNamed := call.Args[0].(*ast.Ident)
+		if name := target(nodes, func(e ast.Expr) bool { return e == call }); name != "" && (isChan || isNamed) {
+			found = append(found, name)
+		} else if isChan {
+			found = append(found, types.ExprString(call.Args[0]))
+		}
+	}
+	return strings.Join(found, ",")
+}
+
+// Context names the variable that takes the context made at a line, unless it has the usual name.
+func (s *Source) Context(at engine.Location) string {
+	name := target(s.around(at), func(e ast.Expr) bool {
+		call, ok := e.(*ast.CallExpr)
+		return ok && s.line(call.Lparen) == at.Line && strings.Contains(lastName(call.Fun), "With")
+	})
+	if len(name) <= len("gctx") && strings.Contains(strings.ToLower(name), "ctx") || len(name) == 1 {
+		return ""
+	}
+	return name
+}
+
+// Closure names the innermost function literal around a line: by its variable, or
+// else by the one function of the same file that it calls. It also gives the literal's first line.
+func (s *Source) Closure(at engine.Location) (name string, first int) {
+	nodes := s.around(at)
+	for _, n := range slices.Backward(nodes) {
+		literal, ok := n.(*ast.FuncLit)
+		// A line that opens or closes a literal of several lines belongs to the code around it.
+		if !ok || (s.line(n.Pos()) == at.Line) != (s.line(n.End()) == at.Line) {
+			continue
+		}
+		name = target(nodes, func(e ast.Expr) bool { return e == literal })
+		if name == "" {
+			name = onlyCall(s.file(at.File), literal)
+		}
+		return name, s.line(literal.Pos())
+	}
+	return "", at.Line
+}
+
+func onlyCall(f *ast.File, literal *ast.FuncLit) string {
+	var called []string
+	for n := range ast.Preorder(literal.Body) {
+		if call, ok := n.(*ast.CallExpr); ok && declares(f, call.Fun) {
+			called = append(called, lastName(call.Fun))
+		}
+	}
+	if len(slices.Compact(called)) != 1 {
+		return ""
+	}
+	return called[0]
+}
+
+func declares(f *ast.File, callee ast.Expr) bool {
+	_, isMethod := callee.(*ast.SelectorExpr)
+	return slices.ContainsFunc(f.Decls, func(d ast.Decl) bool {
+		function, ok := d.(*ast.FuncDecl)
+		return ok && function.Name.Name == lastName(callee) && (function.Recv != nil) == isMethod
+	})
+}
+
+// Arms returns the channels that a line waits on: one, or each arm of a select.
+func (s *Source) Arms(at engine.Location) (arms []string) {
+	for _, n := range s.around(at) {
+		if choice, ok := n.(*ast.SelectStmt); ok && s.line(n.Pos()) == at.Line {
+			for _, clause := range choice.Body.List {
+				if comm := clause.(*ast.CommClause).Comm; comm != nil {
+					arms = append(arms, firstChannel(comm))
+				}
+			}
+			return arms
+		}
+		if channel := channelOf(n); channel != nil && s.line(n.Pos()) == at.Line {
+			arms = []string{brief(channel)}
+		}
+	}
+	return arms
+}
+
+func firstChannel(statement ast.Node) string {
+	for n := range ast.Preorder(statement) {
+		if channel := channelOf(n); channel != nil {
+			return brief(channel)
+		}
+	}
+	return ""
+}
+
+func channelOf(n ast.Node) ast.Expr {
+	switch n := n.(type) {
+	case *ast.SendStmt:
+		return n.Chan
+	case *ast.RangeStmt:
+		return n.X
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			return n.X
+		}
+	}
+	return nil
+}
+
+// Lock returns what a line calls Lock, RLock or Wait on.
+func (s *Source) Lock(at engine.Location) string {
+	for _, n := range s.around(at) {
+		if method, ok := n.(*ast.SelectorExpr); ok && slices.Contains([]string{"Lock", "RLock", "Wait"}, method.Sel.Name) {
+			return brief(method.X)
+		}
+	}
+	return ""
+}
+
+// brief leaves out arguments and indexes, as in "time.After".
+func brief(e ast.Expr) string {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CallExpr:
+		return brief(e.Fun)
+	case *ast.IndexExpr:
+		return brief(e.X)
+	case *ast.StarExpr:
+		return brief(e.X)
+	case *ast.SelectorExpr:
+		return strings.TrimPrefix(brief(e.X)+"."+e.Sel.Name, ".")
+	}
+	return lastName(e)
+}
+
+// Enclosing names the declared function around a line. A stack can hold another
+// name for its closures, if the compiler has inlined it.
+func (s *Source) Enclosing(at engine.Location) string {
+	for _, n := range s.around(at) {
+		if function, ok := n.(*ast.FuncDecl); ok {
+			if function.Recv != nil && len(function.Recv.List) == 1 {
+				return strings.TrimPrefix(brief(function.Recv.List[0].Type)+"."+function.Name.Name, ".")
+			}
+			return function.Name.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,199 @@
+package runtime
+
+// This file answers canopy's requests. Its goroutines begin in the runtime, so
+// NumGoroutine, stack dumps and leak checkers do not count them.
+
+import (
+	"internal/runtime/atomic"
+	"unsafe"
+)
+
+// The two pipes that the program inherits.
+const canopyRequestFD, canopyReportFD = 3, 4
+
+// A request is two words: one of these, and an argument.
+const (
+	canopyAskReport = iota + 1
+	canopyAskLeaks
+	canopyAskCancel
+)
+
+var canopyServer struct {
+	// Two semaphores. Nothing that holds reporting waits for canopy.
+	reporting, writing uint32
+	unsent             []uint64
+
+	exiting   atomic.Uint64 // the goroutine that ends the program
+	panicked  bool
+	panicText string
+	sentLast  note
+}
+
+// canopyStart turns the probe on, unless this is a copy that the program itself has started.
+func canopyStart() {
+	for i, setting := range envs {
+		if setting == "CANOPY_PROBE=1" {
+			envs = append(envs[:i:i], envs[i+1:]...)
+			closeonexec(canopyRequestFD)
+			closeonexec(canopyReportFD)
+			canopyServer.reporting, canopyServer.writing = 1, 1
+			canopy.on, getg().canopy.born = true, runtimeInitTime
+			go canopyServe()
+			return
+		}
+	}
+}
+
+func canopyServe() {
+	var request [2]uint64
+	var index map[uint64]*canopyContext // one serves all cancels between two reports
+	for canopyTransfer(canopyRequestFD, request[:]) {
+		if request[0] != canopyAskCancel {
+			index = nil
+			canopySend(request[0] == canopyAskLeaks)
+			continue
+		}
+		if index == nil {
+			index = canopyIndex()
+		}
+		if c := index[request[1]]; c != nil && !c.bubbled {
+			go canopyCancel(c)
+		}
+	}
+}
+
+// canopyTransfer reads or writes all of words, and reports whether it could.
+func canopyTransfer(fd int32, words []uint64) bool {
+	rest := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+	for len(rest) > 0 {
+		n := canopyBlock(fd, unsafe.Pointer(&rest[0]), int32(min(len(rest), 1<<20)))
+		if n == 0 && fd == canopyRequestFD {
+			exit(1) // canopy has gone
+		}
+		if n <= 0 && n != -_EINTR {
+			return false
+		}
+		rest = rest[max(n, 0):]
+	}
+	return true
+}
+
+//go:nosplit
+func canopyBlock(fd int32, p unsafe.Pointer, n int32) int32 {
+	entersyscallblock()
+	if fd == canopyRequestFD {
+		n = read(fd, noescape(p), n)
+	} else {
+		n = write1(uintptr(fd), noescape(p), n)
+	}
+	exitsyscall()
+	return n
+}
+
+func canopySend(findLeaks bool) {
+	s := &canopyServer
+	semacquire(&s.reporting)
+	s.unsent = canopyReport(s.unsent, findLeaks)
+	semrelease(&s.reporting)
+
+	semacquire(&s.writing)
+	semacquire(&s.reporting)
+	words := s.unsent
+	s.unsent = nil
+	semrelease(&s.reporting)
+	canopyTransfer(canopyReportFD, words)
+	semrelease(&s.writing)
+}
+
+// canopyIndex returns the live contexts by id.
+func canopyIndex() map[uint64]*canopyContext {
+	index := make(map[uint64]*canopyContext)
+	for _, c := range canopyLiveContexts() {
+		index[c.id] = c
+	}
+	return index
+}
+
+func canopyCancel(c *canopyContext) {
+	if ctx := internal_weak_runtime_makeStrongFromWeak(c.weak); ctx != nil {
+		if raceenabled {
+			raceacquire(unsafe.Pointer(c))
+		}
+		c.asked = true
+		c.cancel(ctx)
+	}
+}
+
+// canopyLiveContexts ages every young context, and returns all that are live.
+func canopyLiveContexts() (live []*canopyContext) {
+	for i := range canopy.young {
+		canopyReplaceYoung(&canopy.young[i], nil)
+	}
+	lock(&canopy.oldLock)
+	canopyPrune()
+	live = append(live, canopy.old...)
+	unlock(&canopy.oldLock)
+	return live
+}
+
+// canopyExit sends the last report, just before the program exits or dies of
+// panic p. It gives up after two seconds, in case canopy does not read.
+func canopyExit(p *_panic) {
+	s, id := &canopyServer, getg().goid
+	if !canopy.on || s.exiting.Load() == id {
+		return
+	}
+	if !s.exiting.CompareAndSwap(0, id) {
+		// Without the probe the program would have ended by now, with the first one's status.
+		gopark(nil, nil, waitReasonPanicWait, traceBlockForever, 1)
+	}
+	if p != nil {
+		s.panicked = true
+		s.panicText, _ = p.arg.(string) // an error has been turned into its text
+	}
+	var pause note
+	notetsleepg(&pause, 1e6) // a goroutine that is about to block forever gets there
+	semacquire(&s.reporting)
+	canopyFindLeaks()
+	semrelease(&s.reporting)
+	go canopySendLast()
+	notetsleepg(&s.sentLast, 2e9)
+}
+
+func canopySendLast() {
+	canopySend(false)
+	notewakeup(&canopyServer.sentLast)
+}
+
+func canopyFindLeaks() {
+	canopyLiveContexts() // the ring must not keep their Done channels reachable
+	canopy.hunting = true
+	goroutineLeakGC()
+	canopy.hunting = false
+}
+
+// canopyDescribe asks for the text of each new cause. That runs the program's
+// own Error methods, so it is ready for one that blocks or panics.
+func canopyDescribe(contexts []*canopyContext) {
+	deadline := nanotime() + 100e6
+	for _, c := range contexts {
+		if c.endedBy.Load() == canopyLive || c.cause == nil || nanotime() > deadline {
+			continue
+		}
+		done := new(note)
+		go canopyAskCause(c, c.cause, done)
+		c.cause = nil
+		notetsleepg(done, 100e6)
+	}
+}
+
+func canopyAskCause(c *canopyContext, cause error, done *note) {
+	defer notewakeup(done)
+	defer func() { _ = recover() }()
+	if raceenabled {
+		raceacquire(unsafe.Pointer(c))
+	}
+	text := new(string)
+	*text = cause.Error()
+	c.causeText.Store(text)
+}
