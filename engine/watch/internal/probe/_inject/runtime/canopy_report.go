@@ -153,7 +153,7 @@ func canopyWriteGoroutine(gp *g) {
 		if status == _Gdead || status == _Gdeadextra || status == _Gidle || isSystemGoroutine(gp, false) {
 			return
 		}
-		if status != _Grunning { // one that is leaving a system call can still be
+		if status != _Grunning || gp.syscallsp != 0 { // it counts as running at the edges of a system call
 			systemstack(func() { canopyUnwind(gp, parked) })
 		}
 	}
@@ -164,7 +164,7 @@ func canopyWriteGoroutine(gp *g) {
 	w.list(c.context)
 	w.add(canopyTagGoroutine, gp.goid, gp.parentGoid, c.context.word(), c.started.word(), c.stack.word(),
 		canopyTime(c.born), canopyTime(c.since), canopyTime(gp.sleepWhen), uint64(reason),
-		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(status == _Gsyscall)<<2)
+		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2)
 	for sg := gp.waiting; parked && sg != nil; sg = sg.waitlink {
 		if ch := sg.c.get(); ch != nil {
 			w.channel(canopyTagArm, ch)
