@@ -60,6 +60,7 @@ type Event struct {
 	Effect   Effect        `json:",omitempty"`
 	Delay    time.Duration `json:",omitempty"`
 	Count    int           `json:",omitempty"`
+	Go       *GoInfo       `json:",omitempty"` // of the node at Path, in a plain Go program
 }
 
 // A Change is a coroutine's new state or a channel's new length. Changes are

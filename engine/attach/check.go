@@ -110,7 +110,7 @@ func validDetails(n *engine.Node) bool {
 
 func validEvent(e *engine.Event) bool {
 	c := e.Command
-	return e.Kind <= engine.EventNote && e.Effect <= engine.EffectFinal &&
+	return e.Go == nil && e.Kind <= engine.EventNote && e.Effect <= engine.EffectFinal &&
 		times(e.At) && counts(e.Seq, e.Step, e.Failure, e.Count) && validCause(e.Cause) &&
 		(c != nil) == (e.Kind == engine.EventCommand) &&
 		(c == nil || c.Verb <= engine.VerbAction && c.Strategy <= engine.Restart) &&

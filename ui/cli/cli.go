@@ -28,6 +28,7 @@ Examples:
     canopy run import --json --do '2s cancel import/workers'
     canopy export --script talk.canopy --out talk.html
     canopy import users.csv       check a real file's addresses
+    canopy watch ./cmd/server     see a Go program's contexts and goroutines
     canopy attach                 watch your own program's tree`
 
 type commandLine struct {
@@ -37,6 +38,7 @@ type commandLine struct {
 	Export exportCommand `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
 	List   listCommand   `cmd:"" help:"List the lessons in order."`
 	Import importCommand `cmd:"" help:"Check the addresses in a CSV file."`
+	Watch  watchCommand  `cmd:"" help:"Build and run a plain Go program, and show its contexts, goroutines and channels."`
 	Attach attachCommand `cmd:"" help:"Watch a program that has published its tree."`
 }
 
@@ -65,6 +67,9 @@ func Main(args []string) int {
 func status(form launch.Output, err error) int {
 	if err == nil {
 		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
 	if !errors.Is(err, errIncomplete) {
 		tell(form, err.Error())

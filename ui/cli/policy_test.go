@@ -59,6 +59,8 @@ func TestImportPolicy(t *testing.T) {
 				t.Errorf("%s depends on %s, which only ui may", path, dep)
 			case (path == "canopy/engine" || path == "canopy/engine/attach") && !standard(dep) && dep != "canopy/engine":
 				t.Errorf("%s depends on %s, which is not in the standard library", path, dep)
+			case within(path, "canopy/engine/watch") && !standard(dep) && !within(dep, "canopy/engine"):
+				t.Errorf("%s depends on %s, which is not in the standard library", path, dep)
 			case (path == "canopy/ui" || path == "canopy/scenarios") && strings.Contains(dep, "sqlite"):
 				t.Errorf("%s links %s", path, dep)
 			}

@@ -10,6 +10,8 @@ import (
 func Diagnosis(d observe.Diagnosis) string {
 	n := d.Node
 	switch d.Kind {
+	case observe.Leak:
+		return leak(d)
 	case observe.Cycle:
 		others := make([]string, 0, len(d.Others)+1)
 		for _, other := range append(d.Others, n) {

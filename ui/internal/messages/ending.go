@@ -11,6 +11,9 @@ func Ending(s *engine.Snapshot) Sentence {
 	if s.Outcome == engine.OutcomeRunning {
 		return Sentence{}
 	}
+	if s.Program != nil {
+		return ProgramEnding(s)
+	}
 	work := observe.WorkOf(s)
 	end := Sentence{At: s.Now, Tone: observe.OutcomeTone(s), Text: outcome(s, work)}
 	if group := observe.AnyFailed(s, s.Nodes[0].Failure); group != nil && s.Outcome == engine.OutcomeFailed {

@@ -45,6 +45,10 @@ func Tell(t observe.Turn) Sentence {
 	} else if t.Cause != nil {
 		name = cmp.Or(t.Cause.Opener, name)
 	}
+	if t.Go != nil {
+		s.Text = tellGo(t.Event, name)
+		return s
+	}
 	switch t.Kind {
 	case engine.EventCommand:
 		s.Text, s.More = tellCommand(t.Event, name)

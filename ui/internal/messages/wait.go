@@ -8,6 +8,9 @@ import (
 
 // Wait says what a coroutine waits on, with no subject, as in "sending on queue".
 func Wait(w *engine.Wait) string {
+	if phrase := goWait(w); phrase != "" {
+		return phrase
+	}
 	on := engine.BaseName(w.On)
 	switch w.Kind {
 	case engine.WaitSleep:

@@ -18,6 +18,7 @@ type Report struct {
 	Rows          map[string]int `json:"rows,omitempty"`
 	Counters      map[string]int `json:"counters,omitempty"`
 	Diagnoses     []string       `json:"diagnoses,omitempty"`
+	*Program
 }
 
 // A Node is one node. A channel has a length and a capacity, and no state.
@@ -36,6 +37,7 @@ type Node struct {
 	Held     int    `json:"results_held,omitempty"`
 	Dropped  int    `json:"children_dropped,omitempty"`
 	Unlisted int    `json:"children_unlisted,omitempty"`
+	*GoNode
 }
 
 // An Error is one failure, at the place where it began.
@@ -74,6 +76,9 @@ func New(s *engine.Snapshot) Report {
 	}
 	for _, d := range observe.Diagnose(s) {
 		r.Diagnoses = append(r.Diagnoses, messages.Diagnosis(d))
+	}
+	if s.Program != nil {
+		r.addProgram(s)
 	}
 	return r
 }

@@ -152,6 +152,9 @@ var States = [...]Look{
 // EndedStyles is how the stage, which dims a box that has ended, writes its state.
 var EndedStyles = [...]Style{engine.Done: Good, engine.Cancelled: Stop, engine.Failed: Plain}
 
+// Leaked marks a goroutine that can never wake.
+var Leaked = Look{Glyph: "!", Style: Bad | Bold}
+
 // Tones is indexed by [observe.Tone].
 var Tones = [...]Look{
 	observe.Plain:   {Glyph: "·"},

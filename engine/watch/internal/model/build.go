@@ -189,7 +189,7 @@ func (b *builder) addContext(id uint64) *node {
 
 func (b *builder) addGoroutine(g *probe.Goroutine) {
 	here, start := b.places.of(g.Stack), b.places.of(g.Started)
-	like := likeness{family: family{kind: engine.KindCoroutine, name: b.places.entry(here), from: start.at}, leaked: leaked(g)}
+	like := likeness{family: family{kind: engine.KindCoroutine, name: b.places.entry(here), from: start.at}, leaked: g.Leaked}
 	like.state, like.wait = stateOf(g)
 	if like.state != engine.Running {
 		like.at = here.at

@@ -63,7 +63,7 @@ func (m *Model) tellCancels(b *builder) {
 		}
 		told[id] = true
 		if !m.told[id] {
-			events[n] = engine.Event{Kind: engine.EventCancel, At: max(c.Ended, events[n].At), Path: n.Path, Cause: n.Cause, Count: n.Below.Alive}
+			events[n] = engine.Event{Kind: engine.EventCancel, At: max(c.Ended, events[n].At), Path: n.Path, Cause: n.Cause, Go: n.Go}
 		}
 	}
 	m.told = told

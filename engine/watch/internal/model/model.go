@@ -194,6 +194,7 @@ func (m *Model) Deadlock() { m.outcome = engine.OutcomeDeadlock }
 func (m *Model) End(exit engine.Exit, at time.Duration, interrupted bool) {
 	m.program.Exit = &exit
 	if m.outcome == engine.OutcomeDeadlock {
+		exit = engine.Exit{Status: 2} // as Go would have ended it, where canopy has killed it
 		return
 	}
 	switch {

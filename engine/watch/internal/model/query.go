@@ -90,7 +90,7 @@ func (m *Model) Cancel(c engine.Command) ([]uint64, error) {
 	case len(n.live) == 0 || m.outcome != engine.OutcomeRunning:
 		return nil, ErrNotLive
 	}
-	m.log(engine.Event{Kind: engine.EventCommand, At: m.now, Path: n.Path, Command: &c, Count: n.Below.Alive})
+	m.log(engine.Event{Kind: engine.EventCommand, At: m.now, Path: n.Path, Command: &c, Go: n.Go})
 	return n.live, nil
 }
 

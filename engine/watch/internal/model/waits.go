@@ -48,11 +48,6 @@ func stateOf(g *probe.Goroutine) (engine.State, engine.WaitKind) {
 	return engine.Blocked, kind
 }
 
-// leaked leaves out a main that ends in select {}, which is a way to let the others run.
-func leaked(g *probe.Goroutine) bool {
-	return g.Leaked && (g.ID != mainID || g.Reason != "select (no cases)")
-}
-
 // Asleep reports whether every goroutine waits for another, with no timer left
 // to wake one. Go would end such a program, but not while the probe waits for canopy.
 func Asleep(r *probe.Report) bool {

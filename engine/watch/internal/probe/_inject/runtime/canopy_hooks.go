@@ -301,6 +301,9 @@ func canopyCancelled(record unsafe.Pointer, byDeadline bool, cause error) {
 // canopyLeaked notes a goroutine that can never wake, and reports whether it
 // should stay an ordinary waiting one. It must, if the user may cancel its context.
 func canopyLeaked(gp *g) bool {
+	if gp.goid == 1 && gp.waitreason == waitReasonSelectNoCases {
+		return false // a way to let the others run; Go 1.27 itself takes this mark back
+	}
 	gp.canopy.parked.leaked = true
 	return canopy.hunting
 }

@@ -71,8 +71,11 @@ func canopyReport(words []uint64, findLeaks bool) []uint64 {
 	}
 	// Make room and unwind now, so that the program need not wait for that.
 	began, exiting := nanotime(), s.exiting.Load()
-	w.words = append(make([]uint64, 0, start+max(w.size+w.size/8, 18*int(gcount(false)))+1024), words...)
-	clear(w.words[start:cap(w.words)]) // touches the pages
+	w.words = words
+	if need := start + max(w.size, 18*int(gcount(false))) + 1024; cap(words) < need {
+		w.words = append(make([]uint64, 0, need+need/4), words...)
+		clear(w.words[start:cap(w.words)]) // touches the pages
+	}
 	w.add(0)
 	w.number++
 	forEachGRace(canopyUnwindParked)

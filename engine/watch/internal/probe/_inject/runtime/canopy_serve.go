@@ -102,6 +102,11 @@ func canopySend(findLeaks bool) {
 	s.unsent = nil
 	semrelease(&s.reporting)
 	canopyTransfer(canopyReportFD, words)
+	semacquire(&s.reporting)
+	if s.unsent == nil {
+		s.unsent = words[:0] // to be used again, as garbage would cost the program collections
+	}
+	semrelease(&s.reporting)
 	semrelease(&s.writing)
 }
 

@@ -1,0 +1,89 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+
+	"canopy/engine"
+	"canopy/engine/observe"
+	"canopy/engine/watch"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
+	"canopy/ui/internal/report"
+)
+
+// Build builds a plain Go program. On a terminal it keeps one line of progress on standard error.
+func (o Output) Build(ctx context.Context, config watch.Config) (*watch.Binary, error) {
+	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
+		var compiled atomic.Int64
+		config.Progress = func(string) { compiled.Add(1) }
+		defer o.showProgress(config.Package, &compiled)()
+	}
+	binary, err := watch.Build(ctx, config)
+	if why := messages.NotBuilt(err, config.Package); why != "" {
+		return nil, Usage(errors.New(why))
+	}
+	return binary, err
+}
+
+func (o Output) showProgress(pkg string, compiled *atomic.Int64) (stop func()) {
+	const eraseLine = "\r\x1b[K"
+	began, tick := time.Now(), time.NewTicker(250*time.Millisecond)
+	quit := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-tick.C:
+			case <-quit:
+				return
+			}
+			line := messages.Say("Building %s: %s", pkg, messages.Span(time.Since(began)))
+			if count := int(compiled.Load()); count > 0 {
+				line = messages.Count(count, "Building %[2]s: %[3]s, %[1]d package", "Building %[2]s: %[3]s, %[1]d packages", pkg, messages.Span(time.Since(began)))
+			}
+			fmt.Fprint(os.Stderr, eraseLine, o.Printable(line))
+		}
+	}()
+	return func() {
+		quit <- struct{}{}
+		tick.Stop()
+		fmt.Fprint(os.Stderr, eraseLine)
+	}
+}
+
+// plainBudget is roughly the most rows of a tree that --plain prints. Leaks come on top.
+const plainBudget = 200
+
+// TellProgram waits for the end of a watched program, and prints its story and its tree, or its report.
+func (o Output) TellProgram(p *watch.Program) error {
+	if o.JSON {
+		<-p.Done()
+		return PrintReport(os.Stdout, report.New(p.Snapshot(engine.Query{})))
+	}
+	story := newNarrator(os.Stdout, o.inASCII())
+	poll := time.NewTicker(100 * time.Millisecond)
+	defer poll.Stop()
+	for ended := false; !ended; {
+		select {
+		case <-p.Done():
+			ended = true
+		case <-poll.C:
+		}
+		if err := story.tell(p.Snapshot(engine.Query{Budget: 1})); err != nil {
+			return err
+		}
+	}
+	s := p.Snapshot(engine.Query{Budget: plainBudget})
+	lines := pane.ProgramLines(s)
+	for _, d := range observe.Diagnose(s) {
+		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
+	}
+	_, err := fmt.Fprintln(os.Stdout, story.painter.Paint(append(lines, pane.Sentence(messages.ProgramEnding(s)))))
+	return err
+}

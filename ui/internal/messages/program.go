@@ -1,0 +1,189 @@
+package messages
+
+import (
+	"errors"
+	"strings"
+
+	"canopy/engine"
+	"canopy/engine/observe"
+	"canopy/engine/watch"
+)
+
+// This file speaks of a plain Go program: of contexts and goroutines, not scopes and coroutines.
+
+// GuessMark stands before a goroutine whose context is a guess.
+const GuessMark = "~"
+
+// Label is a node's name, with its count and the mark of a guess if it has those.
+func Label(n *engine.Node) string {
+	if n.Go == nil {
+		return n.Name
+	}
+	label := n.Name
+	if n.Go.Count > 1 {
+		label += " ×" + Number(n.Go.Count)
+	}
+	if n.Go.Guessed {
+		return GuessMark + label
+	}
+	return label
+}
+
+// GoStatus is the state of a context or a goroutine, in a word or two.
+func GoStatus(n *engine.Node) string {
+	switch {
+	case n.Go.Leaked:
+		return Say("leaked")
+	case n.Go.Site != nil:
+		return Say("%d made", n.Go.Site.Made)
+	case n.Depth == 0 && n.State == engine.Running:
+		return Say("program")
+	case n.Kind == engine.KindScope && n.State == engine.Running:
+		return Say("context")
+	case n.State == engine.Working:
+		return Say("waiting")
+	}
+	return State(n.State)
+}
+
+// GoFacts are the short facts that stand beside GoStatus, the most important first.
+func GoFacts(s *engine.Snapshot, n *engine.Node) []string {
+	at := n.Go.At.Short()
+	var facts []string
+	switch {
+	case n.Depth == 0:
+		facts = []string{Count(n.Below.Alive, "%d goroutine", "%d goroutines")}
+	case n.Go.Site != nil:
+		facts = append(SiteEndings(*n.Go.Site), at)
+	case n.Cause != nil && n.Cause.Origin == n.Path:
+		facts = []string{Blame(n), n.Go.CancelledAt.Short(), n.Cause.Detail}
+	case n.Cause != nil, n.Failure != nil:
+		facts = []string{Blame(n), at}
+	case n.Scope != nil && n.Scope.Deadline > s.Now:
+		facts = []string{Say("deadline in %s", Span(n.Scope.Deadline-s.Now)), at}
+	case n.Scope != nil:
+		facts = []string{n.Go.Call, at}
+	case n.Wait != nil && n.State == engine.Sleeping:
+		facts = []string{Say("%s left", Span(max(0, n.Wait.Until-s.Now))), at}
+	case n.Wait != nil:
+		facts = []string{Wait(n.Wait), at}
+	default:
+		facts = []string{at}
+	}
+	return present(facts)
+}
+
+func present(facts []string) (kept []string) {
+	for _, fact := range facts {
+		if fact != "" {
+			kept = append(kept, fact)
+		}
+	}
+	return kept
+}
+
+// SiteEndings says who has ended the contexts of a site.
+func SiteEndings(site engine.Site) (facts []string) {
+	add := func(count int, fact string) {
+		if count > 0 {
+			facts = append(facts, fact)
+		}
+	}
+	add(site.ByDeadline, Say("%d timed out", site.ByDeadline))
+	add(site.ByOwner, Say("%d cancelled", site.ByOwner))
+	add(site.ByParent, Say("%d by a parent", site.ByParent))
+	add(site.ByUser, Say("%d by you", site.ByUser))
+	return facts
+}
+
+// goWait returns "" for a kind of wait that coroutines have too.
+func goWait(w *engine.Wait) string {
+	switch w.Kind {
+	case engine.WaitLock:
+		return Say("waiting to lock %s", w.On)
+	case engine.WaitCond:
+		return Say("waiting for a signal on %s", w.On)
+	case engine.WaitIO:
+		return Say("waiting for I/O")
+	case engine.WaitSyscall:
+		return Say("in a system call")
+	case engine.WaitNothing:
+		return Say("waiting forever")
+	case engine.WaitCall:
+		return Say("waiting in %s", w.Label)
+	case engine.WaitRuntime:
+		return Say("parked by Go (%s)", w.Label)
+	}
+	return ""
+}
+
+func leak(d observe.Diagnosis) string {
+	n := d.Node
+	if n.Go.Started.File == "" {
+		return Say("Leak: %s can never wake. It is %s at %s.", n.Name, Wait(n.Wait), n.Go.At.Short())
+	}
+	return Count(d.Count, "Leak: %[2]s can never wake. It is %[3]s at %[4]s, and was started at %[5]s.",
+		"Leak: %[2]s can never wake. They are %[3]s at %[4]s, and were started at %[5]s.",
+		Label(&engine.Node{Name: n.Name, Go: &engine.GoInfo{Count: d.Count}}), Wait(n.Wait), n.Go.At.Short(), n.Go.Started.Short())
+}
+
+func tellGo(e *engine.Event, name string) string {
+	switch c, at := e.Cause, e.Go.CancelledAt.Short(); {
+	case c == nil:
+		return Say("You cancelled %s.", name)
+	case c.Reason == engine.ByDeadline:
+		return Say("The deadline of %s has passed.", name)
+	case at == "":
+		return period(wasCancelled(name, c))
+	case c.Detail == "":
+		return Say("%s was cancelled by %s at %s.", name, c.By, at)
+	default:
+		return period(Say("%s was cancelled by %s at %s: %s", name, c.By, at, c.Detail))
+	}
+}
+
+// ProgramEnding sums up a plain Go program that has ended, or that was stopped while it ran.
+func ProgramEnding(s *engine.Snapshot) Sentence {
+	end := Sentence{At: s.Now, Tone: observe.OutcomeTone(s)}
+	switch exit := s.Program.Exit; {
+	case s.Outcome == engine.OutcomeDeadlock:
+		end.Text = Say("Deadlock: every goroutine waits for another.")
+		return end
+	case exit == nil:
+		end.Text = Count(s.Nodes[0].Below.Alive, "Stopped here, with %d goroutine.", "Stopped here, with %d goroutines.")
+	case exit.Signal != "":
+		end.Text = Say("Ended by a signal: %s.", exit.Signal)
+	case len(s.Failures) > 0:
+		end.Text = period(Say("Exit status %d, after %s", exit.Status, s.Failures[0].Message))
+	default:
+		end.Text = Say("Exit status %d.", exit.Status)
+	}
+	if leaked := s.Program.Leaked; leaked > 0 {
+		end.More = Count(leaked, "%d goroutine leaked.", "%d goroutines leaked.")
+		if end.Tone != observe.Failure {
+			end.Tone = observe.Warning
+		}
+	}
+	return end
+}
+
+// NotBuilt says why a package cannot be watched. It returns "" for an error that speaks for itself.
+func NotBuilt(err error, pkg string) string {
+	if release, ok := errors.AsType[*watch.ReleaseError](err); ok {
+		return Say("canopy watch supports %s, and your go is %s. This works:\nGOTOOLCHAIN=%s canopy watch %s\nOr add --any-go to try your release anyway.",
+			strings.Join(release.Supported, ", "), release.Found, release.Toolchain, pkg)
+	}
+	switch {
+	case errors.Is(err, watch.ErrSystem):
+		return Say("canopy watch works only on Linux and macOS. On Windows, run it inside WSL.")
+	case errors.Is(err, watch.ErrNoGo):
+		return Say("canopy watch builds your program, so it needs the go command on the PATH.")
+	case errors.Is(err, watch.ErrNotMain):
+		return Say("%s is not a main package. To watch its tests: canopy watch --test %[1]s", pkg)
+	case errors.Is(err, watch.ErrNoTests):
+		return Say("%s has no tests.", pkg)
+	case errors.Is(err, watch.ErrNotAlone):
+		return Say("%s does not name exactly one package.", pkg)
+	}
+	return ""
+}
