@@ -14,6 +14,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/watch"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/source"
 )
 
 type watchCommand struct {
@@ -54,14 +55,25 @@ func (c *watchCommand) Run() error {
 	}
 	defer binary.Remove()
 	options.Output = os.Stderr
+	show := c.TellProgram
+	if c.Dashboard() {
+		output, err := source.NewTail()
+		if err != nil {
+			return err
+		}
+		defer output.Close()
+		options.Output, show = output.File, func(p *watch.Program) error { return c.ShowProgram(ctx, p, output) }
+	}
 	program, err := binary.Start(options)
 	if err != nil {
 		return err
 	}
 	go shutDown(ctx, program)
 	prompter := prompt(programFeed{program}, cues, program.Kill)
-	err = c.TellProgram(program)
-	program.Kill()
+	err = show(program)
+	if err != nil || ctx.Err() == nil { // otherwise shutDown is giving it time
+		program.Kill()
+	}
 	<-program.Done()
 	if err := errors.Join(err, prompter.finish(c.Output), program.Err()); err != nil {
 		return err

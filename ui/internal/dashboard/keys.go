@@ -36,7 +36,7 @@ func (m *model) sections() []section {
 		{messages.Say("Learn"), append(m.guide.keys(),
 			widget.Key{Names: "?", Help: messages.Say("a hint for the goal, and this help"), Hint: messages.Say("help"), Do: m.openHelp},
 			widget.Key{Names: "esc", Help: messages.Say("close what is open; it never quits"), Hint: escapeHint, Do: escape},
-			quitKey(m.quit))},
+			m.quitKey())},
 	}
 }
 
@@ -92,7 +92,7 @@ func (m *model) press(msg tea.KeyMsg) {
 	name := keyName(msg)
 	typist := m.typist()
 	typing := typist != nil && !m.tooSmall()
-	if quit := (widget.Keys{quitKey(m.quit)}).Find(name); quit != nil && (!typing || msg.Type != tea.KeyRunes) {
+	if quit := (widget.Keys{m.quitKey()}).Find(name); quit != nil && (!typing || msg.Type != tea.KeyRunes) {
 		quit.Do()
 		return
 	}

@@ -81,6 +81,8 @@ func stalledSentence(who string) string {
 
 func runHeadline(s *source.State, width int) text.Line {
 	switch {
+	case s.Interrupted && s.Moving:
+		return banner(theme.Stop, messages.Say("Interrupted. Waiting for the program to end; q kills it."))
 	case s.Change.Visible() && s.Outcome == engine.OutcomeRunning:
 		return text.Styled(theme.Accent|theme.Bold, " "+theme.Changed+" "+messages.Difference(s.Change)+" ")
 	case s.Upcoming != nil:

@@ -13,9 +13,11 @@ import (
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/engine/watch"
+	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
 	"canopy/ui/internal/report"
+	"canopy/ui/internal/source"
 )
 
 // Build builds a plain Go program. On a terminal it keeps one line of progress on standard error.
@@ -55,6 +57,11 @@ func (o Output) showProgress(pkg string, compiled *atomic.Int64) (stop func()) {
 		tick.Stop()
 		fmt.Fprint(os.Stderr, eraseLine)
 	}
+}
+
+// ShowProgram shows a watched program in the dashboard until the user quits or ctx ends.
+func (o Output) ShowProgram(ctx context.Context, p *watch.Program, output *source.Tail) error {
+	return dashboard.Show(ctx, source.OfProgram(p, output.Lines), o.options())
 }
 
 // plainBudget is roughly the most rows of a tree that --plain prints. Leaks come on top.

@@ -8,6 +8,8 @@ import (
 // Status is a node's state in words. One that is done also gives its losses.
 func Status(n *engine.Node) string {
 	switch cancelled, failed := observe.Losses(n); {
+	case n.Go != nil:
+		return GoStatus(n)
 	case observe.Interrupting(n):
 		return Say("failing")
 	case cancelled > 0 && failed > 0:
@@ -23,6 +25,8 @@ func Status(n *engine.Node) string {
 // Policy is a scope's strategy, or how a group is awaited.
 func Policy(n *engine.Node) string {
 	switch g := n.Group; {
+	case n.Go != nil:
+		return GoStatus(n)
 	case g == nil:
 		return n.Scope.Strategy.String()
 	case g.Mode == "pool":

@@ -34,6 +34,7 @@ type paneID uint8
 
 const (
 	treePane paneID = iota
+	outputPane
 	codePane
 	detailsPane
 	errorsPane
@@ -60,6 +61,7 @@ type Board struct {
 	details *detailsView
 	errors  *errorsView
 	story   *storyView
+	output  *outputView
 
 	focus  paneID
 	needs  needs
@@ -73,12 +75,12 @@ func NewBoard(host Host, timeline bool) *Board {
 	t := &Tree{host: host, filter: widget.NewInput(" /")}
 	return &Board{
 		Tree: t, stage: &stageView{tree: t}, code: &codeView{tree: t}, details: &detailsView{tree: t}, errors: &errorsView{tree: t}, story: &storyView{tree: t},
-		needs: needs{timeline: timeline},
+		output: &outputView{tree: t}, needs: needs{timeline: timeline},
 	}
 }
 
 func (b *Board) pane(id paneID) pane {
-	return [paneCount]pane{b.Tree, b.code, b.details, b.errors, timelineView{b.Tree}, b.story}[id]
+	return [paneCount]pane{b.Tree, b.output, b.code, b.details, b.errors, timelineView{b.Tree}, b.story}[id]
 }
 
 // Take shows a new state. For another lesson or scene, every pane starts again.
@@ -163,7 +165,7 @@ func (b *Board) Code() *widget.Scroller { return &b.code.Scroller }
 
 func (b *Board) turn(step paneID) {
 	b.focus = (b.focus + step) % paneCount
-	if b.focus == timelinePane && !b.needs.timeline {
+	if b.focus == timelinePane && !b.needs.timeline || b.focus == outputPane && !b.hasOutput() {
 		b.turn(step)
 	}
 	b.needs.asked = b.focus
@@ -185,6 +187,7 @@ func (b *Board) back() {
 	b.details.Reset()
 	b.errors.Reset()
 	b.story.Reset()
+	b.output.Reset()
 }
 
 // Fit decides the layout, and what each pane in it shows.

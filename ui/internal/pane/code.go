@@ -96,6 +96,9 @@ func (v *codeView) placeOfSelection() engine.Location {
 	t, opening := v.tree, v.opening
 	row := t.rows[t.cursor]
 	selected, end := row.Node, subtreeEnd(t.rows, t.cursor)
+	if g := selected.Go; g != nil && len(selected.Stack) == 0 && g.At.Line > 0 && g.At.Line <= len(v.files.file(g.At.File)) {
+		return g.At
+	}
 	stem := func(n *engine.Node) string { return strings.TrimRight(n.Name, "0123456789~") }
 	relations := []func(i int, n *engine.Node) bool{
 		func(i int, _ *engine.Node) bool { return i == t.cursor },

@@ -36,6 +36,9 @@ func status(n *engine.Node) text.Line {
 // reason is a row's third column: a list of short facts.
 func reason(s *engine.Snapshot, row observe.Row) string {
 	n, holder := row.Shown(), row.Holder()
+	if n.Go != nil {
+		return strings.Join(messages.GoFacts(s, n), theme.Dot)
+	}
 	facts := nodeFacts(s, n)
 	switch {
 	case n == holder:

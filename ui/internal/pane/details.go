@@ -47,6 +47,9 @@ func (d *sheet) say(label, value string) { d.add(label, text.Plain(value)) }
 
 // details says all that is known of a node, the most important first.
 func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
+	if n.Go != nil {
+		return goDetails(s, n, width)
+	}
 	d := sheet{width: width}
 	if n.Channel != nil {
 		d.channel(n.Channel)
@@ -243,7 +246,7 @@ func (d *sheet) group(g *engine.GroupInfo) {
 	}
 }
 
-func (d *sheet) channel(c *engine.ChannelInfo) {
+func (d *sheet) fill(c *engine.ChannelInfo) {
 	d.add(messages.Say("fill"), gauge(c.Length, c.Capacity, 10, theme.Accent).Space(1).Add(theme.Plain, messages.Say("%d of %d", c.Length, c.Capacity)))
 	if c.Capacity == 0 {
 		d.say("", messages.Say("no buffer: a send waits for its receiver"))
@@ -251,6 +254,10 @@ func (d *sheet) channel(c *engine.ChannelInfo) {
 	if c.Closed {
 		d.say(messages.Say("closed"), messages.Say("receivers drain it, then their loops end"))
 	}
+}
+
+func (d *sheet) channel(c *engine.ChannelInfo) {
+	d.fill(c)
 	d.say(messages.Say("moved"), messages.Say("%d sent, %d received", c.Sent, c.Received))
 	d.side(messages.Say("senders"), c.Senders)
 	d.side(messages.Say("receivers"), c.Receivers)

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 
 	"canopy/engine"
@@ -40,7 +41,111 @@ func ProgramLines(s *engine.Snapshot) []text.Line {
 			facts = append(facts, messages.Say("%d folded", n.Unlisted))
 		}
 		status := goStatus(n)
-		names[i] = line.Join(status.Fit(max(statusWidth, status.Width()+1))).Add(theme.Plain, strings.Join(facts, theme.Dot))
+		names[i] = line.Join(status.Fit(max(goStatusWidth, status.Width()+1))).Add(theme.Plain, strings.Join(facts, theme.Dot))
 	}
 	return names
+}
+
+// goFacts is the row of a context or a goroutine, after its name. A goroutine's ends in its age.
+func goFacts(s *engine.Snapshot, n *engine.Node, width int) text.Line {
+	style, status := theme.Plain, goStatus(n)
+	if n.Go.Leaked {
+		style = theme.Leaked.Style
+	} else if stopping(n.State) {
+		style = theme.States[n.State].Style
+	}
+	line := status.Fit(max(goStatusWidth, status.Width()+1)).Add(style, strings.Join(messages.GoFacts(s, n), theme.Dot))
+	age := text.Styled(theme.Quiet, messages.Span(max(0, s.Now-n.Go.Born)))
+	if n.Kind != engine.KindCoroutine || line.Width()+age.Width() >= width {
+		return line.Cut(width)
+	}
+	return text.Spread(line, age, width)
+}
+
+const goStatusWidth = 12
+
+// goDetails says all that is known of a node of a plain Go program.
+func goDetails(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
+	d := sheet{width: width}
+	switch {
+	case n.Channel != nil:
+		d.goChannel(n)
+	case n.Scope != nil:
+		d.add(messages.Say("state"), goStatus(n))
+		d.context(s, n)
+	default:
+		d.add(messages.Say("state"), goStatus(n))
+		d.goroutine(s, n)
+	}
+	d.say(messages.Say("path"), n.Path)
+	label := messages.Say("stack")
+	for _, f := range n.Go.Frames {
+		style := theme.Quiet
+		if slices.Contains(n.Stack, f.Location) {
+			style = theme.Plain
+		}
+		d.add(label, text.Styled(style, engine.BaseName(f.Function)+" "+f.Short()))
+		label = ""
+	}
+	return d.lines
+}
+
+func (d *sheet) goChannel(n *engine.Node) {
+	c := n.Channel
+	d.fill(c)
+	d.side(messages.Say("senders"), c.Senders)
+	d.side(messages.Say("receivers"), c.Receivers)
+	d.say(messages.Say("made at"), n.Go.At.Short())
+	if n.Go.Count > 1 {
+		d.say(messages.Say("alike"), messages.Say("%d channels; the fullest is shown", n.Go.Count))
+	}
+}
+
+func (d *sheet) context(s *engine.Snapshot, n *engine.Node) {
+	if c := n.Cause; c != nil {
+		d.say(messages.Say("when"), messages.Clock(n.Since))
+		d.say(messages.Say("who"), messages.Blame(n))
+		d.say(messages.Say("where"), n.Go.CancelledAt.Short())
+		d.say(messages.Say("why"), c.Detail)
+	}
+	if n.Scope.Deadline > 0 {
+		d.say(messages.Say("deadline"), messages.Say("at %s", messages.Clock(n.Scope.Deadline)))
+	}
+	if n.Go.Count > 0 && n.Depth > 0 {
+		d.say(messages.Say("made"), messages.Say("by %s at %s, %s ago", n.Go.Call, n.Go.At.Short(), messages.Span(max(0, s.Now-n.Go.Born))))
+	}
+	d.alike(n)
+	for _, site := range s.Program.Sites {
+		if site.At == n.Go.At {
+			counts := append([]string{messages.Say("%d made", site.Made)}, messages.SiteEndings(site)...)
+			d.say(messages.Say("this line"), strings.Join(counts, theme.Dot))
+		}
+	}
+	d.say(messages.Say("below"), messages.Count(n.Below.Alive, "%d goroutine", "%d goroutines"))
+}
+
+func (d *sheet) goroutine(s *engine.Snapshot, n *engine.Node) {
+	if n.Go.Leaked {
+		d.add(messages.Say("leak"), text.Styled(theme.Leaked.Style, messages.Say("nothing that can still run can wake it")))
+	}
+	if n.Failure != nil {
+		d.add(messages.Say("why"), text.Styled(theme.Bad|theme.Bold, n.Failure.Message))
+	}
+	if n.Wait != nil {
+		d.wait(s, n.Wait)
+	}
+	d.say(messages.Say("line"), n.Go.At.Short())
+	if at := n.Go.Started.Short(); at != "" {
+		d.say(messages.Say("started"), messages.Say("at %s, %s ago", at, messages.Span(max(0, s.Now-n.Go.Born))))
+	}
+	if n.Go.Guessed {
+		d.say(messages.Say("context"), messages.Say("a guess, from the goroutine that started it"))
+	}
+	d.alike(n)
+}
+
+func (d *sheet) alike(n *engine.Node) {
+	if n.Go.Count > 1 {
+		d.say(messages.Say("alike"), messages.Say("%d in all; the oldest is shown", n.Go.Count))
+	}
 }

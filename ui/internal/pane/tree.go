@@ -23,7 +23,7 @@ func name(row observe.Row) text.Line {
 	if row.More {
 		return text.Plain(messages.Say("%d more", row.Node.Unlisted+row.Node.Dropped))
 	}
-	return text.Plain(row.Node.Name)
+	return text.Plain(messages.Label(row.Node))
 }
 
 func (t *Tree) draw(r room) (text.Box, []text.Line) {
@@ -40,7 +40,11 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 		name, facts := t.branches(i, end).Join(t.label(i)).Fit(nameWidth), t.facts(row, factsWidth).Fit(factsWidth)
 		lines = append(lines, t.gutter(i, waves).Join(name, space, facts, space).For(ownerOf(row)))
 	}
-	return text.Box{Title: text.Styled(theme.Bold, messages.Say("Scope tree")), Corner: t.notes(r.height)}, lines
+	title := messages.Say("Scope tree")
+	if t.state.Program != nil {
+		title = messages.Say("Context tree")
+	}
+	return text.Box{Title: text.Styled(theme.Bold, title), Corner: t.notes(r.height)}, lines
 }
 
 // notes says which part of the tree is on screen.
@@ -143,10 +147,14 @@ func (t *Tree) label(i int) text.Line {
 func (t *Tree) facts(row observe.Row, width int) text.Line {
 	n := row.Shown()
 	switch {
+	case row.More && n.Go != nil:
+		return text.Styled(theme.Quiet, messages.Say("folded; enter opens them")).Cut(width)
 	case row.More:
 		return text.Plain(hiddenChildren(row)).Cut(width)
 	case n.Channel != nil:
 		return channelLine(n.Channel, width).Cut(width)
+	case n.Go != nil:
+		return goFacts(t.state.Snapshot, n, width)
 	}
 	style, state := theme.Plain, status(n)
 	if stopping(n.State) {

@@ -72,6 +72,7 @@ func (b *Board) arrange() (l layout) {
 	} else {
 		l = b.arrangeWhole(n)
 	}
+	b.placeOutput(l)
 	l.staged = b.Staged() && l.has(treePane)
 	b.stage.centred, b.stage.withCode = n.zoomed, l.has(codePane)
 	if l.staged {

@@ -29,7 +29,7 @@ type Source interface {
 }
 
 // An Ability is a set of things that a source can do.
-type Ability uint8
+type Ability uint16
 
 // The abilities, with the commands that each allows.
 const (
@@ -40,6 +40,7 @@ const (
 	Compare                     // Source.Compare
 	Lessons                     // Open, Restart, Begin, the edits and the moves through a script
 	History                     // its snapshots hold the changes that a timeline needs
+	Process                     // Interrupt
 )
 
 // Has reports whether a holds all of wanted.
@@ -70,6 +71,9 @@ type State struct {
 	Folded       []string // the paths of nodes that start folded
 	Code         []fs.FS  // the program's source files
 	CodeOnDisk   bool     // look there for the files that Code lacks
+
+	Output      []string // the latest lines of a process
+	Interrupted bool     // it has been asked to shut down
 
 	Course []*scenarios.Lesson // what Open may choose from
 	Asks   bool                // the lesson was opened with its question, and waited for Begin

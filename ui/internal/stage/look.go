@@ -42,6 +42,9 @@ func lookOf(row observe.Row) look {
 	l.words = []string{state.Glyph + " " + messages.Status(n)}
 	all := func(style theme.Style) { l.border, l.name, l.state = style, style, style }
 	switch {
+	case n.Go != nil && n.Go.Leaked:
+		l.glyph, l.words = theme.Leaked.Glyph, []string{theme.Leaked.Glyph + " " + messages.Status(n)}
+		all(theme.Leaked.Style)
 	case isCause(n):
 		l.cause = true
 		all(theme.Bad | theme.Reverse | theme.Bold)
@@ -60,7 +63,7 @@ func lookOf(row observe.Row) look {
 		l.glyph, l.state, l.words = theme.Open, theme.Accent, []string{messages.Policy(n)}
 	case row.Waits():
 		l.glyph, l.state, l.words = theme.Open, theme.Plain, waitingWords(row.Opened)
-	case n.Wait != nil && n.Wait.Kind == engine.WaitSend:
+	case n.Wait != nil && n.Wait.Kind == engine.WaitSend && n.Go == nil:
 		l.words = slices.Insert(l.words, 0, state.Glyph+" "+messages.Say("%s full", engine.BaseName(n.Wait.On)))
 	}
 	if folded := !row.Open && row.Holder().Children > 0; folded && !n.State.Ended() && n.State != engine.Cancelling {

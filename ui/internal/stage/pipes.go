@@ -24,7 +24,7 @@ func (p *painting) drawPipe(it, left, right *item) {
 	}
 	r.Max.Y = min(r.Max.Y, r.Min.Y+4)
 	p.fill(r, i.in(theme.Plain), " ")
-	name, y := p.mark(row)+n.Name, r.Min.Y
+	name, y := p.mark(row)+messages.Label(n), r.Min.Y
 	switch it.form {
 	case glyph:
 		p.drawGauge(r, y, i, c)

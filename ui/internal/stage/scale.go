@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"canopy/engine/observe"
+	"canopy/ui/internal/messages"
 )
 
 // A form is how much of a row an item shows.
@@ -82,7 +83,7 @@ var panning = scale{parents: chip, leaves: chip, gap: 1, name: wholeName, alike:
 
 // label returns the name under which a box or a grid's cell shows a row.
 func (s *Stage) label(it *item, row int) string {
-	name := s.rows[row].Node.Name
+	name := messages.Label(s.rows[row].Node)
 	if !it.team || it.kind == box && !s.scale.numbered {
 		return name
 	}

@@ -24,6 +24,9 @@ func (s *Scroller) Page(pages int) { s.Scroll(pages * max(1, s.view.Height-2)) }
 // Reset goes back to the home line.
 func (s *Scroller) Reset() { s.moved = 0 }
 
+// Above returns how many rows above the home line the user has scrolled.
+func (s *Scroller) Above() int { return max(0, -s.moved) }
+
 // Top returns the first line that Fill would show, for content that is costly to draw whole.
 func (s *Scroller) Top(home, count, height int) int { return max(0, min(home+s.moved, count-height)) }
 

@@ -1,0 +1,60 @@
+package pane
+
+import (
+	"slices"
+
+	"canopy/engine"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
+	"canopy/ui/internal/widget"
+)
+
+// outputView shows the end of what a watched program has written.
+type outputView struct {
+	widget.Scroller
+	tree *Tree
+}
+
+func (v *outputView) fit(r room) {
+	var lines []text.Line
+	for _, line := range slices.Backward(v.tree.state.Output) {
+		if len(lines) >= v.Above()+r.height {
+			break
+		}
+		lines = append(text.Plain(line).Wrap(r.width-2, 0), lines...)
+	}
+	if len(lines) == 0 {
+		lines = append(lines, text.Styled(theme.Quiet, messages.Say("The program has written nothing.")).Cut(r.width-2))
+	}
+	v.Fill(lines, max(0, len(lines)-r.height), r.height)
+}
+
+func (v *outputView) draw(room) (text.Box, []text.Line) {
+	return v.Box(messages.Say("Output")), v.Lines()
+}
+
+// hasOutput reports whether the run is a process with output of its own.
+func (b *Board) hasOutput() bool { return b.Tree.state.Program != nil }
+
+// placeOutput gives a program's output the place of an errors pane that has
+// nothing to say. Once the program has ended, it takes a spare place.
+func (b *Board) placeOutput(l layout) {
+	s := b.Tree.state
+	if !b.hasOutput() || l.has(outputPane) {
+		return
+	}
+	free := func(id paneID) *slot {
+		return l.find(func(s *slot) bool { return s.pane == id && id != b.needs.asked })
+	}
+	place := free(storyPane)
+	if len(s.Diagnoses)+s.FailureCount == 0 && free(errorsPane) != nil {
+		place = free(errorsPane)
+	}
+	if place == nil && s.Outcome != engine.OutcomeRunning && len(s.Output) > 0 && b.needs.asked == treePane {
+		place = l.find(func(s *slot) bool { return s.spare })
+	}
+	if place != nil {
+		place.pane = outputPane
+	}
+}
