@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -56,7 +57,7 @@ func GoFacts(s *engine.Snapshot, n *engine.Node) []string {
 	case n.Go.Site != nil:
 		facts = append(SiteEndings(*n.Go.Site), at)
 	case n.Cause != nil && n.Cause.Origin == n.Path:
-		facts = []string{Blame(n), n.Go.CancelledAt.Short(), n.Cause.Detail}
+		facts = []string{Blame(n), cmp.Or(n.Go.CancelledAt.Short(), at), n.Cause.Detail}
 	case n.Cause != nil, n.Failure != nil:
 		facts = []string{Blame(n), at}
 	case n.Scope != nil && n.Scope.Deadline > s.Now:

@@ -147,8 +147,8 @@ func (t *Tree) label(i int) text.Line {
 func (t *Tree) facts(row observe.Row, width int) text.Line {
 	n := row.Shown()
 	switch {
-	case row.More && n.Go != nil:
-		return text.Styled(theme.Quiet, messages.Say("folded; enter opens them")).Cut(width)
+	case row.More && n.Go != nil && n.Unlisted <= n.Go.Folded:
+		return text.Styled(theme.Quiet, messages.Say("library code")).Cut(width)
 	case row.More:
 		return text.Plain(hiddenChildren(row)).Cut(width)
 	case n.Channel != nil:

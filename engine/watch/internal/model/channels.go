@@ -38,7 +38,8 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 		}
 	}
 	for _, c := range b.report.Channels {
-		if !c.Closed || c.Length > 0 {
+		// An empty one that is closed, or whose context has gone, is probably garbage.
+		if c.Length > 0 || !c.Closed && (c.Context == 0 || b.ofContext[c.Context] != nil) {
 			b.addChannel(c, false)
 		}
 	}

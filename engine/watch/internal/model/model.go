@@ -131,6 +131,9 @@ func (m *Model) finish(b *builder, n *node) {
 	for _, child := range n.children {
 		m.finish(b, child)
 		n.wanted, n.leaks = n.wanted || child.wanted, n.leaks || child.leaks
+		if !child.wanted {
+			n.Go.Folded++
+		}
 		n.Below.Alive += child.Below.Alive
 		if child.Kind == engine.KindCoroutine {
 			n.Tally[child.State]++
