@@ -88,10 +88,10 @@ func (f *feed) accept(r *source.Reply) (current, shown bool) {
 	}
 	f.wanted = f.wanted || r.Seeking || r.Opened != f.Opened // a new lesson brings a new query
 	if r.Seeking && f.Snapshot != nil && f.Lesson == r.Lesson && !f.Seeking {
-		f.seeking, f.selects = r.Snapshot, cmp.Or(r.News.Select, f.selects)
+		f.seeking, f.selects = r.Snapshot, cmp.Or(r.Select, f.selects)
 		return true, false
 	}
-	r.News.Select = cmp.Or(r.News.Select, f.selects)
+	r.Select = cmp.Or(r.Select, f.selects)
 	f.State, f.seeking, f.selects = r.State, nil, ""
 	return true, true
 }

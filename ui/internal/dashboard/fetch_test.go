@@ -82,7 +82,7 @@ func TestAFreezeDoesNotStrandACommand(t *testing.T) {
 func TestASelectOnTheWayOfALongRewindIsKept(t *testing.T) {
 	u := open(t, "import", Flags{}).presses("space")
 	midway := source.Reply{State: u.run.State}
-	midway.Seeking, midway.News.Select = true, "import/saver"
+	midway.Seeking, midway.Select = true, "import/saver"
 	u.accept(midway)
 	arrived := source.Reply{State: u.run.State}
 	arrived.Opened++
