@@ -19,12 +19,14 @@ import (
 
 const (
 	framePeriod = 100 * time.Millisecond // the header's clock shows tenths
-	maxMotion   = 10 * time.Minute
 
 	// A film that plays by itself holds a stop for as long as it takes to look and to read.
 	lookingTime = 2 * time.Second
 	readingTime = 45 * time.Millisecond // for each cell
 )
+
+// MaxMotion is the most that a film may have, without its stops.
+const MaxMotion = 10 * time.Minute
 
 // ErrTooLong is Record's refusal of a run with too much motion.
 var ErrTooLong = errors.New("a picture holds 10 minutes of motion at most: shorten it with --until or an end line, or raise the speed")
@@ -120,7 +122,7 @@ func Record(plan source.Plan, o Options, width, height int) (*export.Film, error
 	c := newCamera(plan.Open(), o, width, height+1, true)
 	defer c.close()
 	film := c.film()
-	for began := c.clock; c.clock.Sub(began) <= maxMotion; {
+	for began := c.clock; c.clock.Sub(began) <= MaxMotion; {
 		if c.speaker.mistake != "" {
 			return nil, errors.New(c.speaker.mistake)
 		}

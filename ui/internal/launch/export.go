@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"canopy/scenarios"
 	"canopy/ui/internal/dashboard"
@@ -124,5 +125,13 @@ func rehearse(p source.Plan, form Output) error {
 		p.Scenes = p.Scenes[:p.First+1]
 	}
 	form.JSON = true
-	return runHeadless(io.Discard, p, form)
+	reports, err := runScenes(io.Discard, p, form)
+	seconds := 0.0
+	for i, r := range reports {
+		seconds += p.Scenes[p.First+i].LeastSeconds(time.Duration(r.ElapsedMS)*time.Millisecond, p.Speed)
+	}
+	if !p.Skip && p.Pause == 0 && seconds > dashboard.MaxMotion.Seconds() { // filming would take long to find that out
+		return UsageError{dashboard.ErrTooLong}
+	}
+	return err
 }

@@ -50,14 +50,24 @@ type lessonReport struct {
 }
 
 func runHeadless(out io.Writer, p source.Plan, form Output) error {
-	var reports []lessonReport
+	reports, err := runScenes(out, p, form)
+	if err != nil || !form.JSON {
+		return err
+	}
+	last := reports[len(reports)-1]
+	last.Earlier = reports[:len(reports)-1]
+	return PrintReport(out, last)
+}
+
+// runScenes tells the story of each scene, unless the form is JSON.
+func runScenes(out io.Writer, p source.Plan, form Output) (reports []lessonReport, err error) {
 	for _, scene := range p.Scenes[p.First:] {
 		var story *narrator
 		if !form.JSON {
 			story = newNarrator(out, form.inASCII())
 			title := scene.Lesson.ID + theme.Dot + messages.Say("%s (seed %s)", messages.Text(scene.Lesson.Title), strconv.FormatUint(scene.Settings.Seed, 10))
 			if err := story.line(text.Plain(title)); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		end := scene.End()
@@ -66,19 +76,14 @@ func runHeadless(out io.Writer, p source.Plan, form Output) error {
 		}
 		s, err := runScene(scene, end, story, form)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, path := range slices.Sorted(maps.Keys(scene.MissingPaths())) {
 			form.warn("select %s: no node of %s has that path", path, scene.Lesson.ID)
 		}
 		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
 	}
-	if !form.JSON {
-		return nil
-	}
-	last := reports[len(reports)-1]
-	last.Earlier = reports[:len(reports)-1]
-	return PrintReport(out, last)
+	return reports, nil
 }
 
 // runScene runs unpaced, in stretches short enough that no event is dropped untold.

@@ -1,6 +1,10 @@
 package play
 
-import "canopy/engine"
+import (
+	"time"
+
+	"canopy/engine"
+)
 
 // CountPauses returns how many pauses the scenes have.
 func CountPauses(scenes ...Scene) (count int) {
@@ -18,6 +22,21 @@ func pausesOf(marks []Mark) (pauses []int) {
 		}
 	}
 	return pauses
+}
+
+// LeastSeconds returns the least wall time in which the scene plays, if it starts
+// at a speed and its run lasts for elapsed.
+func (s *Scene) LeastSeconds(elapsed time.Duration, speed Speed) float64 {
+	for _, mark := range s.Marks {
+		if mark.Kind == MarkSpeed {
+			own, _ := ParseSpeed(mark.Text)
+			speed = max(speed, own)
+		}
+	}
+	if last := len(s.Marks) - 1; last >= 0 && s.Marks[last].Kind == MarkPause {
+		elapsed = min(elapsed, s.Marks[last].When.At)
+	}
+	return elapsed.Seconds() / float64(speed)
 }
 
 // StartAt opens the scene at an index, and skips to its pause of that number.
