@@ -55,3 +55,9 @@ func TestAScriptIsToldOfCodeThatIsNotThere(t *testing.T) {
 		present(t, "orphans", "0s code "+lines+"\n0s pause").sees("no such lines")
 	}
 }
+
+func TestAScriptCanFillTheScreenWithEachPane(t *testing.T) {
+	for name, title := range map[string]string{"tree": "Scope tree", "code": "Code", "details": "Details", "errors": "Errors", "timeline": "Timeline", "story": "Story"} {
+		present(t, "orphans", "0s pane "+name+" full\n0s pause").sees("┏ " + title).seesNo("╭")
+	}
+}

@@ -14,6 +14,10 @@ import (
 	"canopy/ui/internal/theme"
 )
 
+var panesByName = map[string]paneID{
+	"tree": treePane, "code": codePane, "details": detailsPane, "errors": errorsPane, "timeline": timelinePane, "story": storyPane,
+}
+
 // Direct follows a script from one direction to the next. What the script has not
 // changed stays as the presenter has left it. It reports whether the excerpt, if any, exists.
 func (b *Board) Direct(old, next play.Direction) (found bool) {
@@ -26,8 +30,8 @@ func (b *Board) Direct(old, next play.Direction) (found bool) {
 		return true
 	}
 	b.back()
-	b.needs.asked, b.needs.zoomed = paneID(max(0, slices.Index(play.PaneNames, next.Pane))), next.Full
-	b.stage.first = next.Pane == play.PaneNames[treePane]
+	b.needs.asked, b.needs.zoomed = panesByName[next.Pane], next.Full
+	b.stage.first = next.Pane != "" && b.needs.asked == treePane
 	if next.Full {
 		b.focus = b.needs.asked
 	}

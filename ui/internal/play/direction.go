@@ -12,7 +12,7 @@ import (
 type Direction struct {
 	Caption string
 	View    string // "stage" or "list"
-	Pane    string // one of PaneNames
+	Pane    string // one of paneNames
 	Full    bool   // that pane fills the screen
 	Excerpt string // for ParseExcerpt
 
@@ -21,8 +21,7 @@ type Direction struct {
 	Card     string // a title and lines, with "|" between them
 }
 
-// PaneNames are in the order of the tab key.
-var PaneNames = []string{"tree", "code", "details", "errors", "timeline", "story"}
+var paneNames = []string{"tree", "code", "details", "errors", "timeline", "story"}
 
 // after returns the direction that follows a mark.
 func (d Direction) after(mark *Mark) Direction {
@@ -70,8 +69,8 @@ func readView(text string) (string, error) {
 
 func readPane(text string) (string, error) {
 	name, size := cutWord(strings.ToLower(text))
-	if !slices.Contains(PaneNames, name) || size != "" && size != "full" {
-		return "", fmt.Errorf("pane takes one of %s, and then perhaps full; not %q", strings.Join(PaneNames, ", "), text)
+	if !slices.Contains(paneNames, name) || size != "" && size != "full" {
+		return "", fmt.Errorf("pane takes one of %s, and then perhaps full; not %q", strings.Join(paneNames, ", "), text)
 	}
 	return strings.TrimSpace(name + " " + size), nil
 }
