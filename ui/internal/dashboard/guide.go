@@ -93,6 +93,8 @@ func (g *guide) prompt(width int) []text.Line {
 	const captionLines = 3
 	var line text.Line
 	switch run, goal := g.run, currentGoal(&g.run.State); {
+	case run.Lesson == nil && g.pictured: // a live run's sentence names keys
+		return nil
 	case run.Lesson == nil:
 		line = text.Plain(run.About)
 	case run.OffScript && !g.pictured:
