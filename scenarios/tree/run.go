@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"canopy/engine"
@@ -206,6 +207,9 @@ func (r runner) moveValues(ctx context.Context) (err error) {
 		}
 		if err == nil && r.Sends != "" {
 			err = r.links[r.Sends].pipe.Send(ctx, i)
+			if errors.Is(err, engine.ErrClosed) && ctx.Err() == nil { // as after a restart
+				return fmt.Errorf("it cannot send on %s: %w", r.Sends, err)
+			}
 		}
 	}
 	if errors.Is(err, engine.ErrClosed) {

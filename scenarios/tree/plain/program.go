@@ -100,8 +100,8 @@ func withStrategies(root *tree.Node, landings []engine.Landing, last *engine.Sna
 		if c.Verb != engine.VerbStrategy {
 			continue
 		}
-		if root.HasCopies(c.Path) || len(last.Failures) > 0 && last.Failures[0].At <= l.At {
-			return nil, fmt.Errorf("%s: plain Go cannot switch a strategy after a failure, or for one copy; write strategy=%s in the tree instead",
+		if root.HasCopies(c.Path) || restarted(last, c.Path) || len(last.Failures) > 0 && last.Failures[0].At <= l.At {
+			return nil, fmt.Errorf("%s: plain Go cannot switch a strategy after a failure, for one copy or for one attempt; write strategy=%s in the tree instead",
 				l.Cue, c.Strategy)
 		}
 		change, err := tree.Set(root, c.Path, "strategy", c.Strategy.String())
@@ -111,4 +111,11 @@ func withStrategies(root *tree.Node, landings []engine.Landing, last *engine.Sna
 		root = change.Root
 	}
 	return root, nil
+}
+
+// restarted reports whether the node at path was started anew, which undoes a switch of its strategy.
+func restarted(last *engine.Snapshot, path string) bool {
+	return slices.ContainsFunc(last.Events, func(e engine.Event) bool {
+		return e.Effect == engine.EffectRestarts && strings.HasPrefix(path+"/", e.Path+"/")
+	})
 }

@@ -49,7 +49,13 @@ func Replace(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(draft, name); err != nil {
+	if old, missing := os.Stat(name); missing == nil {
+		err = os.Chmod(draft, old.Mode().Perm())
+	}
+	if err == nil {
+		err = os.Rename(draft, name)
+	}
+	if err != nil {
 		return errors.Join(err, os.Remove(draft))
 	}
 	return nil
