@@ -190,6 +190,26 @@ func TestCtrlZWithoutJobControlComesBack(t *testing.T) {
 	tty.ends(0)
 }
 
+func TestTheMouse(t *testing.T) {
+	t.Parallel()
+	const mouseOn, mouseOff = "\x1b[?1002h", "\x1b[?1002l"
+	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")
+	tty.see("paused", "c cancel worker-3")
+	tty.press(ctrlZ)
+	tty.until("the mouse's return", func(string) bool { return bytes.Count(tty.written, []byte(mouseOn)) == 2 })
+	tty.press("\x1b[<0;4;10M\x1b[<0;4;10m")
+	tty.see("c cancel producer")
+	tty.quit()
+	if raw := string(tty.raw()); strings.LastIndex(raw, mouseOff) < strings.LastIndex(raw, mouseOn) {
+		t.Error("the mouse was left on")
+	}
+
+	tty = newDesk(t).open(80, 24, "canopy", "--no-mouse")
+	tty.see("q quit")
+	tty.quit()
+	tty.expectNeverWritten(regexp.QuoteMeta(mouseOn))
+}
+
 func TestCapsLock(t *testing.T) {
 	t.Parallel()
 	tty := newDesk(t).open(80, 24, "canopy", "--until", "200ms")

@@ -39,6 +39,8 @@ func BenchmarkFrame(b *testing.B) {
 	b.Run("demo", func(b *testing.B) { frames(b, atFullSize(b, "import").waits(40*time.Second)) })
 	b.Run("45-rows", func(b *testing.B) { frames(b, atFullSize(b, "import", "workers=38").waits(10*time.Second)) })
 	b.Run("111110-coroutines", func(b *testing.B) { frames(b, atFullSize(b, "cancel-tree", "depth=5", "fanout=10")) })
+	b.Run("stage-demo", func(b *testing.B) { frames(b, atFullSize(b, "import").presses("t").waits(40*time.Second)) })
+	b.Run("stage-111110-coroutines", func(b *testing.B) { frames(b, atFullSize(b, "cancel-tree", "depth=5", "fanout=10").presses("t")) })
 	b.Run("plain-lipgloss-45-rows", plainLipGloss)
 }
 

@@ -59,7 +59,7 @@ func reason(s *engine.Snapshot, row observe.Row) string {
 // nodeFacts says what a node waits on, or why it ended.
 func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
 	cancelling, w := n.State == engine.Cancelling, n.Wait
-	switch blame := messages.Blame(n); {
+	switch blame := blameIn(s, n); {
 	case n.State == engine.Restarting && w != nil && w.Kind == engine.WaitRestart:
 		return []string{blame, messages.Say("restart in %s", messages.Span(w.Until-s.Now))}
 	case cancelling && n.Scope != nil && n.Below.Alive > 0:
@@ -68,8 +68,6 @@ func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
 		return []string{messages.Say("%s, shielded", messages.Wait(w))}
 	case cancelling && w != nil && w.Kind != engine.WaitScope && s.Now > n.Since:
 		return []string{messages.Wait(w)}
-	case observe.BlameOf(n).Route == observe.FailureBelow && observe.AnyFailed(s, n.Failure) != nil:
-		return []string{messages.Say("because all %d tasks failed", observe.AnyFailed(s, n.Failure).Group.Spawned)}
 	case blame != "":
 		return []string{blame}
 	case n.Group != nil:
@@ -178,4 +176,14 @@ func channelLine(c *engine.ChannelInfo, width int) text.Line {
 	capacity := messages.Number(c.Capacity)
 	fill := text.PadLeft(messages.Number(c.Length), text.Plain(capacity).Width()) + "/" + capacity
 	return gauge(c.Length, c.Capacity, max(6, min(20, width-34)), gaugeStyle).Add(theme.Plain, " "+fill+"  ").Add(factStyle, strings.Join(facts, ", "))
+}
+
+// blameIn does not blame the first of a group's tasks if all of them failed.
+func blameIn(s *engine.Snapshot, n *engine.Node) string {
+	if observe.BlameOf(n).Route == observe.FailureBelow {
+		if group := observe.AnyFailed(s, n.Failure); group != nil {
+			return messages.Say("because all %d tasks failed", group.Group.Spawned)
+		}
+	}
+	return messages.Blame(n)
 }

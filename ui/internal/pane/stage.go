@@ -64,12 +64,13 @@ func (v *stageView) judge(n needs) {
 	}
 }
 
-func (v *stageView) layOut(width, height int) {
-	if room := image.Pt(width, max(1, height)); room != v.room {
+func (v *stageView) layOut(width, height int) { v.take(stage.New(v.tree.rows, width, max(1, height))) }
+
+func (v *stageView) take(diagram *stage.Stage) {
+	if room := diagram.Room(); room != v.room {
 		v.room, v.tallest = room, 0
 	}
-	v.diagram = stage.New(v.tree.rows, v.room.X, v.room.Y)
-	v.tallest = max(v.tallest, v.diagram.Height())
+	v.diagram, v.tallest = diagram, max(v.tallest, diagram.Height())
 }
 
 // arrange gives the diagram the whole width, and what height it leaves to other panes.
@@ -96,9 +97,9 @@ func (v *stageView) arrange(n needs) (l layout) {
 // It leaves room for another pane if the user asks for one, or if that costs it little.
 func (v *stageView) share(n needs, height int) int {
 	small := height - max(min(codeRows, height/2), height/3)
-	switch trial := func() *stage.Stage { return stage.New(v.tree.rows, n.width, small-1) }; {
-	case n.asked != treePane, v.needsCode() && v.chosen == DefaultView, v.needsCode() && trial().Boxed(), trial().Roomy():
-		v.layOut(n.width, small-1)
+	switch trial := stage.New(v.tree.rows, n.width, max(1, small-1)); {
+	case n.asked != treePane, v.needsCode() && v.chosen == DefaultView, v.needsCode() && trial.Boxed(), trial.Roomy():
+		v.take(trial)
 		if height >= 24 { // a line for the notes below the leaves
 			small++
 		}

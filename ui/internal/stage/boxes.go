@@ -52,7 +52,7 @@ func (p *painting) drawBox(it *item) {
 	}
 	mark, name := p.mark(row), p.label(it, row)
 	p.centre(inner, y, i.in(l.name), fitting(inner.Dx(), " "+strings.TrimLeft(mark+" ", " ")+name+" ", mark+name))
-	p.centre(inner, y+1, i.in(l.state), fitting(inner.Dx(), l.words...))
+	p.centre(inner, y+1, i.in(l.state), fitting(inner.Dx(), wordsOf(p.rows[row], l.glyph)...))
 	if it.form == tall {
 		style := theme.Quiet
 		if l.state&theme.Reverse != 0 {
@@ -82,10 +82,11 @@ func (p *painting) drawChip(it *item) {
 		name := p.label(it, row)
 		x = p.write(p.write(x, y, 1, i, " "), y, it.name, i.in(l.name), name)
 		if p.wordsFor(it, p.rows[row]) > 0 {
-			for n, words := range l.words {
-				l.words[n] = strings.TrimPrefix(strings.TrimPrefix(words, l.glyph), " ")
+			words := wordsOf(p.rows[row], "") // the glyph stands before the name
+			for n := range words {
+				words[n] = strings.TrimSpace(words[n])
 			}
-			x = p.write(x, y, r.Max.X-x-2, i, " "+fitting(r.Max.X-x-3, l.words...))
+			x = p.write(x, y, r.Max.X-x-2, i, " "+fitting(r.Max.X-x-3, words...))
 		}
 	}
 	if place := strconv.Itoa(p.places[row]); p.places[row] > 0 && len(place) <= r.Max.X-x {

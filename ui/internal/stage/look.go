@@ -12,9 +12,7 @@ import (
 
 // A look is how a row's state is painted.
 type look struct {
-	glyph string
-	words []string // ways to say the state, the longest first
-
+	glyph               string
 	border, name, state theme.Style
 	cause               bool // a failure began here
 }
@@ -34,16 +32,20 @@ func isCause(n *engine.Node) bool {
 	return observe.Interrupting(n) || observe.Failing(n) && n.Failure.Path == n.Path
 }
 
+// folded reports whether a row at work has children that are not listed.
+func folded(row observe.Row) bool {
+	return !row.Open && row.Holder().Children > 0 && row.Shown().State < engine.Cancelling
+}
+
 // lookOf fills what is stopping, dims what has stopped, and keeps red for the cause.
 func lookOf(row observe.Row) look {
 	n := row.Shown()
 	state := theme.States[n.State]
 	l := look{glyph: state.Glyph, border: theme.Border, name: theme.Bold, state: state.Style}
-	l.words = []string{state.Glyph + " " + messages.Status(n)}
 	all := func(style theme.Style) { l.border, l.name, l.state = style, style, style }
 	switch {
 	case n.Go != nil && n.Go.Leaked:
-		l.glyph, l.words = theme.Leaked.Glyph, []string{theme.Leaked.Glyph + " " + messages.Status(n)}
+		l.glyph = theme.Leaked.Glyph
 		all(theme.Leaked.Style)
 	case isCause(n):
 		l.cause = true
@@ -55,23 +57,47 @@ func lookOf(row observe.Row) look {
 		l.state = theme.EndedStyles[n.State]
 		if cancelled, failed := observe.Losses(n); cancelled+failed > 0 {
 			l.state = theme.Plain
-			l.words = append(l.words, state.Glyph+" "+messages.State(n.State))
 		}
 	case n.State == engine.Restarting:
 		l.state = theme.Wait
 	case n.Scope != nil:
-		l.glyph, l.state, l.words = theme.Open, theme.Accent, []string{messages.Policy(n)}
+		l.glyph, l.state = theme.Open, theme.Accent
 	case row.Waits():
-		l.glyph, l.state, l.words = theme.Open, theme.Plain, waitingWords(row.Opened)
-	case n.Wait != nil && n.Wait.Kind == engine.WaitSend && n.Go == nil:
-		l.words = slices.Insert(l.words, 0, state.Glyph+" "+messages.Say("%s full", engine.BaseName(n.Wait.On)))
+		l.glyph, l.state = theme.Open, theme.Plain
 	}
-	if folded := !row.Open && row.Holder().Children > 0; folded && !n.State.Ended() && n.State != engine.Cancelling {
+	if folded(row) {
 		l.glyph = theme.Folded
-		l.words = []string{theme.Folded + " " + messages.Say("%d below", n.Below.Alive), theme.Folded + " " + messages.Number(n.Below.Alive)}
 	}
-	l.words = append(l.words, l.glyph)
 	return l
+}
+
+// wordsOf returns ways to say a row's state, from the longest down to its glyph.
+func wordsOf(row observe.Row, glyph string) []string {
+	n := row.Shown()
+	status := glyph + " " + messages.Status(n)
+	switch cancelled, failed := observe.Losses(n); {
+	case folded(row):
+		return []string{glyph + " " + messages.Say("%d below", n.Below.Alive), glyph + " " + messages.Number(n.Below.Alive), glyph}
+	case cancelled+failed > 0:
+		done := glyph + " " + messages.State(n.State)
+		return []string{status, done + lossMark(engine.Failed, failed) + lossMark(engine.Cancelled, cancelled), done, glyph}
+	case n.State >= engine.Restarting, n.Go != nil && n.Go.Leaked:
+	case n.Scope != nil:
+		return []string{messages.Policy(n), glyph}
+	case row.Waits():
+		return append(waitingWords(row.Opened), glyph)
+	case n.Wait != nil && n.Wait.Kind == engine.WaitSend && n.Go == nil:
+		return []string{glyph + " " + messages.Say("%s full", engine.BaseName(n.Wait.On)), status, glyph}
+	}
+	return []string{status, glyph}
+}
+
+// lossMark is a count of losses for a box that has no room for the word.
+func lossMark(state engine.State, count int) string {
+	if count == 0 {
+		return ""
+	}
+	return " " + theme.States[state].Glyph + messages.Number(count)
 }
 
 // waitingWords is for a coroutine that waits for its scope. The usual strategy goes unsaid.

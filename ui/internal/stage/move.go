@@ -7,8 +7,10 @@ import (
 
 // The directions of the arrow keys.
 var (
-	Left, Right = image.Pt(-1, 0), image.Pt(1, 0)
-	Up, Down    = image.Pt(0, -1), image.Pt(0, 1)
+	Left  = image.Pt(-1, 0)
+	Right = image.Pt(1, 0)
+	Up    = image.Pt(0, -1)
+	Down  = image.Pt(0, 1)
 )
 
 // Move returns the row that an arrow key leads to from a row, which is that row at an edge.

@@ -85,7 +85,7 @@ func (p *painting) noteOn(it *item, row int) note {
 		return say(ofCancel, messages.Blame(scope))
 	case r.Parent >= 0 && won(n, p.rows[r.Parent].Holder().Group):
 		return say(ofCancel, messages.Say("finished first"))
-	case cancelled+failed > 0 && (it.form < titled || cells(lookOf(r).words[0]) > it.rect.Dx()-2):
+	case cancelled+failed > 0 && (it.form < titled || cells(wordsOf(r, lookOf(r).glyph)[0]) > it.rect.Dx()-2):
 		return say(ofLosses, messages.Status(n))
 	case n.State.Ended():
 	case !passesOn(r) && slices.ContainsFunc(it.children, func(c *item) bool { return p.waveTo(c) == rising }):
@@ -145,7 +145,7 @@ func (p *painting) drawNote(n note, end int) {
 			best, lines = s, wrapped
 			break
 		}
-		if s.Dx()*s.Dy() > best.Dx()*best.Dy() {
+		if n.rank != ofLosses && s.Dx()*s.Dy() > best.Dx()*best.Dy() { // the box has the losses in short
 			best, lines = s, wrapped
 		}
 	}

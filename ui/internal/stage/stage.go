@@ -46,6 +46,9 @@ func New(rows []observe.Row, width, height int) *Stage {
 	return s
 }
 
+// Room returns the size that the stage was laid out for.
+func (s *Stage) Room() image.Point { return s.room }
+
 // Height returns the lines that the diagram takes of its room.
 func (s *Stage) Height() int { return min(s.size.Y, s.room.Y) }
 

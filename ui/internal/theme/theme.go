@@ -225,7 +225,11 @@ func newPen(glyphs string) *Pen {
 }
 
 // A heavy pen draws the selected box and the waves, and a double one the cause of a failure.
-var LightPen, HeavyPen, DoublePen = newPen("─│╭╮╰╯┴┬┤├┼"), newPen("━┃┏┓┗┛┻┳┫┣╋"), newPen("═║╔╗╚╝╩╦╣╠╬")
+var (
+	LightPen  = newPen("─│╭╮╰╯┴┬┤├┼")
+	HeavyPen  = newPen("━┃┏┓┗┛┻┳┫┣╋")
+	DoublePen = newPen("═║╔╗╚╝╩╦╣╠╬")
+)
 
 // Join returns the glyph whose lines go to those sides.
 func (p *Pen) Join(left, right, up, down bool) string {
