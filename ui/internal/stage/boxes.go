@@ -98,10 +98,11 @@ func (p *painting) drawChip(it *item) {
 func (p *painting) drawGlyph(at image.Point, row int, l look) {
 	i := inkOf(l.state, row)
 	p.put(at.X+1, at.Y, i, l.glyph)
-	if l.state&theme.Reverse == 0 {
+	mark := p.mark(row)
+	if mark != "" && l.state&theme.Reverse == 0 {
 		i.style = theme.Accent | theme.Bold
 	}
-	p.put(at.X, at.Y, i, cmp.Or(p.mark(row), " "))
+	p.put(at.X, at.Y, i, cmp.Or(mark, " "))
 }
 
 func (p *painting) drawGrid(it *item) {
@@ -114,8 +115,11 @@ func (p *painting) drawGrid(it *item) {
 		r := it.part(at)
 		p.fill(r, inkOf(l.state, row), " ")
 		p.drawGlyph(r.Min, row, l)
+		if row != p.Cursor {
+			l.name = l.state
+		}
 		if it.form > glyph {
-			p.write(r.Min.X+2, r.Min.Y, it.cell-2, inkOf(l.name&^theme.Bold, row), p.label(it, row))
+			p.write(r.Min.X+2, r.Min.Y, it.cell-2, inkOf(l.name, row), p.label(it, row))
 		}
 	}
 }

@@ -2,7 +2,7 @@ package stage
 
 import (
 	"image"
-	"strings"
+	"slices"
 	"unicode/utf8"
 
 	"canopy/ui/internal/text"
@@ -28,9 +28,10 @@ type cell struct {
 
 // A canvas is the part of a diagram that is in view. What is painted outside it is lost.
 type canvas struct {
-	view  image.Rectangle
-	cells []cell
-	wide  []text.Line
+	view    image.Rectangle
+	cells   []cell
+	wide    []text.Line
+	scratch []byte // for run
 }
 
 func newCanvas(view image.Rectangle) *canvas {
@@ -103,14 +104,17 @@ func (c *canvas) blank(from image.Point, step, most int) (count int) {
 // lines returns the canvas as styled cells. owner says whose a row's cells are.
 func (c *canvas) lines(owner func(row int) text.Owner) []text.Line {
 	lines, width := make([]text.Line, c.view.Dy()), c.view.Dx()
+	var line text.Line
 	for y := range lines {
+		line = line[:0]
 		for rest := c.cells[y*width : (y+1)*width]; len(rest) > 0; {
 			run := c.run(rest)
 			if rest[0].row > 0 {
 				run = run.For(owner(int(rest[0].row) - 1))
 			}
-			lines[y], rest = append(lines[y], run...), rest[run.Width():]
+			line, rest = append(line, run...), rest[run.Width():]
 		}
+		lines[y] = slices.Clone(line)
 	}
 	return lines
 }
@@ -120,12 +124,12 @@ func (c *canvas) run(from []cell) text.Line {
 	if from[0].wide > 0 {
 		return c.wide[from[0].wide-1]
 	}
-	var b strings.Builder
+	c.scratch = c.scratch[:0]
 	for _, next := range from {
 		if next.ink != from[0].ink || next.wide > 0 {
 			break
 		}
-		b.WriteRune(max(next.r, ' '))
+		c.scratch = utf8.AppendRune(c.scratch, max(next.r, ' '))
 	}
-	return text.Styled(from[0].style, b.String())
+	return text.Styled(from[0].style, string(c.scratch))
 }
