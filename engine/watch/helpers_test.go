@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 // A run is a watched program and its output.
 type run struct {
 	*watch.Program
-	t      *testing.T
+	t      testing.TB
 	output *bufio.Reader
 }
 
@@ -52,7 +52,7 @@ func start(t *testing.T, until time.Duration, args ...string) run {
 	return startBinary(t, b, until, args...)
 }
 
-func startBinary(t *testing.T, b *watch.Binary, until time.Duration, args ...string) run {
+func startBinary(t testing.TB, b *watch.Binary, until time.Duration, args ...string) run {
 	t.Helper()
 	output, input, err := os.Pipe()
 	if err != nil {

@@ -36,6 +36,16 @@ func standard(path string) bool {
 	return first != "canopy" && !strings.Contains(first, ".")
 }
 
+// ownPart reports whether both are watch or one of its parts.
+func ownPart(path, dep string) bool {
+	return within(path, "canopy/engine/watch") && within(dep, "canopy/engine/watch")
+}
+
+// standalone reports whether a package may use only the standard library and the engine.
+func standalone(path string) bool {
+	return path == "canopy/engine" || path == "canopy/engine/attach" || within(path, "canopy/engine/watch")
+}
+
 func TestImportPolicy(t *testing.T) {
 	t.Parallel()
 	out, err := exec.Command("go", "list", "-json=ImportPath,Name,Deps", "canopy/...").Output()
@@ -57,9 +67,7 @@ func TestImportPolicy(t *testing.T) {
 				t.Errorf("%s depends on %s, which stands above it", path, dep)
 			case within(dep, "github.com/charmbracelet") && !within(path, "canopy/ui"):
 				t.Errorf("%s depends on %s, which only ui may", path, dep)
-			case (path == "canopy/engine" || path == "canopy/engine/attach") && !standard(dep) && dep != "canopy/engine":
-				t.Errorf("%s depends on %s, which is not in the standard library", path, dep)
-			case within(path, "canopy/engine/watch") && !standard(dep) && !within(dep, "canopy/engine"):
+			case standalone(path) && !standard(dep) && dep != "canopy/engine" && !ownPart(path, dep):
 				t.Errorf("%s depends on %s, which is not in the standard library", path, dep)
 			case (path == "canopy/ui" || path == "canopy/scenarios") && strings.Contains(dep, "sqlite"):
 				t.Errorf("%s links %s", path, dep)

@@ -216,7 +216,7 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 	if oldest {
 		n.goroutine = g
 		n.Go.Born, n.Go.At, n.Go.Started, n.Go.Frames = g.Born, here.at, start.at, here.frames
-		n.Go.Library = !here.own && !(start.own && start.helpers == 0) && g.ID != mainID
+		n.Go.Library = !here.own && (!start.own || start.helpers > 0) && g.ID != mainID
 	}
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"canopy/engine"
 	"canopy/engine/watch/internal/probe"
@@ -19,7 +20,7 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 	for _, g := range goroutines {
 		waiter := b.goroutines[g.ID]
 		for _, arm := range g.Arms {
-			n := b.addChannel(arm, waiter.Go.Leaked)
+			n := b.addChannel(arm, g)
 			if n == nil {
 				continue
 			}
@@ -40,7 +41,7 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 	for _, c := range b.report.Channels {
 		// An empty one that is closed, or whose context has gone, is probably garbage.
 		if c.Length > 0 || !c.Closed && (c.Context == 0 || b.ofContext[c.Context] != nil) {
-			b.addChannel(c, false)
+			b.addChannel(c, nil)
 		}
 	}
 }
@@ -52,16 +53,16 @@ type use struct {
 }
 
 // addChannel returns nil for a channel that is not shown. Of alike channels it shows the fullest.
-func (b *builder) addChannel(c probe.Channel, leaked bool) *node {
+func (b *builder) addChannel(c probe.Channel, waiter *probe.Goroutine) *node {
 	if n := b.channels[c.Address]; n != nil {
 		return n
 	}
 	p := b.places.of(c.Made)
-	if !p.own && (!leaked || p.at.File == "") {
+	if !p.own && (waiter == nil || !waiter.Leaked || p.at.File == "") {
 		return nil
 	}
 	like := likeness{
-		family: family{kind: engine.KindChannel, name: b.places.channelName(p), from: p.at},
+		family: family{kind: engine.KindChannel, name: b.channelName(p, waiter), from: p.at},
 		fill:   fill{full: c.Capacity > 0 && c.Length == c.Capacity, closed: c.Closed},
 	}
 	parent := b.ofContext[c.Context]
@@ -77,4 +78,17 @@ func (b *builder) addChannel(c probe.Channel, leaked bool) *node {
 		n.Channel.Length, n.Channel.Capacity = c.Length, c.Capacity
 	}
 	return n
+}
+
+// channelName takes the name that a waiter uses, if the line that makes the
+// channel gives only its type, or makes several.
+func (b *builder) channelName(made *place, waiter *probe.Goroutine) string {
+	name := b.places.channelName(made)
+	if waiter == nil || len(waiter.Arms) != 1 || !strings.ContainsAny(name, " ,") {
+		return name
+	}
+	if arms := b.places.waitNames(b.places.of(waiter.Stack)).arms; len(arms) == 1 && arms[0] != "" {
+		return arms[0]
+	}
+	return name
 }

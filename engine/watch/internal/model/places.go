@@ -108,8 +108,11 @@ func (ps *places) entry(p *place) string {
 		}
 		p.entry = ps.function(f)
 		if p.own && names.Split(f.Function).Closure {
-			name, line := ps.source.Closure(f.Location)
-			p.entry = cmp.Or(name, p.entry+":"+strconv.Itoa(line))
+			c := ps.source.Closure(f.Location)
+			p.entry = cmp.Or(c.Variable, c.Calls, p.entry+":"+strconv.Itoa(c.Line))
+			if c.Thin && c.Variable == "" {
+				continue // what it wraps has the better name
+			}
 		}
 		break
 	}

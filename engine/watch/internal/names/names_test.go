@@ -50,18 +50,14 @@ func TestNamesComeFromTheSource(t *testing.T) {
 	}
 	var s Source
 	at := func(line int) engine.Location { return engine.Location{File: file, Line: line} }
-	closure := func(line int) string {
-		name, _ := s.Closure(at(line))
-		return name
-	}
 	for i, c := range [][2]string{
 		{s.Channel(at(3)), "jobs,done"},
 		{s.Channel(at(4)), "queue"},
 		{s.Channel(at(5)), "chan error"},
 		{strings.Join(s.Arms(at(6)), " "), "s.in out time.After"},
 		{s.Lock(at(12)), "s.mu"},
-		{closure(12), "flush"},
-		{closure(15), "run"},
+		{s.Closure(at(12)).Variable, "flush"},
+		{s.Closure(at(15)).Calls, "run"},
 		{s.Enclosing(at(15)), "Store.run"},
 		{s.Context(at(17)), ""},
 		{s.Channel(engine.Location{File: "missing.go", Line: 1}), ""},

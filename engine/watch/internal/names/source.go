@@ -101,7 +101,7 @@ func (s *Source) Channel(at engine.Location) string {
 			found = append(found, types.ExprString(call.Args[0]))
 		}
 	}
-	return strings.Join(found, ",")
+	return strings.Join(slices.Compact(found), ",")
 }
 
 // Context names the variable that takes the context made at a line, unless it has the usual name.
@@ -116,23 +116,33 @@ func (s *Source) Context(at engine.Location) string {
 	return name
 }
 
-// Closure names the innermost function literal around a line: by its variable, or
-// else by the one function of the same file that it calls. It also gives the literal's first line.
-func (s *Source) Closure(at engine.Location) (name string, first int) {
+// A Closure is a function literal.
+type Closure struct {
+	Variable string // that it is assigned to
+	Line     int
+	Thin     bool   // it is short enough to be only a wrapper of what it calls
+	Calls    string // if it is thin: the one function of the same file that it calls
+}
+
+const thinLines = 5
+
+// Closure describes the innermost function literal around a line.
+func (s *Source) Closure(at engine.Location) Closure {
 	nodes := s.around(at)
 	for _, n := range slices.Backward(nodes) {
 		literal, ok := n.(*ast.FuncLit)
+		first, last := s.line(n.Pos()), s.line(n.End())
 		// A line that opens or closes a literal of several lines belongs to the code around it.
-		if !ok || (s.line(n.Pos()) == at.Line) != (s.line(n.End()) == at.Line) {
+		if !ok || (first == at.Line) != (last == at.Line) {
 			continue
 		}
-		name = target(nodes, func(e ast.Expr) bool { return e == literal })
-		if name == "" {
-			name = onlyCall(s.file(at.File), literal)
+		c := Closure{Variable: target(nodes, func(e ast.Expr) bool { return e == literal }), Line: first, Thin: last-first < thinLines}
+		if c.Thin {
+			c.Calls = onlyCall(s.file(at.File), literal)
 		}
-		return name, s.line(literal.Pos())
+		return c
 	}
-	return "", at.Line
+	return Closure{Line: at.Line}
 }
 
 func onlyCall(f *ast.File, literal *ast.FuncLit) string {

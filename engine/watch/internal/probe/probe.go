@@ -18,7 +18,7 @@ var Releases = []string{"go1.26", "go1.27"}
 // Toolchain is the GOTOOLCHAIN to suggest to the user of any other release.
 const Toolchain = "go1.27.3"
 
-// Setting, in a program's environment, turns its probe on. The probe then reads
+// Setting in a program's environment turns its probe on. The probe then reads
 // requests from descriptor 3 and writes reports to descriptor 4.
 const Setting = "CANOPY_PROBE=1"
 

@@ -77,7 +77,7 @@ type Goroutine struct {
 	Arms                      []Channel
 }
 
-// A Channel's Address tells it from the others of the same report only.
+// A Channel has an Address that tells it from the others of the same report only.
 type Channel struct {
 	Address, Context    uint64
 	Made                *Stack
