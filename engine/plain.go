@@ -37,7 +37,7 @@ type GoInfo struct {
 	Born    time.Duration `json:",omitempty"`
 	At      Location      `json:",omitzero"`  // where a goroutine is, or where anything else was made
 	Library bool          `json:",omitempty"` // none of the user's code takes part
-	Folded  int           `json:",omitempty"` // how many children have only library code at and below them
+	Folded  int           `json:",omitempty"` // how many children hold only library code, or are idle channels
 
 	Started Location `json:",omitzero"`  // the line that started a goroutine
 	Frames  []Frame  `json:",omitempty"` // its whole stack, innermost first

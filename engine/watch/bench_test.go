@@ -66,7 +66,7 @@ func (l load) ratio(args ...string) {
 	l.ReportMetric(ratios[len(ratios)-1], "x-most")
 }
 
-func BenchmarkHTTP(b *testing.B)     { newLoad(b).ratio("http", "12000") }
+func BenchmarkHTTP(b *testing.B)     { newLoad(b).ratio("http", "20000") }
 func BenchmarkChannels(b *testing.B) { newLoad(b).ratio("channels", "1500000") }
 
 func ownCPU() time.Duration {

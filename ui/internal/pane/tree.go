@@ -148,7 +148,7 @@ func (t *Tree) facts(row observe.Row, width int) text.Line {
 	n := row.Shown()
 	switch {
 	case row.More && n.Go != nil && n.Unlisted <= n.Go.Folded:
-		return text.Styled(theme.Quiet, messages.Say("library code")).Cut(width)
+		return text.Styled(theme.Quiet, messages.Say("library code or idle channels")).Cut(width)
 	case row.More:
 		return text.Plain(hiddenChildren(row)).Cut(width)
 	case n.Channel != nil:

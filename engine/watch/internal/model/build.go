@@ -46,6 +46,7 @@ type node struct {
 	live      []uint64 // the contexts that a cancel would end
 	uses      []use
 
+	active bool // a channel that has been more than an empty arm of a select
 	wanted bool // it, or something below it, is the user's own or has leaked
 	leaks  bool // it, or something below it, has leaked
 }

@@ -30,6 +30,7 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 				side = &n.Channel.Senders
 			}
 			side.Waiting++
+			n.active = n.active || sends || g.Leaked || waiter.like.wait != engine.WaitSelect
 			if len(side.First) < namedWaiters && !slices.Contains(side.First, waiter.Name) {
 				side.First = append(side.First, waiter.Name)
 			}
@@ -74,6 +75,7 @@ func (b *builder) addChannel(c probe.Channel, waiter *probe.Goroutine) *node {
 	if first {
 		n.Channel, n.Go.At = &engine.ChannelInfo{Closed: c.Closed}, p.at
 	}
+	n.active = n.active || c.Length > 0
 	if first || c.Length > n.Channel.Length {
 		n.Channel.Length, n.Channel.Capacity = c.Length, c.Capacity
 	}

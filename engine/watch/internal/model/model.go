@@ -23,6 +23,7 @@ type Model struct {
 
 	now     time.Duration
 	root    *node
+	idle    int // channels
 	program engine.ProgramInfo
 	outcome engine.Outcome
 	failure *engine.FailureInfo
@@ -39,6 +40,7 @@ type seat struct {
 	seen   time.Duration
 	state  engine.State
 	length int
+	active bool
 }
 
 type seatKey struct {
@@ -65,7 +67,7 @@ func (m *Model) Update(r *probe.Report) {
 		m.program.Sites = append(m.program.Sites, *site)
 	}
 	slices.SortFunc(m.program.Sites, func(a, b engine.Site) int { return byLocation(a.At, b.At) })
-	m.root.ID, m.root.Path = 1, m.name
+	m.root.ID, m.root.Path, m.idle = 1, m.name, 0
 	m.seatChildren(m.root)
 	m.finish(b, m.root)
 	m.tellCancels(b)
@@ -75,6 +77,11 @@ func (m *Model) Update(r *probe.Report) {
 func byLocation(a, b engine.Location) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 }
+
+// fewIdle is how many idle channels are shown. A program with more has them all folded.
+const fewIdle = 4
+
+func (n *node) idle() bool { return n.Channel != nil && !n.active }
 
 // rank puts the main goroutine first, and the sums of busy sites last.
 func (n *node) rank() int {
@@ -105,6 +112,11 @@ func (m *Model) seatChildren(n *node) {
 			m.seats[key] = s
 		}
 		child.ID, child.Parent = s.id, n.ID
+		s.active = s.active || child.active
+		child.active = s.active
+		if child.idle() {
+			m.idle++
+		}
 		m.noteChange(child, s, isNew)
 	}
 	slices.SortFunc(n.children, func(a, b *node) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.ID, b.ID)) })
@@ -128,6 +140,9 @@ func (m *Model) finish(b *builder, n *node) {
 		n.Cause = b.causeOf(n.context)
 	}
 	n.Children, n.wanted, n.leaks = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked
+	if n.idle() && m.idle > fewIdle {
+		n.wanted = false
+	}
 	for _, child := range n.children {
 		m.finish(b, child)
 		n.wanted, n.leaks = n.wanted || child.wanted, n.leaks || child.leaks

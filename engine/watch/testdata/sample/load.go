@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"runtime"
 	"strconv"
 	"sync"
@@ -19,7 +20,12 @@ import (
 // The load tag turns the sample into the work that the benchmarks measure. It
 // prints the CPU time of that work in nanoseconds, and then the bytes that it holds.
 func init() {
-	work := map[string]func(int){"http": requests, "channels": handOffs, "goroutines": crowd, "contexts": contexts}[os.Args[1]]
+	go measure() // init itself is locked to a thread
+	select {}
+}
+
+func measure() {
+	work := map[string]func(int){"http": answer, "client": requests, "channels": handOffs, "goroutines": crowd, "contexts": contexts}[os.Args[1]]
 	count, _ := strconv.Atoi(os.Args[2])
 	before := cpu()
 	work(count)
@@ -37,14 +43,21 @@ func cpu() int64 {
 	return usage.Utime.Nano() + usage.Stime.Nano()
 }
 
-func requests(count int) {
+// answer is a server with an empty handler. Its clients are in another process.
+func answer(count int) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	server.Client().Transport.(*http.Transport).MaxIdleConnsPerHost = 8
+	if err := exec.Command(os.Args[0], "client", strconv.Itoa(count), server.URL).Run(); err != nil {
+		panic(err)
+	}
+}
+
+func requests(count int) {
+	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 8
 	var clients sync.WaitGroup
 	for range 8 {
 		clients.Go(func() {
 			for range count / 8 {
-				answer, err := server.Client().Get(server.URL)
+				answer, err := http.Get(os.Args[3])
 				if err != nil {
 					panic(err)
 				}
