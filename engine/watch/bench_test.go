@@ -67,7 +67,7 @@ func (l load) ratio(args ...string) {
 }
 
 func BenchmarkHTTP(b *testing.B)     { newLoad(b).ratio("http", "20000") }
-func BenchmarkChannels(b *testing.B) { newLoad(b).ratio("channels", "1500000") }
+func BenchmarkChannels(b *testing.B) { newLoad(b).ratio("channels", "500000") }
 
 func ownCPU() time.Duration {
 	var usage syscall.Rusage
