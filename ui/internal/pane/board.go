@@ -104,6 +104,9 @@ func (b *Board) Take(s source.State) {
 	if rerun && s.Lesson != nil {
 		b.code.findOpening(&s)
 	}
+	if s.Program != nil && !s.Moving {
+		t.mostRows = 0 // the tree grows no more, so its spare rows can go to the output
+	}
 	t.take(&s, rerun)
 }
 
