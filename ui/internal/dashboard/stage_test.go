@@ -161,3 +161,7 @@ func TestTheTimelineGoesToTheMomentUnderTheMouse(t *testing.T) {
 		t.Errorf("the drag ended at %v", now)
 	}
 }
+
+func TestAnEdgeCarriesNoStumpOfANote(t *testing.T) {
+	open(t, "import", Flags{DefaultView: true}).waitsFor("worker-10 failed").sees("▲").seesNo("the fa…")
+}

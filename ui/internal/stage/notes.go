@@ -130,6 +130,12 @@ type spot struct {
 	arrow string
 }
 
+// mayBeCutTo reports whether the part of n that fits in s still says something. Only
+// a cause is worth cutting, and a few letters on an edge are noise.
+func (n note) mayBeCutTo(s spot) bool {
+	return n.rank <= ofCancel && (s.arrow != theme.ToBottom || s.Dx() >= 2*narrowestNote)
+}
+
 // drawNote takes the first spot that holds the whole note, or else the largest.
 func (p *painting) drawNote(n note, end int) {
 	var best spot
@@ -145,7 +151,7 @@ func (p *painting) drawNote(n note, end int) {
 			best, lines = s, wrapped
 			break
 		}
-		if n.rank != ofLosses && s.Dx()*s.Dy() > best.Dx()*best.Dy() { // the box has the losses in short
+		if n.mayBeCutTo(s) && s.Dx()*s.Dy() > best.Dx()*best.Dy() {
 			best, lines = s, wrapped
 		}
 	}
