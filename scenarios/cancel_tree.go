@@ -57,7 +57,7 @@ var cancelTreeLesson = &Lesson{
 				s.did(engine.VerbCancel, func(path string) bool { return s.State(path) == engine.Cancelled })
 		},
 	}, {
-		Prompt: "Undo with u, fail the same row with f, press space. What else stops?",
+		Prompt: "Undo with u, fail the same one with f, press space. What else stops?",
 		Anew:   true,
 		Hint:   "Press u, select payment and press f. If the run is paused, space lets it go on.",
 		Met:    func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
