@@ -5,6 +5,7 @@ package watch
 import (
 	"os"
 	"os/exec"
+	"syscall"
 
 	"canopy/engine"
 )
@@ -14,7 +15,7 @@ type group struct{}
 
 func newGroup(string) (*group, error) { return nil, ErrSystem }
 func (*group) admit(*exec.Cmd)        {}
-func (*group) interrupt()             {}
+func (*group) signal(syscall.Signal)  {}
 func (*group) close()                 {}
 
 func exitOf(state *os.ProcessState) engine.Exit { return engine.Exit{Status: state.ExitCode()} }

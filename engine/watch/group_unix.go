@@ -46,8 +46,8 @@ func (g *group) admit(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.leader.Process.Pid}
 }
 
-// interrupt reaches every process, as Ctrl-C in a terminal does.
-func (g *group) interrupt() { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGINT) }
+// signal reaches every process, as Ctrl-C in a terminal does.
+func (g *group) signal(s syscall.Signal) { _ = syscall.Kill(-g.leader.Process.Pid, s) }
 
 // close kills what is left. Until then the leader holds the group's ID, so no signal can go astray.
 func (g *group) close() {

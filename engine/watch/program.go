@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 
 	"canopy/engine"
@@ -122,12 +123,15 @@ func (p *Program) Do(c engine.Command) error {
 }
 
 // Interrupt sends the program and its children the signal of Ctrl-C.
-func (p *Program) Interrupt() {
+func (p *Program) Interrupt() { p.Signal(syscall.SIGINT) }
+
+// Signal asks the program and its children to stop.
+func (p *Program) Signal(s syscall.Signal) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.reaped {
 		p.interrupted = true
-		p.group.interrupt()
+		p.group.signal(s)
 	}
 }
 

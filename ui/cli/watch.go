@@ -44,6 +44,9 @@ func (c *watchCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	terminated := make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe becomes an error, so that the build is removed
 	ctx, stop := launch.UntilStopped(context.Background())
 	defer stop()
 	binary, err := c.Build(ctx, watch.Config{Package: c.Package, Test: c.Test, Race: c.Race, Tags: c.Tags, AnyGo: c.AnyGo})
@@ -68,7 +71,7 @@ func (c *watchCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	go shutDown(ctx, program)
+	go shutDown(ctx, program, terminated)
 	prompter := prompt(programFeed{program}, cues, program.Kill)
 	err = show(program)
 	if err != nil || ctx.Err() == nil { // otherwise shutDown is giving it time
@@ -114,8 +117,8 @@ func (c *watchCommand) verdict(s *engine.Snapshot) error {
 // gracePeriod is how long a program has to shut down after canopy is told to stop.
 const gracePeriod = 10 * time.Second
 
-// shutDown interrupts the program when ctx ends, and kills it at a second signal or after the grace period.
-func shutDown(ctx context.Context, program *watch.Program) {
+// shutDown passes SIGTERM on, or else interrupts the program, when ctx ends, and kills it at a second signal or after the grace period.
+func shutDown(ctx context.Context, program *watch.Program, terminated chan os.Signal) {
 	select {
 	case <-ctx.Done():
 	case <-program.Done():
@@ -123,7 +126,12 @@ func shutDown(ctx context.Context, program *watch.Program) {
 	}
 	again, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	program.Interrupt()
+	signal.Stop(terminated) // which waits until a signal on its way has arrived
+	if len(terminated) > 0 {
+		program.Signal(syscall.SIGTERM)
+	} else {
+		program.Interrupt()
+	}
 	select {
 	case <-again.Done():
 	case <-time.After(gracePeriod):

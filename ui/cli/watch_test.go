@@ -3,12 +3,14 @@
 package cli_test
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -102,4 +104,19 @@ func TestWatchInterruptsAndThenKills(t *testing.T) {
 	tty.see("Waiting for the program to end", "q kill and quit")
 	tty.press("q")
 	tty.ends(137)
+}
+
+func TestWatchPassesSIGTERMOn(t *testing.T) {
+	t.Parallel()
+	cmd := newGoDesk(t).command("canopy", "watch", ".", "--", "family") // which ignores an interrupt
+	cmd.Stderr = nil
+	output, err := cmd.StderrPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	for lines, started := bufio.NewScanner(output), false; !started && lines.Scan(); {
+		started = lines.Text() == "started"
+	}
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	_ = cmd.Wait()
+	expect(t, "exit status", cmd.ProcessState.ExitCode(), 128+int(syscall.SIGTERM))
 }
