@@ -69,15 +69,9 @@ type poolTasks struct {
 
 func (p *poolTasks) add(ctx context.Context, heedsCtx bool, task poolTask) error {
 	task.name = orKind(task.name, KindCoroutine)
-	var n *node
-	if p.limits.running == 0 { // the task is sure to need one, so it is made outside the lock
-		n = newNode(KindCoroutine, task.name, p.scope.node.ctx.values)
-	}
 	err := p.lockWithRoom(ctx, heedsCtx)
 	if err == nil && p.takeSlot(task) {
-		if n == nil {
-			n = newNode(KindCoroutine, task.name, p.scope.node.ctx.values)
-		}
+		n := newNode(KindCoroutine, task.name, p.scope.node.ctx.values)
 		p.scope.admit(n, nil, &poolRunner{p, task.body})
 		n.tree.start(n)
 	}

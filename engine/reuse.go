@@ -39,7 +39,7 @@ func (task nextTask) admitAfter(last *node) *node {
 	c.node, c.values = n, task.values
 	last.parent.scope.admit(n, task.bounds, last.body)
 	loan.name, loan.number = n.name, n.number
-	if n.tree.sim != nil || n.parent.branch.dropped == 0 { // until then, every task is listed
+	if n.tree.sim != nil || n.tree.history.tracing || n.parent.branch.dropped == 0 { // then every task is listed
 		c.loan.Store(nil)
 	}
 	return n
