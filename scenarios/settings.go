@@ -144,12 +144,20 @@ func (s Settings) Duration(name string) time.Duration {
 	return v
 }
 
-// AllSettings returns the lesson's settings, with "version" first if it has two.
+// AllSettings returns the lesson's settings, with "version" first if it has a broken one.
 func (l *Lesson) AllSettings() []Setting {
 	if l.Broken == nil {
 		return l.Settings
 	}
-	return append([]Setting{Choice(VersionSetting, "which code runs", "broken", "fixed")}, l.Settings...)
+	versions := []string{"broken", "fixed"}
+	for _, fix := range l.wrongFixes() {
+		versions = append(versions, fix.Version)
+	}
+	version := Choice(VersionSetting, "which code runs", versions...)
+	if l.FixedByDefault {
+		version.Default = "fixed"
+	}
+	return append([]Setting{version}, l.Settings...)
 }
 
 // Configure returns the lesson's defaults, changed by assignments such as "rows=500".
