@@ -8,11 +8,25 @@ import (
 // All returns the built-in lessons in the order of the course, and then the sandbox.
 func All() []*Lesson {
 	return []*Lesson{
-		orphansLesson, scopeLesson, backpressureLesson, timeoutLesson,
-		cancelTreeLesson, cooperativeLesson, cleanupLesson,
-		failTogetherLesson, isolateLesson, restartLesson, ownerLesson,
-		allLesson, raceLesson, anyLesson, limitLesson, memoryLesson,
-		deadlockLesson, importLesson, sandboxLesson,
+		orphansLesson,
+		scopeLesson,
+		cancelTreeLesson,
+		cooperativeLesson,
+		failTogetherLesson,
+		isolateLesson,
+		backpressureLesson,
+		timeoutLesson,
+		cleanupLesson,
+		restartLesson,
+		ownerLesson,
+		allLesson,
+		raceLesson,
+		anyLesson,
+		limitLesson,
+		memoryLesson,
+		deadlockLesson,
+		importLesson,
+		sandboxLesson,
 	}
 }
 

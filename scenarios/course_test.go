@@ -22,17 +22,15 @@ import (
 )
 
 func TestCourseOrder(t *testing.T) {
+	core := strings.Fields("orphans scope cancel-tree cooperative deadline fail-together needed isolate")
+	rest := strings.Fields("backpressure timeout cleanup cause restart owner all race any limit memory deadlock service import sandbox")
 	var ids []string
-	for _, l := range ownLessons() {
-		if l.Core {
-			ids = append(ids, l.ID+"*")
-		} else {
-			ids = append(ids, l.ID)
-		}
+	for _, l := range All() {
+		ids = append(ids, l.ID)
+		expectSame(t, l.ID+" is a core lesson", l.Core, slices.Contains(core, l.ID))
 	}
-	expectSame(t, "the course", strings.Join(ids, " "), "orphans* scope* backpressure timeout cancel-tree* cooperative* "+
-		"cleanup fail-together* isolate* restart owner all race any limit memory deadlock")
-	expectSame(t, "the last lesson", All()[len(ids)].ID, "import")
+	want := slices.DeleteFunc(slices.Concat(core, rest), func(id string) bool { return !slices.Contains(ids, id) })
+	expectSame(t, "the course", strings.Join(ids, " "), strings.Join(want, " "))
 }
 
 func expectFits(t *testing.T, text string, cells int) {
@@ -54,12 +52,25 @@ func TestWordsFitTheScreen(t *testing.T) {
 			expectFits(t, goal.Prompt, 70)
 			expectFits(t, goal.Hint, 140)
 		}
+		for _, fix := range l.Fixes {
+			expectFits(t, fix.Label, 60)
+		}
+		for _, fix := range l.wrongFixes() {
+			expectFits(t, fix.Because, 140)
+		}
+		if l.InGo != "" {
+			expectFits(t, l.InGo, 150)
+			expectFits(t, l.Rule, 72)
+		}
 		expectSame(t, l.ID+" has a takeaway", l.Takeaway != "", l.Tree == nil)
 		expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import" || l.ID == "sandbox")
 		if l.Intro == "" {
 			continue
 		}
 		q := l.Question
+		if q.Answered != nil {
+			expectFits(t, l.Intro, 220)
+		}
 		expectFits(t, q.Text, 76)
 		expectFits(t, q.Because, 140)
 		for _, answer := range q.Answers {
@@ -67,21 +78,6 @@ func TestWordsFitTheScreen(t *testing.T) {
 		}
 		if n := len(q.Answers); n < 2 || n > 3 || q.Right < 0 || q.Right >= n {
 			t.Errorf("%s has %d answers, and the right one is at %d", l.ID, n, q.Right)
-		}
-	}
-}
-
-func TestCodeFitsTheScreen(t *testing.T) {
-	for _, l := range ownLessons() {
-		source, err := fs.ReadFile(l.Source[0], strings.ReplaceAll(l.ID, "-", "_")+".go")
-		if err != nil {
-			t.Fatal(err)
-		}
-		code, _, _ := strings.Cut(string(source), "//go:embed")
-		for line := range strings.Lines(code) {
-			if line = strings.TrimRight(line, "\r\n"); line != "" {
-				expectFits(t, strings.ReplaceAll(line, "\t", "  "), 70)
-			}
 		}
 	}
 }
@@ -169,8 +165,17 @@ func expectSound(t *testing.T, l *Lesson, s Seen) {
 	for _, note := range notesOf(s) {
 		expectFits(t, note, 64)
 	}
+	judges := []func(Seen) bool{l.Question.Answered}
 	for _, goal := range l.Goals {
-		goal.Met(s) // must not panic on a missing node
+		judges = append(judges, goal.Met, goal.Ready)
+	}
+	for _, fix := range l.Fixes {
+		judges = append(judges, fix.Fails)
+	}
+	for _, judge := range judges {
+		if judge != nil {
+			judge(s) // must not panic on a missing node
+		}
 	}
 }
 

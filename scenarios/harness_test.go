@@ -105,7 +105,7 @@ func underSeeds(t *testing.T, id string, test func(start func(moves ...string) *
 }
 
 // versionsOf returns the moves that start each version of a lesson, at a size
-// that is quick to run many times.
+// that is quick to run many times. The broken one is first, and the fixed one last.
 func versionsOf(l *Lesson) [][]string {
 	switch {
 	case l.ID == "memory":
@@ -113,7 +113,11 @@ func versionsOf(l *Lesson) [][]string {
 	case l.Broken == nil:
 		return [][]string{nil}
 	}
-	return [][]string{{"version=broken"}, {"version=fixed"}}
+	versions := [][]string{{"version=broken"}}
+	for _, fix := range l.wrongFixes() {
+		versions = append(versions, []string{"version=" + fix.Version})
+	}
+	return append(versions, []string{"version=fixed"})
 }
 
 func notesOf(s Seen) (notes []string) {

@@ -1,0 +1,29 @@
+package scenarios
+
+import (
+	"testing"
+
+	"canopy/engine"
+)
+
+func init() {
+	solutions["orphans"] = [][]string{{"version=fixed"}}
+}
+
+func TestOrphansHitTheApplication(t *testing.T) {
+	underSeeds(t, "orphans", func(start func(...string) *trial) {
+		broken := start()
+		s := broken.at("4s")
+		expectStates(t, s, engine.Done, "app/upload")
+		expectStates(t, s, engine.Working, "app/worker-1", "app/worker-2", "app/worker-3")
+		expectNote(t, s, "success: 0 of 30 saved")
+		s = broken.end()
+		expectSame(t, "outcome", s.Outcome, engine.OutcomeFailed)
+		expectSame(t, "the failure stopped the website", s.stoppedBy("app/website", engine.ByFailure), true)
+
+		s = start("version=fixed").end()
+		expectNote(t, s, "row 17 is bad")
+		expectStates(t, s, engine.Working, "app/website")
+		expectSame(t, "coroutines left", s.node("app").Below.Alive, 1)
+	})
+}
