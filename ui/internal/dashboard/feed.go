@@ -19,6 +19,7 @@ type feed struct {
 	selects string           // what a script selected on the way there
 	trouble error            // why the last fetch brought no snapshot
 	stalled string           // the coroutine that holds the fetch up
+	moving  bool             // Moving of the latest reply, shown or not
 	frozen  bool             // the user keeps State on screen while the run goes on
 
 	commands []source.Command
@@ -47,8 +48,9 @@ func (f *feed) settled() bool { return !f.queued && !f.acting && f.seeking == ni
 // gone reports whether the source will give no more.
 func (f *feed) gone() bool { return f.trouble != nil && !errors.Is(f.trouble, attach.ErrNoAnswer) }
 
-// playing reports whether the picture changes by itself.
-func (f *feed) playing() bool { return !f.frozen && !f.gone() && (f.Snapshot == nil || f.Moving) }
+// goesOn reports whether the run changes by itself. It is fetched then even behind a
+// frozen display, so that its past has no gap.
+func (f *feed) goesOn() bool { return !f.gone() && (f.Snapshot == nil || f.moving) }
 
 // lacks says why the run cannot do something now, or returns "".
 func (f *feed) lacks(needs source.Ability) string {
@@ -56,11 +58,13 @@ func (f *feed) lacks(needs source.Ability) string {
 	case missing&source.Control != 0:
 		return messages.Say("This program is read-only: it has not allowed control.")
 	case missing&(source.Rewind|source.Compare) != 0:
-		return messages.Say("A live run cannot step or rewind: only a simulation can.")
+		return messages.Say("A live run cannot be run again: only a simulation can.")
 	case missing != 0:
 		return messages.Say("This is a live run. That key is for lessons, which are simulated.")
 	case needs.Has(source.Control) && f.gone():
 		return messages.Say("The program has ended.")
+	case needs.Has(source.Control) && f.lookingBack():
+		return messages.Say("The past cannot be changed. Space returns to now.")
 	case needs&onTheRun != 0 && (f.seeking != nil || f.Seeking):
 		return messages.Say("Still on the way there. One moment.")
 	}
@@ -71,7 +75,7 @@ func (f *feed) lacks(needs source.Ability) string {
 func (f *feed) fetch(query engine.Query, now time.Time) func() source.Reply {
 	query.Changes = f.can(source.History)
 	src, request := f.source, source.Request{Commands: f.commands, Query: query}
-	if f.playing() && f.Snapshot != nil && !f.queued { // a command's first frame shows the command alone
+	if f.goesOn() && f.Snapshot != nil && !f.queued { // a command's first frame shows the command alone
 		request.Elapsed = min(now.Sub(f.fetched), 250*time.Millisecond) // not the hours of a Ctrl-Z
 	}
 	f.commands, f.acting, f.queued = nil, f.queued, false
@@ -83,7 +87,8 @@ func (f *feed) fetch(query engine.Query, now time.Time) func() source.Reply {
 // and whether it is also the new State: the middle of a rewind is not.
 func (f *feed) accept(r *source.Reply) (current, shown bool) {
 	f.busy, f.acting, f.stalled, f.trouble = false, false, "", r.Trouble
-	if r.Trouble != nil || f.frozen {
+	f.moving = r.Moving || r.Snapshot == nil
+	if r.Snapshot == nil || f.frozen {
 		return false, false
 	}
 	f.wanted = f.wanted || r.Seeking || r.Opened != f.Opened // a new lesson brings a new query
@@ -99,7 +104,7 @@ func (f *feed) accept(r *source.Reply) (current, shown bool) {
 // tick notes what the time has made due, and reports whether the screen changes.
 func (f *feed) tick(now time.Time) (changed bool) {
 	waited := now.Sub(f.fetched)
-	f.wanted = f.wanted || f.playing() && waited >= f.source.Period()
+	f.wanted = f.wanted || f.goesOn() && waited >= f.source.Period()
 	if !f.busy || waited <= source.StallAfter {
 		return false
 	}
@@ -109,7 +114,7 @@ func (f *feed) tick(now time.Time) (changed bool) {
 
 // due returns when the feed needs a tick, or the zero time.
 func (f *feed) due(now time.Time) time.Time {
-	if next := f.fetched.Add(f.source.Period()); f.playing() && (!f.busy || next.After(now)) {
+	if next := f.fetched.Add(f.source.Period()); f.goesOn() && (!f.busy || next.After(now)) {
 		return next
 	}
 	if f.busy {

@@ -44,6 +44,8 @@ func (g *guide) follow(previous *source.State) {
 	switch {
 	case len(run.Summary) > 0 && len(previous.Summary) == 0:
 		g.card = summaryCard(run.Summary)
+	case len(run.Summary) == 0 && len(previous.Summary) > 0: // this moment is before the end
+		g.card = nil
 	case run.Lesson == nil:
 	case run.Opened != previous.Opened:
 		*g = guide{parts: g.parts, finished: g.finished, asking: run.Asks, pictured: g.pictured}

@@ -14,7 +14,7 @@ import (
 
 // onTheRun are the abilities whose keys act on the run as it stands. They have to
 // wait for the end of a rewind, and they put a lesson's question away.
-const onTheRun = source.Control | source.Rewind | source.Compare
+const onTheRun = source.Control | source.Rewind | source.LookBack | source.Compare
 
 // A section is a group of keys in the help and in docs/keys.md.
 type section struct {
@@ -25,6 +25,9 @@ type section struct {
 // sections holds the keys that work while no dialog is open.
 func (m *model) sections() []section {
 	escapeHint, escape := m.board.Escape()
+	if escapeHint == "" && m.run.lookingBack() {
+		escape = m.run.sends(source.Resume)
+	}
 	if m.guide.card != nil {
 		escapeHint, escape = messages.Say("close"), func() { m.guide.card = nil }
 	}
@@ -141,16 +144,23 @@ func (m *model) offered() widget.Keys {
 		names = "m ? q"
 	case m.speaker.slide != nil:
 		names = "space ? q"
+	case run.lookingBack():
+		names = "space esc . w up t tab enter ? q"
 	case run.Scripted:
 		names = "space esc . c s t tab ? q"
 	case (editing{m.parts}).root() != nil:
 		names = editing{m.parts}.offered()
 	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
 		names = "n esc b r u . enter v m up t tab ? q"
+	case run.gone():
+		names = "esc . w up enter t tab ? q"
 	case run.Paused:
 		names = "n esc space . c u f s up t tab ? q"
 	default:
 		names = "n esc b up c s t space f m tab enter ? q"
+		if !run.can(source.Rewind) {
+			names = "esc up c , s t space f tab enter ? q"
+		}
 	}
 	if keys == nil {
 		keys = commands{m.parts}.offeredActions()

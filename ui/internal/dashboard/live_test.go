@@ -22,20 +22,25 @@ func watched(t *testing.T, live source.Live, test func(u *user, tree *engine.Tre
 		go func() {
 			_ = engine.Run(ctx, "server", func(ctx context.Context) error {
 				tree, early = engine.TreeOf(ctx), engine.NewScope(ctx, "early")
+				tree.RecordHistory()
 				engine.Spawn(ctx, "worker", idle)
 				return idle(ctx)
 			})
 		}()
 		synctest.Wait()
-		live.Feed = source.FeedOf(tree)
+		if failing, ok := live.Feed.(*failingFeed); ok {
+			failing.Feed = source.FeedOf(tree)
+		} else {
+			live.Feed = source.FeedOf(tree)
+		}
 		test(seat(t, newModel(live.Open()), 80, 24), tree, func() { early.Spawn("newcomer", idle); synctest.Wait() })
 	})
 }
 
-func TestALiveRunTakesCommandsButNoTimeKeys(t *testing.T) {
+func TestALiveRunTakesCommandsButCannotRunAgain(t *testing.T) {
 	watched(t, source.Live{}, func(u *user, _ *engine.Tree, grow func()) {
-		for _, key := range []string{".", ",", "]", "[", "u", "v", "w"} {
-			u.presses(key).sees("A live run cannot step or rewind")
+		for _, key := range []string{"u", "v"} {
+			u.presses(key).sees("A live run cannot be run again")
 		}
 		u.presses("space").sees("The display is frozen")
 		grow()
@@ -65,13 +70,45 @@ func TestAReadOnlyProgramIsOfferedNoCommand(t *testing.T) {
 	})
 }
 
-type endedFeed struct{ source.Feed }
+// A failingFeed gives its trouble, after its delay, once it has one.
+type failingFeed struct {
+	source.Feed
+	trouble error
+	delay   time.Duration
+}
 
-func (endedFeed) Snapshot(engine.Query) (*engine.Snapshot, error) { return nil, attach.ErrEnded }
+func (f *failingFeed) Snapshot(q engine.Query) (*engine.Snapshot, error) {
+	if f.trouble != nil {
+		<-time.After(f.delay)
+		return nil, f.trouble
+	}
+	return f.Feed.Snapshot(q)
+}
 
-func TestTheLastStateStaysWhenTheProgramHasGone(t *testing.T) {
-	watched(t, source.Live{Foreign: true}, func(u *user, _ *engine.Tree, _ func()) {
-		u.run.source = source.Live{Feed: endedFeed{}, Foreign: true}.Open()
-		u.waits(time.Second).sees("The program has ended. This is its last known state.", "worker")
+func TestTheLastStateAndThePastStayWhenTheProgramHasGone(t *testing.T) {
+	feed := &failingFeed{}
+	watched(t, source.Live{Feed: feed, Foreign: true}, func(u *user, _ *engine.Tree, grow func()) {
+		u.lives(time.Second)
+		grow()
+		u.lives(time.Second)
+		feed.trouble = attach.ErrEnded
+		u.waits(time.Second).sees("The program has ended. This is its last known state.", "newcomer")
+		u.presses(", ,").sees("2.0s before the end").seesNo("newcomer").seesNo("has ended")
+		u.presses("space").sees("its last known state", "newcomer")
+	})
+}
+
+func TestThePastOfAStoppedProgramDoesNotWaitForIt(t *testing.T) {
+	feed := &failingFeed{delay: 2 * time.Second}
+	watched(t, source.Live{Feed: feed}, func(u *user, _ *engine.Tree, _ func()) {
+		u.lives(time.Second)
+		feed.trouble = attach.ErrNoAnswer
+		u.lives(100 * time.Millisecond).sees("does not answer")
+		asked := time.Now() // on the bubble's clock
+		u.presses(",").sees("Past:")
+		if took := time.Since(asked); took >= feed.delay {
+			t.Errorf("a step back took %v", took)
+		}
+		<-time.After(feed.delay)
 	})
 }

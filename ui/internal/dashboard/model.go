@@ -32,6 +32,7 @@ type model struct {
 	mouse   mouse
 	cmds    []tea.Cmd // for Bubble Tea, from the keys of this update
 	speaker speaker
+	saving  saving // of the past, while that is under way
 
 	now   func() time.Time
 	after func(time.Duration) tea.Cmd // sends a tickMsg
@@ -57,6 +58,7 @@ func (m *model) close() {
 	m.dialogs.close()
 	m.speaker.closeSlide()
 	m.run.source.Close()
+	m.finishSaving()
 }
 
 func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
@@ -98,6 +100,9 @@ func (m *model) accept(r source.Reply) {
 	}
 	if current {
 		m.hear(r.News, !m.guide.pictured)
+	}
+	if r.Recording != nil {
+		m.savePast(r.Recording)
 	}
 	if r.Refusal != nil {
 		m.notice.refuse(messages.Refusal(r.Refusal))

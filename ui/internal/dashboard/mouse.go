@@ -2,18 +2,18 @@ package dashboard
 
 import (
 	"image"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/ui/internal/pane"
 	"canopy/ui/internal/source"
 )
 
-// mouse is the state of a drag along the timeline.
+// mouse is the state of a drag along the timeline, or along the slider of the past.
 type mouse struct {
 	on     bool
-	axis   *pane.Axis   // while the button is down
-	wanted *source.GoTo // the latest place of the drag, if it has not been sent
+	axis   func(x int) time.Duration // set while the button is down
+	wanted *source.GoTo              // the latest place of the drag, if it has not been sent
 }
 
 // seek sends one place at a time, since each runs the lesson again.
@@ -50,8 +50,8 @@ func (m *model) point(msg tea.MouseMsg) (changed bool) {
 	case msg.Action == tea.MouseActionPress:
 		m.click(at)
 	}
-	if m.mouse.axis != nil && msg.Button == tea.MouseButtonLeft && m.run.can(source.Rewind) {
-		m.mouse.wanted = new(source.GoTo(m.mouse.axis.At(msg.X)))
+	if m.mouse.axis != nil && msg.Button == tea.MouseButtonLeft && m.run.can(source.LookBack) {
+		m.mouse.wanted = new(source.GoTo(m.mouse.axis(msg.X)))
 	}
 	return true
 }
@@ -67,8 +67,15 @@ func (m *model) click(at image.Point) {
 	owner := m.draw().At(at.X, at.Y).Owner
 	if place, ok := m.onBoard(at); owner.Key != "" {
 		m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(owner.Key)}) // it reads as the key's name
+	} else if ok && at.Y == pastRow && m.run.lookingBack() {
+		bar := pastBar{m.run, m.width}
+		if left, _ := bar.slider(); at.X >= left {
+			m.mouse.axis = bar.axis()
+		}
 	} else if ok {
-		m.mouse.axis = m.board.Click(place, owner)
+		if lanes := m.board.Click(place, owner); lanes != nil {
+			m.mouse.axis = lanes.At
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 func (m *model) quitKey() widget.Key {
 	key := quitKey(m.quit)
 	switch run := m.run; {
-	case !run.can(source.Process) || !run.Moving:
+	case !run.can(source.Process) || !run.goesOn():
 	case run.Interrupted:
 		key.Hint = messages.Say("kill and quit")
 	default:

@@ -37,14 +37,18 @@ func pace(run *feed) text.Line {
 	switch step := strconv.Itoa(run.Step); {
 	case run.seeking != nil:
 		return text.Styled(held, messages.Say("seeking #%s", strconv.Itoa(run.seeking.Step)))
+	case run.frozen:
+		return text.Styled(held, theme.Paused+" "+messages.Say("frozen"))
+	case run.lookingBack():
+		return text.Styled(held, theme.Paused+" "+messages.Say("past"))
 	case run.Outcome == engine.OutcomeDeadlock:
 		return text.Styled(theme.Bad|theme.Bold, theme.Stopped+" "+messages.Say("deadlock"))
 	case run.Outcome != engine.OutcomeRunning || run.gone():
 		return text.Styled(theme.Bold, theme.Stopped+" "+messages.Say("ended"))
+	case run.Past != nil:
+		return text.Styled(theme.Accent, messages.Say("recorded"))
 	case run.trouble != nil:
 		return text.Styled(held, theme.Paused+" "+messages.Say("no answer"))
-	case run.frozen:
-		return text.Styled(held, theme.Paused+" "+messages.Say("frozen"))
 	case !run.can(source.Pace):
 		return text.Styled(theme.Good, theme.Playing+" "+messages.Say("live"))
 	case run.Paused:
@@ -65,12 +69,13 @@ func (p *parts) headline(width int) text.Line {
 		return banner(theme.Bad, stalledSentence(engine.BaseName(run.stalled)))
 	case p.notice.line != nil:
 		return p.notice.line
+	case run.frozen:
+		return banner(theme.Wait, messages.Say("The display is frozen. The program runs on."))
+	case run.Past != nil: // the next cases are about the present
 	case run.gone() && run.Outcome == engine.OutcomeRunning:
 		return banner(theme.Wait, messages.Trouble(run.trouble)+" "+messages.Say("This is its last known state."))
 	case run.trouble != nil && !run.gone():
 		return banner(theme.Wait, messages.Trouble(run.trouble))
-	case run.frozen:
-		return banner(theme.Wait, messages.Say("The display is frozen. The program runs on."))
 	}
 	return runHeadline(&p.run.State, width)
 }
@@ -81,7 +86,7 @@ func stalledSentence(who string) string {
 
 func runHeadline(s *source.State, width int) text.Line {
 	switch {
-	case s.Interrupted && s.Moving:
+	case s.Interrupted && s.Moving && s.Past == nil:
 		return banner(theme.Stop, messages.Say("Interrupted. Waiting for the program to end; q kills it."))
 	case s.Change.Visible() && s.Outcome == engine.OutcomeRunning:
 		return text.Styled(theme.Accent|theme.Bold, " "+theme.Changed+" "+messages.Difference(s.Change)+" ")

@@ -20,19 +20,19 @@ func (t transport) keys() widget.Keys {
 	run := t.run
 	spaceHint, space := t.space()
 	return widget.Keys{
-		{Names: "space", Help: messages.Say("pause and go on; on a live run, freeze the display"), Hint: spaceHint, Do: space},
+		{Names: "space", Help: messages.Say("pause and go on; on a live run, freeze, or return to now"), Hint: spaceHint, Do: space},
 		{Names: "+ =", Label: "+ -", Help: messages.Say("faster and slower, from 1/16x to unpaced (also =)"), Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Faster()) }},
 		{Names: "-", Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Slower()) }},
-		{Names: ".", Label: ". ,", Help: messages.Say("step on and step back, one visible change at a time"), Hint: messages.Say("step"), Needs: source.Rewind, Do: run.sends(source.StepOn)},
-		{Names: ",", Needs: source.Rewind, Do: run.sends(source.StepBack)},
-		{Names: "]", Label: "] [", Help: messages.Say("jump to the next or previous failure or cancellation"), Needs: source.Rewind, Do: run.sends(source.JumpOn)},
-		{Names: "[", Needs: source.Rewind, Do: run.sends(source.JumpBack)},
+		{Names: ".", Label: ". ,", Help: messages.Say("step on and step back, one visible change at a time"), Hint: messages.Say("step"), Needs: source.LookBack, Do: run.looks(source.StepOn)},
+		{Names: ",", Hint: messages.Say("look back"), Needs: source.LookBack, Do: run.looks(source.StepBack)},
+		{Names: "]", Label: "] [", Help: messages.Say("jump to the next or previous failure or cancellation"), Needs: source.LookBack, Do: run.looks(source.JumpOn)},
+		{Names: "[", Needs: source.LookBack, Do: run.looks(source.JumpBack)},
 		{Names: "u", Help: messages.Say("undo the last command or edit, and pause just before it"), Hint: when(run.Commands+run.Edits > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
 		{Names: "r", Help: messages.Say("run again with the same seed and settings"), Hint: messages.Say("run again"), Needs: source.Lessons, NeedsPanes: true, Do: func() { t.guide.restart(source.Restart{}) }},
 		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, on and back a cue; otherwise a page"), Do: func() { t.page(1) }},
 		{Names: "pgup", Do: func() { t.page(-1) }},
 		{Names: "v", Help: messages.Say("compare the three strategies for the selected scope"), Hint: messages.Say("compare"), Needs: source.Compare, Do: t.compare},
-		{Names: "w", Help: messages.Say("save the run as a script, with its tree if it is your own"), Needs: source.Rewind, Do: run.sends(source.Save)},
+		{Names: "w", Help: messages.Say("save the run as a script, or a live run's past as a web page"), Hint: messages.Say("save"), Needs: source.LookBack, Do: run.sends(source.Save)},
 	}
 }
 
@@ -41,12 +41,14 @@ func (t transport) space() (hint string, do func()) {
 	run := t.run
 	stopped := run.gone() || run.Outcome != engine.OutcomeRunning && (!run.Scripted || run.SceneOver) && run.Waiting == 0
 	switch {
+	case run.lookingBack():
+		return messages.Say("return"), run.sends(source.Resume)
 	case run.Scripted && run.SceneOver && run.Scene+1 < run.Scenes:
 		return messages.Say("next scene"), run.sends(source.GoOn)
-	case stopped:
-		return "", t.sayStopped
 	case run.frozen:
 		return messages.Say("go on"), func() { run.frozen, run.wanted = false, true }
+	case stopped:
+		return "", t.sayStopped
 	case !run.can(source.Pace):
 		return messages.Say("freeze"), func() { run.frozen, run.wanted = true, run.queued }
 	case run.Paused && run.Scripted:
@@ -64,7 +66,7 @@ func (t transport) sayStopped() {
 	case t.run.can(source.Lessons):
 		t.notice.refuse(messages.Say("The run has stopped: r runs it again, and , steps back."))
 	default:
-		t.notice.refuse(messages.Say("The run has ended."))
+		t.notice.refuse(messages.Say("The run has ended. Press , to look back."))
 	}
 }
 

@@ -47,6 +47,9 @@ func (m *model) fit() {
 // aroundPanes returns the prompt, the rows that are left to the panes, and the card.
 func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line) {
 	prompt = text.Indent(append(m.about(), m.guide.prompt(m.width-1)...), 1)
+	if m.run.lookingBack() {
+		prompt = []text.Line{pastBar{m.run, m.width}.draw()}
+	}
 	height = m.height - 2 - len(prompt)
 	if c, ok := m.dialogs.current.(cardDialog); ok {
 		card = c.card(m.width).draw(m.width, height-leastPanes)

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/stage"
@@ -104,7 +105,7 @@ func (b *Board) Take(s source.State) {
 	if rerun && s.Lesson != nil {
 		b.code.findOpening(&s)
 	}
-	if s.Program != nil && !s.Moving {
+	if s.Program != nil && s.Outcome != engine.OutcomeRunning {
 		t.mostRows = 0 // the tree grows no more, so its spare rows can go to the output
 	}
 	t.take(&s, rerun)

@@ -206,6 +206,8 @@ func (t *Tree) unfold() bool {
 		return false
 	case row.More && row.Node.Unlisted == 0:
 		t.host.Refuse(messages.Say("These ended long ago, and only their count is kept."))
+	case t.state.Past != nil && (row.More || !row.Open && row.Holder().Children > 0 && !t.keptBelow(row.Holder())):
+		t.host.Refuse(messages.Say("These rows were not open then, so only their count was kept."))
 	case row.More:
 		t.setShown(row.Node, row.Node.Children-row.Node.Unlisted+moreCount)
 		t.moveTo(t.cursor - 1)
@@ -215,6 +217,11 @@ func (t *Tree) unfold() bool {
 		return false
 	}
 	return true
+}
+
+// keptBelow reports whether a past moment holds any child of n.
+func (t *Tree) keptBelow(n *engine.Node) bool {
+	return slices.ContainsFunc(t.state.Overview.Nodes, func(child engine.Node) bool { return child.Parent == n.ID })
 }
 
 func (t *Tree) right() {

@@ -43,7 +43,7 @@ type Live struct {
 }
 
 // Open returns the tree as a source. Closing it leaves the tree running.
-func (l Live) Open() Source { return liveSource{l} }
+func (l Live) Open() Source { return withPast(liveSource{l}) }
 
 type liveSource struct{ Live }
 

@@ -32,7 +32,7 @@ type programSource struct {
 // OfProgram returns the source of a watched program, whose latest lines output
 // gives. Closing it leaves the program running.
 func OfProgram(program Watched, output func() []string) Source {
-	return &programSource{program: program, output: output}
+	return withPast(&programSource{program: program, output: output})
 }
 
 func (*programSource) Can() Ability                                 { return Control | Confirm | History | Process }

@@ -63,7 +63,9 @@ func (p Plan) Open() Source {
 	return s
 }
 
-func (*simulation) Can() Ability          { return Control | Pace | Rewind | Compare | Lessons | History }
+func (*simulation) Can() Ability {
+	return Control | Pace | Rewind | LookBack | Compare | Lessons | History
+}
 func (*simulation) Period() time.Duration { return time.Second / 31 }
 func (s *simulation) Stalled() string     { return s.player.Stalled() }
 

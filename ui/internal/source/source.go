@@ -33,14 +33,15 @@ type Ability uint16
 
 // The abilities, with the commands that each allows.
 const (
-	Control Ability = 1 << iota // Act
-	Confirm                     // an Act needs the user's confirmation first
-	Pace                        // Pause, Resume and SetSpeed
-	Rewind                      // the steps, the jumps, GoTo, Undo and Save
-	Compare                     // Source.Compare
-	Lessons                     // Open, Restart, Begin, the edits and the moves through a script
-	History                     // its snapshots hold the changes that a timeline needs
-	Process                     // Interrupt
+	Control  Ability = 1 << iota // Act
+	Confirm                      // an Act needs the user's confirmation first
+	Pace                         // Pause, Resume and SetSpeed
+	Rewind                       // it runs again: Undo, a command in the past, and Save as a script
+	Compare                      // Source.Compare
+	Lessons                      // Open, Restart, Begin, the edits and the moves through a script
+	History                      // its snapshots hold the changes that a timeline needs
+	Process                      // Interrupt
+	LookBack                     // the steps, the jumps, GoTo, Save, and Resume to leave a Past
 )
 
 // Has reports whether a holds all of wanted.
@@ -53,18 +54,21 @@ type Request struct {
 	Query    engine.Query
 }
 
-// A Reply has a State or a Trouble.
+// A Reply has a State, a Trouble, or both if the State is the last that is known.
 type Reply struct {
 	State
-	Trouble error // why there is no snapshot
+	Trouble error // why there is no new snapshot
 	Refusal error // of the commands
+
+	Recording *Recording // what Save gives on a live run
 }
 
 // A State is a run at one instant: all that the dashboard draws from.
 type State struct {
 	play.Status // a run that is no lesson has only its snapshots
 	Diagnoses   []observe.Diagnosis
-	Moving      bool // it changes without a command
+	Moving      bool  // it changes without a command
+	Past        *Past // nil at the present. Moving and Interrupted are always of the present
 
 	Title, About string
 	Summary      []string // once the run has ended, if it has one
@@ -135,7 +139,7 @@ const (
 	GoOn
 	GoBack
 	NextScene
-	Save // write the run as a script
+	Save // write the run as a script, or give a Recording
 )
 
 func (Act) command()           {}

@@ -12,7 +12,7 @@ import (
 
 func TestALiveTreeSaysWhatItCanDo(t *testing.T) {
 	for want, live := range map[Ability]Live{Control | History: {}, Control | Confirm: {Foreign: true}, Confirm: {Foreign: true, ReadOnly: true}} {
-		if got := live.Open().Can(); got != want {
+		if got := live.Open().Can(); got != want|LookBack {
 			t.Errorf("%+v can %07b, want %07b", live, got, want)
 		}
 	}
@@ -23,7 +23,7 @@ type endedFeed struct{ Feed }
 func (endedFeed) Snapshot(engine.Query) (*engine.Snapshot, error) { return nil, attach.ErrEnded }
 
 func TestALiveTreeRefusesWhatItCannotDo(t *testing.T) {
-	r := Live{Feed: endedFeed{}}.Open().Fetch(Request{Commands: []Command{StepBack}})
+	r := Live{Feed: endedFeed{}}.Open().Fetch(Request{Commands: []Command{Undo}})
 	if !errors.Is(r.Refusal, errors.ErrUnsupported) || !errors.Is(r.Trouble, attach.ErrEnded) {
 		t.Errorf("refusal %v, trouble %v", r.Refusal, r.Trouble)
 	}

@@ -1,0 +1,69 @@
+package source
+
+import (
+	"crypto/rand"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"canopy/engine"
+	"canopy/ui/internal/play"
+)
+
+func stateAt(now time.Duration, name string) State {
+	root := engine.Node{ID: 1, Name: name, Kind: engine.KindScope, Scope: &engine.ScopeInfo{}, Go: &engine.GoInfo{}}
+	return State{Status: play.Status{Snapshot: &engine.Snapshot{Now: now, Nodes: []engine.Node{root}, Program: &engine.ProgramInfo{Exit: &engine.Exit{}}}}}
+}
+
+func TestAMomentComesBackAsItWas(t *testing.T) {
+	var past moments
+	s := stateAt(time.Second, "not UTF-8: \xff")
+	past.add(s)
+	if got := past.list[0].open().Snapshot; !reflect.DeepEqual(got, s.Snapshot) {
+		t.Errorf("got %+v, want %+v", got, s.Snapshot)
+	}
+}
+
+func TestThePastIsBoundedInTime(t *testing.T) {
+	var past moments
+	for now := time.Duration(0); now <= time.Hour; now += time.Minute {
+		past.add(stateAt(now, "small"))
+	}
+	if oldest := past.list[0].at; oldest != time.Hour-pastTime {
+		t.Errorf("the oldest moment is at %v", oldest)
+	}
+}
+
+func TestALargePastIsThinnedToItsBytesAndKeepsItsStops(t *testing.T) {
+	var noise strings.Builder
+	for noise.Len() < pastBytes/30 {
+		noise.WriteString(rand.Text())
+	}
+	var past moments
+	for i := range 100 {
+		s := stateAt(time.Duration(i)*time.Second, noise.String())
+		s.FailureCount = min(i/10, 1)
+		past.add(s)
+		held := 0
+		for _, m := range past.list {
+			held += cap(m.data)
+		}
+		if held > pastBytes {
+			t.Fatalf("%d moments hold %d bytes", len(past.list), held)
+		}
+	}
+	if past.list[0].at != 0 || past.find(0, 1, aStop) < 0 {
+		t.Errorf("it starts at %v, and its failure is at moment %d", past.list[0].at, past.find(0, 1, aStop))
+	}
+}
+
+func TestQuickFetchesKeepNoMoreMoments(t *testing.T) {
+	var past moments
+	for now := time.Duration(0); now < time.Second; now += 5 * time.Millisecond {
+		past.add(stateAt(now, "small"))
+	}
+	if count := len(past.list); count < 10 || count > 21 {
+		t.Errorf("a second has %d moments", count)
+	}
+}
