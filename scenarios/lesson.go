@@ -127,22 +127,6 @@ type Goal struct {
 	Anew bool
 }
 
-// PromptFor returns what to ask of the learner in a run as it stands, as whole
-// sentences that can each be translated.
-func (g Goal) PromptFor(outcome engine.Outcome, settings Settings) []string {
-	wrongVersion := g.Version != "" && g.Version != settings.Text(VersionSetting)
-	prompt := cmp.Or(g.Then, g.Prompt)
-	switch {
-	case wrongVersion && g.Then != "":
-		return []string{g.Prompt}
-	case wrongVersion:
-		return []string{"Press b first.", prompt}
-	case outcome == engine.OutcomeRunning, outcome == engine.OutcomeDeadlock, g.Anew, g.Setting != "":
-		return []string{prompt}
-	}
-	return []string{"Press r first.", prompt}
-}
-
 // Seen is what a goal is judged from. Goals are judged while a run goes on, and
 // when it has ended.
 type Seen struct {

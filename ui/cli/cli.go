@@ -24,7 +24,7 @@ const description = `A terminal dashboard for structured concurrency.
 Examples:
 
     canopy                        the demo: an import that you can break
-    canopy run orphans            the first lesson of the course
+    canopy learn                  the course, from where you stopped
     canopy run import --json --do '2s cancel import/workers'
     canopy export --script talk.canopy --out talk.html
     canopy import users.csv       check a real file's addresses
@@ -35,6 +35,7 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Run    runCommand    `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
+	Learn  learnCommand  `cmd:"" help:"Take the course, from where you stopped."`
 	Export exportCommand `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
 	List   listCommand   `cmd:"" help:"List the lessons in order."`
 	Import importCommand `cmd:"" help:"Check the addresses in a CSV file."`
@@ -50,7 +51,7 @@ func Main(args []string) int {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("canopy"), kong.Description(description), kong.Vars{"version": "canopy " + describeVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
-	form := launch.Output{ASCII: slices.Contains(args, "--ascii")} // also for a line that does not parse
+	form := launch.Output{Look: launch.Look{ASCII: slices.Contains(args, "--ascii")}} // also for a line that does not parse
 	if len(args) == 1 && (args[0] == "help" || args[0] == "-h" || args[0] == "--help") {
 		// Not the help of the default command.
 		top, _ := kong.Trace(parser, nil)
@@ -105,6 +106,10 @@ type runCommand struct {
 }
 
 func (c *runCommand) Run() error { return openLesson(c.Lesson, c.Script != "", c.Open) }
+
+type learnCommand struct{ launch.Learn }
+
+func (c *learnCommand) Run() error { return c.Open(scenarios.All()) }
 
 type exportCommand struct {
 	Lesson string `arg:"" optional:"" help:"An id from canopy list."`

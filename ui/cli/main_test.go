@@ -62,7 +62,7 @@ func newDesk(t testing.TB, env ...string) *desk {
 func environment(dir string) []string {
 	return []string{
 		"PATH=" + programs + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"XDG_RUNTIME_DIR=" + dir, "TERM=xterm-256color", "LANG=en_US.UTF-8",
+		"XDG_RUNTIME_DIR=" + dir, "XDG_STATE_HOME=" + dir, "TERM=xterm-256color", "LANG=en_US.UTF-8",
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"canopy/engine"
 	"canopy/scenarios"
 	"canopy/ui/internal/messages"
+	"canopy/ui/internal/progress"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
@@ -15,25 +16,33 @@ import (
 // The guide leads the learner through the course, with cards and a prompt.
 type guide struct {
 	parts
-	card     *card
-	finished map[string]bool // the lessons, by ID, since launch
+	book     *progress.Book
+	pictured bool // the screen is for a picture, where nobody can press a key
+	visit
+}
 
-	asking    bool // the card is the lesson's question
-	answer    int  // counted from 1; 0 if there is none to mark
-	concluded bool // the takeaway has been shown
-	pictured  bool // the screen is for a picture, where nobody can press a key
+// A visit is the learner's way through the lesson that is open.
+type visit struct {
+	card      *card
+	asking    bool        // the card asks for a choice, below the lesson's code
+	choosing  bool        // that choice is of a fix, and not the answer to the question
+	answer    int         // counted from 1; 0 if there is none to mark
+	marking   []text.Line // the verdict, while the card shows it
+	concluded bool        // the takeaway has been shown
+	chose     bool        // the fix that runs is the learner's choice
+	faultOf   int         // the run whose wrong fix has been explained
 }
 
 func (g *guide) keys() widget.Keys {
-	var nextHint string
-	if next := g.following(); next != nil && g.concluded {
-		nextHint = messages.Say("next: %s", next.ID)
+	var plainHint string
+	if g.concluded && g.run.Lesson.Plain != "" {
+		plainHint = messages.Say("plain Go")
 	}
-	versionHint := map[string]string{"broken": messages.Say("fixed code"), "fixed": messages.Say("broken code")}[g.run.Version()]
 	return widget.Keys{
-		{Names: "m", Help: messages.Say("lessons and settings"), Hint: messages.Say("lessons"), Needs: source.Lessons, Do: g.openMenu},
-		{Names: "n", Help: messages.Say("next lesson, or a script's next scene"), Hint: nextHint, Needs: source.Lessons, Do: g.next},
-		{Names: "b", Help: messages.Say("flip between the broken and the fixed code"), Hint: versionHint, Needs: source.Lessons, Do: g.flipVersion},
+		{Names: "m", Help: messages.Say("lessons, settings and your score"), Hint: messages.Say("lessons"), Needs: source.Lessons, Do: g.openMenu},
+		{Names: "n", Help: messages.Say("next lesson, or a script's next scene"), Hint: g.nextHint(), Needs: source.Lessons, Do: g.next},
+		{Names: "b", Help: messages.Say("choose a fix, or switch between the broken and the fixed code"), Hint: g.versionHint(), Needs: source.Lessons, Do: g.otherVersion},
+		{Names: "g", Help: messages.Say("the same program in plain Go"), Hint: plainHint, Needs: source.Lessons, Do: g.openTwin},
 	}
 }
 
@@ -48,17 +57,30 @@ func (g *guide) follow(previous *source.State) {
 		g.card = nil
 	case run.Lesson == nil:
 	case run.Opened != previous.Opened:
-		*g = guide{parts: g.parts, finished: g.finished, asking: run.Asks, pictured: g.pictured}
+		g.visit = visit{asking: run.Asks}
 		if g.asking {
-			g.card = questionCard(run.Lesson)
+			g.card = g.questionCard()
 		}
 	case g.asking || g.pictured || run.InScript() || run.SlowMotion && !run.Paused:
 	case !g.concluded && currentGoal(&run.State) == nil && (run.Goal > 0 || stopped && run.Lesson.Takeaway != ""):
 		g.conclude()
-	case g.answer > 0 && stopped && run.Version() != "fixed": // the question is about the broken code
-		g.card = &card{title: messages.Say("Your answer"), style: theme.Accent, paragraphs: g.verdict()}
+	default:
+		g.mark(stopped)
 	}
 }
+
+// mark judges the learner's answer or fix, once the run has shown how good it was.
+func (g *guide) mark(stopped bool) {
+	switch run := g.run; {
+	case g.answer > 0 && (run.Answered || stopped && run.Lesson.Question.Answered == nil && run.Version() != "fixed"):
+		g.marking = g.verdict()
+		g.card = &card{title: messages.Say("Your answer"), style: theme.Accent, paragraphs: g.marking}
+	case run.FixFailed && g.faultOf != run.Run:
+		g.faultOf, g.marking, g.card = run.Run, nil, faultCard(fixOnTrial(&run.State))
+	}
+}
+
+func (g *guide) closeCard() { g.card, g.marking = nil, nil }
 
 // currentGoal returns nil if the run has no goal left.
 func currentGoal(s *source.State) *scenarios.Goal {
@@ -68,18 +90,28 @@ func currentGoal(s *source.State) *scenarios.Goal {
 	return &s.Lesson.Goals[s.Goal]
 }
 
-func isCore(lesson *scenarios.Lesson) bool { return lesson.Core }
+func (g *guide) note(record progress.Record) {
+	if err := g.book.Note(g.run.Lesson, record); err != nil {
+		g.notice.refuse(err.Error())
+	}
+}
 
+// conclude keeps a verdict that the learner may still be reading.
 func (g *guide) conclude() {
-	lesson, course := g.run.Lesson, g.run.Course
-	g.concluded, g.finished[lesson.ID] = true, true
-	g.card = &card{title: messages.Say("What to take away"), style: theme.Good, paragraphs: append(g.verdict(), text.Plain(messages.Text(lesson.Takeaway)))}
+	lesson := g.run.Lesson
+	paragraphs := slices.Concat(g.marking, g.verdict())
+	paragraphs = append(paragraphs, text.Plain(messages.Text(lesson.Takeaway)))
+	if lesson.InGo != "" {
+		paragraphs = append(paragraphs, text.Styled(theme.Accent|theme.Bold, messages.Text(lesson.InGo)))
+	}
+	g.concluded = true
+	g.note(progress.Record{Finished: true})
+	g.card = &card{title: messages.Say("What to take away"), keepEnd: true, style: theme.Good, paragraphs: paragraphs}
 	if len(lesson.Goals) > 0 {
 		g.card.title = theme.Tick + " " + messages.Say("Goal reached") + theme.Dot + g.card.title
 	}
-	rest := course[slices.Index(course, lesson)+1:]
-	if core := slices.IndexFunc(rest, isCore); lesson.Core && core > 0 {
-		g.card.foot = messages.Say("the half-hour course goes on with %s: press m", rest[core].ID)
+	if g.leadsToTheCourse() {
+		g.card.foot = messages.Say("To learn more, press n or run canopy learn.")
 	}
 }
 
@@ -88,73 +120,6 @@ func (g *guide) shownCard() *card {
 	c := *g.card
 	c.foot = when(!g.pictured, c.foot)
 	return &c
-}
-
-// prompt is what stands under the header: the goal, a script's caption, or what runs.
-func (g *guide) prompt(width int) []text.Line {
-	const captionLines = 3
-	var line text.Line
-	switch run, goal := g.run, currentGoal(&g.run.State); {
-	case run.Lesson == nil && g.pictured: // a live run's sentence names keys
-		return nil
-	case run.Lesson == nil:
-		line = text.Plain(run.About)
-	case run.OffScript && !g.pictured:
-		line = text.Styled(theme.Wait|theme.Bold, messages.Say("Off the script.")+" ").Add(theme.Bold, messages.Say("PageDown returns to it."))
-	case run.Scripted && run.Caption != "":
-		lines := text.Styled(theme.Bold, messages.Text(run.Caption)).Wrap(width-1, 0)
-		return lines[:min(len(lines), captionLines)]
-	case run.Scripted || g.asking || g.pictured || len(run.Lesson.Goals) == 0:
-		line = text.Styled(theme.Bold, messages.Text(run.Lesson.Title))
-	case goal == nil && g.card != nil: // the card says it, and needs the row
-		return nil
-	case goal == nil:
-		line = text.Styled(theme.Good|theme.Bold, theme.Tick+" "+messages.Say("Goal reached.")+" ").Add(theme.Plain, messages.Say("Play on as you like."))
-	default:
-		label := messages.Say("Try:")
-		if goals := len(run.Lesson.Goals); goals > 1 {
-			label = messages.Say("Try %d/%d:", run.Goal+1, goals)
-		}
-		line = text.Styled(theme.Wait|theme.Bold, label+" ")
-		return line.Add(theme.Bold, messages.Texts(goal.PromptFor(run.Outcome, run.Settings))).Wrap(width, line.Width())
-	}
-	return []text.Line{line.Cut(width)}
-}
-
-func (g *guide) open(lesson *scenarios.Lesson) {
-	g.board.Tree.ClearFilter()
-	g.board.Tree.ForgetFolds()
-	g.run.send(source.Open{Lesson: lesson, Seed: g.run.Settings.Seed})
-}
-
-// following returns the lesson after this one, or nil if the course has no other.
-// The sandbox is no step of the course.
-func (g *guide) following() *scenarios.Lesson {
-	course := slices.DeleteFunc(slices.Clone(g.run.Course), func(l *scenarios.Lesson) bool { return l.Tree != nil })
-	if len(course) < 2 {
-		return nil
-	}
-	return course[(slices.Index(course, g.run.Lesson)+1)%len(course)]
-}
-
-func (g *guide) next() {
-	switch next := g.following(); {
-	case g.run.InScript(): // a stray key must not end a talk
-		g.run.send(source.NextScene)
-	case next != nil:
-		g.open(next)
-	default:
-		g.notice.refuse(messages.Say("This program has one lesson only."))
-	}
-}
-
-func (g *guide) flipVersion() {
-	if g.run.Version() == "" {
-		g.notice.refuse(messages.Say("This lesson has one version only."))
-		return
-	}
-	g.closeQuestion()
-	g.change(scenarios.VersionSetting, map[string]string{"broken": "fixed", "fixed": "broken"}[g.run.Version()])
 }
 
 // change restarts the run with another value of a setting.
@@ -167,7 +132,8 @@ func (g *guide) change(setting, value string) {
 func (g *guide) restart(c source.Restart) {
 	covered := g.dialogs.current != nil
 	if !g.asking {
-		g.card, g.dialogs.resume = nil, covered
+		g.closeCard()
+		g.dialogs.resume = covered
 	}
 	c.Paused = g.asking || covered
 	g.run.send(c)

@@ -29,7 +29,7 @@ func (m *model) sections() []section {
 		escape = m.run.sends(source.Resume)
 	}
 	if m.guide.card != nil {
-		escapeHint, escape = messages.Say("close"), func() { m.guide.card = nil }
+		escapeHint, escape = messages.Say("close"), m.guide.closeCard
 	}
 	return []section{
 		{messages.Say("Look"), append(m.board.Keys(), m.pictureKey())},
@@ -151,13 +151,13 @@ func (m *model) offered() widget.Keys {
 	case (editing{m.parts}).root() != nil:
 		names = editing{m.parts}.offered()
 	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
-		names = "n esc b r u . enter v m up t tab ? q"
+		names = "n g esc b r u . enter v m up t tab ? q"
 	case run.gone():
 		names = "esc . w up enter t tab ? q"
 	case run.Paused:
-		names = "n esc space . c u f s up t tab ? q"
+		names = "n g esc space . c u f s up t tab ? q"
 	default:
-		names = "n esc b up c s t space f m tab enter ? q"
+		names = "n g esc b up c s t space f m tab enter ? q"
 		if !run.can(source.Rewind) {
 			names = "esc up c , s t space f tab enter ? q"
 		}

@@ -19,7 +19,7 @@ func TestTheDemoLeadsANewcomerThroughItsPrompts(t *testing.T) {
 	u.waitsFor("Try 3/4").sees("import ✗ failed", "503 from GeoDirectory", "rows unchecked", "You switched workers", "r run again")
 	u.presses("u").sees("Try 4/4", "paused", "workers restart")
 	u.presses("rkkk").sees("c cancel workers +10").presses("c")
-	u.waitsFor("What to take away").sees("n next: orphans").presses("m").sees("✓ 18 import")
+	u.waitsFor("What to take away").sees("n the course", "canopy learn").presses("m").sees("✓ 18 import")
 	u.presses("q")
 	if !u.quit {
 		t.Error("q did not quit")
@@ -29,8 +29,8 @@ func TestTheDemoLeadsANewcomerThroughItsPrompts(t *testing.T) {
 func TestALessonAsksThenMarksThenOffersTheNext(t *testing.T) {
 	u := open(t, "orphans", Flags{}).waits(time.Minute)
 	u.sees("Who gets the error?", "paused", "0:00.0", "// Broken").presses("end").seesNo("Right:")
-	u.presses("1").seesNo("Who gets the error?").waitsFor("Not quite").sees("The whole app")
-	u.presses("?").sees("hint", "b flips").presses("esc b").sees("orphans (fixed)", "// Fixed").seesNo("Not quite")
+	u.presses("1").seesNo("Who gets the error?").waitsFor("You said: upload").sees("The answer: The whole app")
+	u.presses("?").sees("hint", "b flips").presses("esc b").sees("orphans (fixed)", "// Fixed").seesNo("You said")
 	u.waitsFor("What to take away").presses("n").sees("scope (broken)", "paused", "1-2 answer")
 }
 
@@ -163,8 +163,8 @@ func TestAScriptSavedBeforeItsCommandsLandReadsBack(t *testing.T) {
 }
 
 func TestAPromptSaysHowToGetBackOnTrack(t *testing.T) {
-	open(t, "cancel-tree", Flags{}).presses("home c").waitsFor("Press r first. Stop one branch").presses("r").seesNo("Press r first")
-	u := open(t, "cleanup", Flags{}).presses("2 b").sees("Press b first. Cancel writer").waits(3 * time.Second)
+	open(t, "cancel-tree", Flags{}).presses("home c").waitsFor("Press r to run it again").presses("r").seesNo("Press r")
+	u := open(t, "cleanup", Flags{}).presses("2 b").sees("Press b to run the broken code").waits(3 * time.Second)
 	u.presses("c").waitsFor("ended").seesNo("Your answer")
 	open(t, "orphans", Flags{}).presses("space").sees("Then press b").presses("b").sees("Watch the bad row again")
 }

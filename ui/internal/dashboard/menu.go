@@ -46,11 +46,13 @@ func (m *menu) keys() widget.Keys {
 		widget.Key{Names: tab + " " + on, Hint: messages.Say("settings"), Do: turn}, closeKey)
 }
 
+// openLesson opens the score on the row after the lessons.
 func (m *menu) openLesson() {
-	g := m.guide
-	g.dialogs.resume = false
-	g.open(g.run.Course[m.lessons.Index()])
-	g.dialogs.close()
+	if g, i := m.guide, m.lessons.Index(); i < len(g.run.Course) {
+		g.leaveFor(g.run.Course[i])
+	} else {
+		g.dialogs.open(g.scorePage())
+	}
 }
 
 // adjust moves the selected setting to its next value. The last row is the seed.
@@ -83,8 +85,8 @@ func (m *menu) draw(width, _ int) []text.Line {
 		return m.settings.Draw(text.Box{Title: text.Plain(" " + lessons + "  ").Join(chosen(settings))}, width)
 	}
 	legend := messages.Say("%s finished", theme.Tick)
-	if slices.ContainsFunc(run.Course, isCore) {
-		legend = messages.Say("* the half-hour course  %s finished", theme.Tick)
+	if len(coreOf(run.Course)) > 0 {
+		legend = messages.Say("* core lessons, about half an hour  %s finished", theme.Tick)
 	}
 	return m.lessons.Draw(text.Box{Title: chosen(lessons).Add(theme.Plain, "  "+settings+" "), Foot: text.Plain(legend)}, width)
 }
@@ -92,8 +94,11 @@ func (m *menu) draw(width, _ int) []text.Line {
 func (m *menu) lessonRows() (rows []text.Line) {
 	for i, lesson := range m.guide.run.Course {
 		id := text.Styled(theme.Accent, lesson.ID+when(lesson.Core, "*"))
-		rows = append(rows, text.Styled(theme.Good, when(m.guide.finished[lesson.ID], theme.Tick)).Fit(1).
+		rows = append(rows, text.Styled(theme.Good, when(m.guide.book.Of(lesson).Finished, theme.Tick)).Fit(1).
 			Add(theme.Quiet, text.PadLeft(messages.Number(i+1), 3)+" ").Join(id).Space(15-id.Width()).Add(theme.Plain, " "+messages.Text(lesson.Title)))
+	}
+	if len(rows) > 1 {
+		rows = append(rows, text.Plain("").Space(5).Add(theme.Bold, messages.Say("Your score, and the rules")))
 	}
 	return rows
 }

@@ -8,6 +8,7 @@ import (
 
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
+	"canopy/ui/internal/progress"
 	"canopy/ui/internal/source"
 )
 
@@ -49,7 +50,7 @@ func newModel(src source.Source) *model {
 	m.after = func(d time.Duration) tea.Cmd { return tea.Tick(d, func(time.Time) tea.Msg { return tickMsg{} }) }
 	m.run, m.notice = &feed{source: src, wanted: true}, &notice{}
 	m.board, m.dialogs = pane.NewBoard(&m.parts, m.run.can(source.History)), &dialogs{run: m.run}
-	m.guide = guide{parts: m.parts, finished: map[string]bool{}}
+	m.guide = guide{parts: m.parts, book: &progress.Book{}}
 	m.speaker = speaker{parts: m.parts}
 	return m
 }

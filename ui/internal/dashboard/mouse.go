@@ -59,7 +59,7 @@ func (m *model) point(msg tea.MouseMsg) (changed bool) {
 // onBoard turns a place on the screen into one on the board, if no dialog is in the way.
 func (m *model) onBoard(at image.Point) (image.Point, bool) {
 	prompt, height, _ := m.aroundPanes()
-	return at.Sub(image.Pt(0, 1+len(prompt))), m.dialogs.current == nil && m.speaker.slide == nil && height >= leastPanes
+	return at.Sub(image.Pt(0, m.headerRows()+len(prompt))), m.dialogs.current == nil && m.speaker.slide == nil && height >= leastPanes
 }
 
 func (m *model) click(at image.Point) {

@@ -62,7 +62,7 @@ func (m *model) picture() text.Screen {
 
 func (m *model) film() *export.Film {
 	return &export.Film{
-		Title: "canopy" + theme.Dot + title(m.run), Width: m.width, Height: m.height - 1,
+		Title: "canopy" + theme.Dot + m.guide.title(), Width: m.width, Height: m.height - 1,
 		Scheme: cmp.Or(m.options.Scheme, theme.DarkScheme), ASCII: m.options.ASCII,
 	}
 }

@@ -1,44 +1,69 @@
 package dashboard
 
 import (
+	"slices"
 	"strconv"
 
-	"canopy/scenarios"
 	"canopy/ui/internal/messages"
+	"canopy/ui/internal/progress"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 	"canopy/ui/internal/widget"
 )
 
-func questionCard(lesson *scenarios.Lesson) *card {
+func (g *guide) questionCard() *card {
+	lesson, steps := g.run.Lesson, progress.Steps(g.run.Course)
 	c := &card{title: lesson.ID, keepEnd: true, style: theme.Accent, paragraphs: []text.Line{text.Plain(messages.Text(lesson.Intro))}}
+	switch number, core := slices.Index(steps, lesson)+1, len(coreOf(steps)); {
+	case lesson.Core && core > 1:
+		c.title = messages.Say("Core lesson %d of %d: %s", number, core, lesson.ID)
+	case number > 0 && len(steps) > 1:
+		c.title = messages.Say("Lesson %d of %d: %s", number, len(steps), lesson.ID)
+	}
 	if q := lesson.Question; q.Text != "" {
-		c.paragraphs = append(c.paragraphs, nil, text.Styled(theme.Bold, messages.Text(q.Text)))
-		for i, answer := range q.Answers {
-			c.paragraphs = append(c.paragraphs, text.Styled(theme.Accent|theme.Bold, "  "+strconv.Itoa(i+1)+"  ").Add(theme.Plain, messages.Text(answer)))
-		}
+		c.paragraphs = append(c.paragraphs, choices(messages.Text(q.Text), q.Answers)...)
 	}
 	return c
 }
 
-// questionKeys come before the main keys while the question is up.
-func (g *guide) questionKeys() (keys widget.Keys) {
-	count := len(g.run.Lesson.Question.Answers)
-	for answer := 1; answer <= numberKeys; answer++ {
-		keys = append(keys, widget.Key{Names: strconv.Itoa(answer), Do: func() {
-			if answer <= count {
-				g.begin(answer)
+// choices sets numbered lines below a question. A click on one presses its number.
+func choices(question string, answers []string) []text.Line {
+	lines := []text.Line{text.Styled(theme.Bold, question)}
+	for i, answer := range answers {
+		number := strconv.Itoa(i + 1)
+		lines = append(lines, text.Styled(theme.Accent|theme.Bold, "  "+number+"  ").Add(theme.Plain, messages.Text(answer)).For(text.Owner{Key: number}))
+	}
+	return lines
+}
+
+// choiceKeys take the number of one of count choices.
+func (g *guide) choiceKeys(count int, hint string, choose func(number int)) (keys widget.Keys) {
+	for number := 1; number <= numberKeys; number++ {
+		keys = append(keys, widget.Key{Names: strconv.Itoa(number), Do: func() {
+			if number <= count {
+				choose(number)
 			} else {
-				g.notice.refuse(messages.Say("The question has no answer %d.", answer))
+				g.notice.refuse(messages.Say("The question has no answer %d.", number))
 			}
 		}})
 	}
+	keys[0].Label, keys[0].Hint = "1-"+strconv.Itoa(count), when(count > 0, hint)
+	return keys
+}
+
+// questionKeys come before the main keys while the question or the fixes are up.
+func (g *guide) questionKeys() widget.Keys {
+	scroll := widget.MoveKeys(when(g.board.Code().Overflows(), messages.Say("scroll the code")), g.board.Code().Scroll)
+	if g.choosing {
+		return append(g.fixKeys(), scroll...)
+	}
+	count := len(g.run.Lesson.Question.Answers)
 	start := widget.Key{Names: "space enter esc", Hint: messages.Say("start"), Do: func() { g.begin(0) }}
 	if count > 0 {
-		keys[0].Label, keys[0].Hint, start.Hint = "1-"+strconv.Itoa(count), messages.Say("answer and start"), messages.Say("skip")
+		start.Hint = messages.Say("skip")
 	}
-	return append(append(keys, start), widget.MoveKeys(messages.Say("scroll the code"), g.board.Code().Scroll)...)
+	return slices.Concat(g.choiceKeys(count, messages.Say("answer and start"), g.begin), widget.Keys{start}, scroll)
 }
 
 func (g *guide) begin(answer int) {
@@ -49,21 +74,25 @@ func (g *guide) begin(answer int) {
 
 func (g *guide) closeQuestion() {
 	if g.asking {
-		g.asking, g.card = false, nil
+		g.asking, g.choosing, g.card = false, false, nil
 		g.board.Code().Reset()
 	}
 }
 
 // verdict marks the learner's answer, once.
 func (g *guide) verdict() []text.Line {
-	q, answer := g.run.Lesson.Question, g.answer
-	g.answer = 0
-	switch because := text.Plain(messages.Text(q.Because)); answer {
-	case 0:
+	if g.answer == 0 {
 		return nil
-	case q.Right + 1:
-		return []text.Line{text.Styled(theme.Good|theme.Bold, messages.Say("You were right.")+" ").Join(because)}
-	default:
-		return []text.Line{text.Styled(theme.Wait|theme.Bold, messages.Say("Not quite. It was “%s”.", messages.Text(q.Answers[q.Right]))), because}
 	}
+	q, chosen := g.run.Lesson.Question, g.answer-1
+	g.answer = 0
+	g.note(progress.Record{Answer: &progress.Try{Choice: q.Answers[chosen], Right: chosen == q.Right}})
+	lines := []text.Line{text.Styled(theme.Bold, messages.Text(q.Text))}
+	if right := messages.Text(q.Answers[q.Right]); chosen == q.Right {
+		lines = append(lines, text.Styled(theme.Good|theme.Bold, messages.Say("You were right: %s", right)))
+	} else {
+		lines = append(lines, text.Styled(theme.Wait, messages.Say("You said: %s", messages.Text(q.Answers[chosen]))),
+			text.Styled(theme.Good|theme.Bold, messages.Say("The answer: %s", right)))
+	}
+	return append(lines, text.Plain(messages.Text(q.Because)))
 }

@@ -206,7 +206,7 @@ func TestWordsAreTranslatedWhenShownAndMeasuredInCells(t *testing.T) {
 	messages.Use(language.Korean, korean)
 	defer messages.Use(language.English, catalog.NewBuilder())
 	u := openLesson(t, lesson, Flags{})
-	u.sees("고아 작업", "1 첫째 답", "q 종료").fitsTheTerminal()
+	u.sees("1 첫째 답", "q 종료").fitsTheTerminal()
 	u.presses("m").sees("orphans* 고아 작업").fitsTheTerminal()
 	u.presses("esc space").sees("스코프 트리", "해 보세요:").presses("?").sees("접기와 펴기").fitsTheTerminal()
 }

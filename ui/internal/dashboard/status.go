@@ -12,11 +12,11 @@ import (
 	"canopy/ui/internal/theme"
 )
 
-func title(run *feed) string {
-	if version := run.Version(); version != "" {
-		return messages.Say("%s (%s)", run.Title, messages.Text(version))
+func (g *guide) title() string {
+	if g.run.Version() != "" {
+		return messages.Say("%s (%s)", g.run.Title, g.versionName())
 	}
-	return run.Title
+	return g.run.Title
 }
 
 // pauseCount says in the header how far a talk has come.

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"canopy/engine"
 	"canopy/ui/internal/pane"
+	"canopy/ui/internal/progress"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
@@ -24,11 +26,22 @@ type Options struct {
 	NoMouse bool
 	View    pane.View
 	Scheme  *theme.Scheme // of pictures; nil is dark
+
+	Book    *progress.Book // where the learner's progress is kept; nil keeps it in memory
+	Notice  string         // a warning to open with
+	OnScore bool           // open on the page that ends the course
 }
 
 func (m *model) choose(o Options) {
 	m.options = o
 	m.board.SetView(o.View)
+	m.guide.book = cmp.Or(o.Book, m.guide.book)
+	if o.Notice != "" {
+		m.notice.refuse(o.Notice)
+	}
+	if o.OnScore {
+		m.dialogs.open(m.guide.scorePage())
+	}
 }
 
 // Show opens the dashboard until the user quits or ctx ends. It closes the source.

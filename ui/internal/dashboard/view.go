@@ -50,7 +50,7 @@ func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line)
 	if m.run.lookingBack() {
 		prompt = []text.Line{pastBar{m.run, m.width}.draw()}
 	}
-	height = m.height - 2 - len(prompt)
+	height = m.height - 1 - m.headerRows() - len(prompt)
 	if c, ok := m.dialogs.current.(cardDialog); ok {
 		card = c.card(m.width).draw(m.width, height-leastPanes)
 	} else if m.guide.asking {
@@ -61,12 +61,20 @@ func (m *model) aroundPanes() (prompt []text.Line, height int, card []text.Line)
 	return prompt, height - len(card), card
 }
 
+// headerRows is 0 if a question needs the header's row to show its code whole.
+func (m *model) headerRows() int {
+	if m.guide.asking && m.dialogs.current == nil && m.board.EssentialLines() > m.height-2-len(m.guide.card.draw(m.width, m.height)) {
+		return 0
+	}
+	return 1
+}
+
 // about says what the screen shows. In the list it gives its row back after the
 // first command; the stage would jump just as the user looks at it.
 func (m *model) about() []text.Line {
 	const leastHeight = 18
 	run := m.run
-	if run.Lesson == nil || run.Lesson.About == "" || run.InScript() || m.height < leastHeight || run.Commands > 0 && !m.board.Staged() {
+	if run.Lesson == nil || run.Lesson.About == "" || m.guide.asking || run.InScript() || m.height < leastHeight || run.Commands > 0 && !m.board.Staged() {
 		return nil
 	}
 	return text.Plain(messages.Text(run.Lesson.About)).Wrap(m.width-1, 0)
@@ -80,8 +88,8 @@ func (m *model) draw() text.Screen {
 	case m.tooSmall():
 		return m.onlySay(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, m.width, m.height))
 	case run.Snapshot != nil:
-		header := pane.Header(run.Snapshot, title(run), pauseCount(run).Join(pace(run)), m.width)
-		return slices.Concat([]text.Line{header}, m.body(), []text.Line{m.offered().Footer(m.width)})
+		header := pane.Header(run.Snapshot, m.guide.title(), pauseCount(run).Join(pace(run)), m.width)
+		return slices.Concat([]text.Line{header}[:m.headerRows()], m.body(), []text.Line{m.offered().Footer(m.width)})
 	case run.stalled != "":
 		return m.onlySay(stalledSentence(run.stalled))
 	case run.trouble != nil:

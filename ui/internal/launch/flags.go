@@ -29,24 +29,29 @@ func Usage(err error) error { return UsageError{err} }
 
 // Output holds the flags that lessons and live trees share.
 type Output struct {
-	Do      []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
-	Plain   bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
-	JSON    bool     `xor:"form" name:"json" help:"Print one report at the end."`
-	ASCII   bool     `name:"ascii" help:"Draw with ASCII alone."`
-	View    string   `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
-	NoMouse bool     `help:"Leave the mouse to the terminal, as for selecting text."`
-	Theme   string   `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
+	Do    []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
+	Plain bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
+	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
+	Look
+}
+
+// Look holds the flags that say how a run is drawn.
+type Look struct {
+	ASCII   bool   `name:"ascii" help:"Draw with ASCII alone."`
+	View    string `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
+	NoMouse bool   `help:"Leave the mouse to the terminal, as for selecting text."`
+	Theme   string `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.
 func (o Output) Dashboard() bool { return !o.Plain && !o.JSON && onTerminal() }
 
 // inASCII reports whether the flag or the locale asks for ASCII.
-func (o Output) inASCII() bool { return o.ASCII || !utf8Locale() }
+func (o Look) inASCII() bool { return o.ASCII || !utf8Locale() }
 
 var schemes = map[string]*theme.Scheme{"light": theme.LightScheme, "dark": theme.DarkScheme}
 
-func (o Output) options() dashboard.Options {
+func (o Look) options() dashboard.Options {
 	view, _ := pane.ParseView(o.View) // the flag's parser has checked it
 	return dashboard.Options{ASCII: o.inASCII(), View: view, NoMouse: o.NoMouse, Scheme: schemes[o.Theme]}
 }
@@ -84,6 +89,9 @@ type Flags struct {
 // Open runs lesson as the flags say. course is what the m and n keys and a
 // script may choose from. With a script, lesson may be nil.
 func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error {
+	if f.Dashboard() && f.Frame == "" && f.Script == "" && len(f.Do) == 0 {
+		f.Set = append(play.LearnersStart(lesson), f.Set...)
+	}
 	p, err := f.plan(lesson, course)
 	switch {
 	case err != nil:
@@ -95,9 +103,17 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 	case !f.Dashboard():
 		return runHeadless(os.Stdout, p, f.Output)
 	}
+	options := f.options()
+	if len(course) > 1 && !p.Scripted { // a lesson of the user's own is no part of the course
+		options = withProgress(options)
+	}
+	return showPlan(p, options)
+}
+
+func showPlan(p source.Plan, o dashboard.Options) error {
 	ctx, stop := UntilStopped(context.Background())
 	defer stop()
-	return dashboard.Show(ctx, p.Open(), f.options())
+	return dashboard.Show(ctx, p.Open(), o)
 }
 
 func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p source.Plan, err error) {

@@ -25,7 +25,7 @@ func utf8Locale() bool {
 
 // Printable returns one line as it may be shown: control characters made
 // harmless, and in ASCII if the flag or the locale asks for that.
-func (o Output) Printable(line string) string {
+func (o Look) Printable(line string) string {
 	return text.Painter{ASCII: o.inASCII()}.Text(text.Harmless(line))
 }
 

@@ -95,7 +95,8 @@ func (b *Board) Take(s source.State) {
 		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}}
 	}
 	if edited := !opened && s.Lesson != t.state.Lesson; opened || edited {
-		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk}
+		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk, ofLesson: s.Lesson != nil}
+		b.code.lessonCode = lessonCode{}
 		b.code.Reset()
 		t.refolded = edited
 	}
@@ -166,6 +167,9 @@ func (b *Board) selectionMoved() {
 
 // Code returns the code pane's scroller, which a lesson's question takes over.
 func (b *Board) Code() *widget.Scroller { return &b.code.Scroller }
+
+// EssentialLines returns how many lines of a lesson's code matter, or 0 if it has marked none.
+func (b *Board) EssentialLines() int { return len(b.code.essence) }
 
 func (b *Board) turn(step paneID) {
 	b.focus = (b.focus + step) % paneCount
@@ -244,6 +248,12 @@ func (b *Board) drawPane(id paneID, r room, headline bool) []text.Line {
 		return b.stage.draw(r, b.code, headline)
 	}
 	box, body := b.pane(id).draw(r)
+	if id == codePane && b.code.bare {
+		for i := range body {
+			body[i] = body[i].Fit(r.width + 2)
+		}
+		return body
+	}
 	box.Focused = r.focused
 	return box.Around(body, r.width+2, r.height+2)
 }

@@ -48,7 +48,8 @@ func (b *Board) showExcerptWhole() {
 	if e == nil || b.needs.asked != codePane {
 		return
 	}
-	if b.layout.find(func(s *slot) bool { return s.pane == codePane && s.height-2 >= e.end-e.start }) == nil {
+	rows := len(slices.DeleteFunc(b.code.files.file(e.file).whole(""), func(i int) bool { return i < e.start || i >= e.end }))
+	if b.layout.find(func(s *slot) bool { return s.pane == codePane && s.height-2 >= rows }) == nil {
 		b.layout = layout{bands: [][]column{{alone(codePane, b.needs.width, b.needs.height)}}}
 	}
 }
@@ -68,7 +69,7 @@ func (v *codeView) find(named play.Excerpt) *excerpt {
 			name = row.Node.Stack[i].File
 		}
 	}
-	file := v.files.file(name)
+	file := v.files.file(name).lines
 	start, _, found := linesOf(file, named.From)
 	_, end, foundEnd := linesOf(file, named.To)
 	if !found || !foundEnd || start >= end {
@@ -97,9 +98,11 @@ func linesOf(file []text.Line, name string) (start, end int, found bool) {
 	return start, end, true
 }
 
-// home returns the first line to show, so that the excerpt is in the middle.
-func (e *excerpt) home(lines, height int) int {
-	return max(0, min(e.start-max(0, height-(e.end-e.start))/2, lines-height))
+// home returns the first of the shown lines to have in view, so that the excerpt is in the middle.
+func (e *excerpt) home(shown []int, height int) int {
+	start, _ := slices.BinarySearch(shown, e.start)
+	end, _ := slices.BinarySearch(shown, e.end)
+	return max(0, min(start-max(0, height-(end-start))/2, len(shown)-height))
 }
 
 // dress dims line i if it is outside the excerpt, and marks it if it holds one of the words.

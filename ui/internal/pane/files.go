@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
-	"canopy/engine"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 )
@@ -21,23 +19,26 @@ const maxSourceSize = 1 << 20
 type sourceFiles struct {
 	embedded []fs.FS // searched by base name, so it does not matter where the binary was built
 	onDisk   bool
+	ofLesson bool // so they may have marks, and answers to hide
 
-	files map[string][]text.Line
+	files map[string]codeFile
 }
 
-// file returns nil for a file that cannot be found.
-func (s *sourceFiles) file(name string) []text.Line {
-	lines, known := s.files[name]
+// file returns one with no lines if it cannot be found.
+func (s *sourceFiles) file(name string) codeFile {
+	file, known := s.files[name]
 	if !known {
 		if s.files == nil || len(s.files) > 256 {
-			s.files = map[string][]text.Line{}
+			s.files = map[string]codeFile{}
 		}
-		if source := s.read(name); source != nil {
-			lines = withoutAnswers(colour(source))
+		if source := s.read(name); source != nil && s.ofLesson {
+			file = codeFile{withoutAnswers(colour(source)), markedIn(source)}
+		} else if source != nil {
+			file.lines = colour(source)
 		}
-		s.files[name] = lines
+		s.files[name] = file
 	}
-	return lines
+	return file
 }
 
 func (s *sourceFiles) read(name string) []byte {
@@ -67,19 +68,6 @@ func withoutAnswers(lines []text.Line) []text.Line {
 		}
 	}
 	return lines
-}
-
-// opening returns the function that a lesson is about, in the file of entry: the
-// one under a comment that starts with mark, or else the first that takes a ctx.
-func (s *sourceFiles) opening(entry engine.Location, mark string) engine.Location {
-	lines := s.file(entry.File)
-	from := max(0, slices.IndexFunc(lines, func(l text.Line) bool { return starts(l, "// "+mark) }))
-	if i := slices.IndexFunc(lines[from:], func(l text.Line) bool {
-		return starts(l, "func ") && (from > 0 || strings.Contains(l.String(), "context.Context"))
-	}); i >= 0 {
-		entry.Line = from + i + 1
-	}
-	return entry
 }
 
 // colour uses Go's own scanner, which costs nothing at start-up.

@@ -95,7 +95,8 @@ func (p *Player) stepIsDue() bool {
 func (p *Player) reset(cues []engine.Cue) {
 	p.run.start(Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues})
 	p.pace.endEffects()
-	p.pace.lastEvent, p.goals.judged, p.change = 0, engine.Position{}, observe.Difference{}
+	p.goals.runAgain()
+	p.pace.lastEvent, p.change = 0, observe.Difference{}
 }
 
 // Close ends the run and waits for it and every abandoned one to unwind.

@@ -14,12 +14,12 @@ type Status struct {
 	Overview *engine.Snapshot // the same instant, with nothing folded or filtered by hand
 	News
 	ScriptState
+	GoalState
 
 	Lesson   *scenarios.Lesson
 	Settings scenarios.Settings
 	Opened   int // changes whenever a lesson or scene is opened
 	Run      int // changes whenever the run is started again, as by a rewind
-	Goal     int // how many of the lesson's goals have been met
 
 	Paused     bool
 	Speed      Speed
@@ -70,7 +70,7 @@ func (p *Player) Status() Status {
 	if !s.scripted && !f.Seeking {
 		p.goals.judge(&f, r)
 	}
-	f.Goal, p.news = p.goals.met, News{}
+	f.GoalState, p.news = p.goals.GoalState, News{}
 	return f
 }
 

@@ -111,7 +111,7 @@ func (s *simulation) do(c Command) error {
 	case GoTo:
 		p.GoTo(time.Duration(c))
 	case Open:
-		settings, err := c.Lesson.Configure(c.Seed)
+		settings, err := c.Lesson.Configure(c.Seed, play.LearnersStart(c.Lesson)...)
 		if err != nil {
 			return err
 		}

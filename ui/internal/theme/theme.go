@@ -170,6 +170,8 @@ const (
 	Cursor      = "»"
 	LostCursor  = "›" // beside the nearest ancestor of a selected node that is gone
 	Changed     = "•"
+	Added       = "+" // before a line of code that a fix has added
+	Removed     = "-"
 	Up          = "▲" // a failure's way
 	Down        = "▼" // a cancellation's way
 	Open        = "▾"

@@ -38,6 +38,9 @@ func (s *Scroller) Fill(lines []text.Line, home, height int) {
 	s.moved = s.view.YOffset - home
 }
 
+// Overflows reports whether some lines are out of view.
+func (s *Scroller) Overflows() bool { return s.view.TotalLineCount() > s.view.Height }
+
 // Lines returns the lines in view.
 func (s *Scroller) Lines() []text.Line { return text.Parse(s.view.View()) }
 

@@ -1,0 +1,68 @@
+package pane
+
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"canopy/engine"
+	"canopy/ui/internal/source"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
+)
+
+// lessonCode is the code that the running version of a lesson is about.
+type lessonCode struct {
+	opening engine.Location // its first line
+	version string
+	essence []int // indexes of the lines that matter, in the opening's file
+	changed []int // of those, the ones that set this version apart
+	sign    string
+	sawFix  bool // until then the broken version keeps its faulty lines to itself
+}
+
+// take looks at the version that runs now.
+func (c *lessonCode) take(s *source.State, files *sourceFiles) {
+	*c = lessonCode{version: s.Version(), sawFix: c.sawFix}
+	if s.Lesson.Tree != nil { // each of its nodes has a place
+		return
+	}
+	pc := reflect.ValueOf(s.Lesson.Body(s.Settings)).Pointer()
+	c.opening.File, c.opening.Line = runtime.FuncForPC(pc).FileLine(pc)
+	file := files.file(c.opening.File)
+	c.essence = file.essence(c.version)
+	if len(c.essence) == 0 {
+		takesCtx := func(l text.Line) bool { return starts(l, "func ") && strings.Contains(l.String(), "context.Context") }
+		if i := slices.IndexFunc(file.lines, takesCtx); i >= 0 {
+			c.opening.Line = i + 1
+		}
+		return
+	}
+	c.opening.Line = c.essence[0] + 1
+	switch c.version {
+	case "":
+	case "broken":
+		c.changed = file.changes(c.version, "fixed")
+		if c.sawFix {
+			c.sign = theme.Removed
+		}
+	default:
+		c.changed, c.sign, c.sawFix = file.changes(c.version, "broken"), theme.Added, true
+	}
+}
+
+// listing returns the lines to show while the pane stays on this code, and the first one in view.
+// If room is short they are only those that matter, and the view holds what has changed.
+func (c *lessonCode) listing(file codeFile, r room) (shown []int, home int) {
+	whole := file.whole(c.version)
+	first, last := slices.Index(whole, c.essence[0]), slices.Index(whole, c.essence[len(c.essence)-1])
+	if !r.question && (r.focused || last-first < r.height) {
+		return whole, min(first, max(0, len(whole)-r.height))
+	}
+	if len(c.changed) > 0 && !r.question {
+		first, last = slices.Index(c.essence, c.changed[0]), slices.Index(c.essence, c.changed[len(c.changed)-1])
+		home = max(0, min(first, last+2-r.height, len(c.essence)-r.height))
+	}
+	return c.essence, home
+}

@@ -1,0 +1,49 @@
+package pane
+
+import (
+	"slices"
+
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
+)
+
+// A Twin is a lesson's program in plain Go.
+type Twin struct{ file codeFile }
+
+// NewTwin reads a Go file. Only its marked declarations are shown, or all of it if it has none.
+func NewTwin(source string) Twin {
+	return Twin{codeFile{colour([]byte(source)), markedIn([]byte(source))}}
+}
+
+// Varies reports whether the broken and the fixed version differ.
+func (t Twin) Varies() bool {
+	return !slices.Equal(t.file.essence("broken"), t.file.essence("fixed"))
+}
+
+// Lines returns one version, with a sign before each line that the other lacks.
+func (t Twin) Lines(version string) (lines []text.Line) {
+	shown, sign, other := t.file.essence(version), theme.Added, "broken"
+	if len(shown) == 0 {
+		return t.file.lines
+	}
+	if version == "broken" {
+		sign, other = theme.Removed, "fixed"
+	}
+	changed := t.file.changes(version, other)
+	for _, i := range shown {
+		if i == gap {
+			lines = append(lines, nil)
+		} else {
+			lines = append(lines, signed(t.file.lines[i], sign, slices.Contains(changed, i)))
+		}
+	}
+	return lines
+}
+
+// signed puts one cell before a line of code, with the sign in it if the line has changed.
+func signed(code text.Line, sign string, changed bool) text.Line {
+	if changed {
+		return text.Styled(theme.Accent|theme.Bold|theme.Reverse, sign).Join(code.With(theme.Bold))
+	}
+	return text.Plain(" ").Join(code)
+}
