@@ -33,14 +33,17 @@ func (n *node) adopt() {
 	p.pending++
 	b := p.branch
 	b.peak = max(b.peak, p.pending)
+	t := n.tree
+	if t.history.ages {
+		n.since = t.now()
+	}
 	if n.kind != KindCoroutine {
 		return
 	}
 	b.tally[Running]++
 	p.count(Count{Alive: 1})
-	if t := n.tree; t.history.tracing {
-		n.since = t.now()
-		t.history.trace(Change{At: n.since, Node: n.id, Born: true})
+	if t.history.tracing {
+		t.history.trace(Change{At: t.now(), Node: n.id, Born: true})
 	}
 }
 

@@ -30,13 +30,12 @@ func (t *Tree) Snapshot(q Query) *Snapshot {
 		s.Actions = append(s.Actions, a.ActionInfo)
 	}
 
-	chosen, count := t.choose(q), 1
-	for _, children := range chosen {
-		count += len(children)
+	c := capture{snapshot: s, lines: q.Lines}
+	if q.Merge && q.Filter == "" {
+		t.listMerged(c, q)
+	} else {
+		c.list(t.root, t.choose(q))
 	}
-	s.Nodes = make([]Node, 0, count)
-	c := capture{snapshot: s, chosen: chosen, lines: q.Lines}
-	c.add(t.root)
 	if q.Changes {
 		s.Changes, s.ChangesFrom = h.changesFor(q, s.Nodes), h.changesFrom
 	}
@@ -63,6 +62,15 @@ type capture struct {
 	lines    bool
 }
 
+func (c *capture) list(root *node, chosen selection) {
+	count := 1
+	for _, children := range chosen {
+		count += len(children)
+	}
+	c.chosen, c.snapshot.Nodes = chosen, make([]Node, 0, count)
+	c.add(root)
+}
+
 // add lists n and the chosen nodes below it. It asks for paths on the way back
 // up, when those of the children have made them known.
 func (c *capture) add(n *node) {
@@ -81,6 +89,8 @@ func (c *capture) describe(n *node) Node {
 	}
 	if n.state >= Restarting {
 		info.Since = n.since
+	} else if n.tree.history.ages {
+		info.Born = n.since
 	}
 	if n.parent != nil {
 		info.Parent = n.parent.id
@@ -192,10 +202,15 @@ func (s *Scope) describe(info *Node) {
 	if s.node.closed && s.node.parent != nil && s.readers == 0 {
 		info.Scope.Uncollected = len(s.unreceived())
 	}
-	if s.tasks != nil {
-		info.Group = s.tasks.describe()
-	} else if s.endedGroup != nil {
-		group := *s.endedGroup
-		info.Group = &group
+	info.Group = s.groupInfo()
+}
+
+func (s *Scope) groupInfo() *GroupInfo {
+	switch {
+	case s.tasks != nil:
+		return s.tasks.describe()
+	case s.endedGroup != nil:
+		return new(*s.endedGroup)
 	}
+	return nil
 }

@@ -83,6 +83,7 @@ type history struct {
 	failures     fifo[*Failure]
 	failureCount int
 
+	ages        bool
 	tracing     bool
 	changes     fifo[Change]
 	changesFrom time.Duration // changes is complete from this time on
@@ -95,6 +96,13 @@ func (t *Tree) RecordHistory() {
 	if !t.history.tracing {
 		t.history.tracing, t.history.changesFrom = true, t.now()
 	}
+}
+
+// RecordAges gives [Node.Born] to the nodes that start from now on. Each then reads the clock once.
+func (t *Tree) RecordAges() {
+	t.lock()
+	defer t.unlock()
+	t.history.ages = true
 }
 
 func (t *Tree) log(e Event) {
@@ -141,7 +149,7 @@ func (h *history) changesFor(q Query, listed []Node) (changes []Change) {
 	const slots = 1 << 12 // a map look-up for each change would cost more than the copy
 	var wanted [slots]bool
 	for i := range listed {
-		wanted[listed[i].ID%slots] = true
+		wanted[listed[i].Traced()%slots] = true
 	}
 	count := 0
 	for i := range h.changes.len() {

@@ -29,7 +29,7 @@ type node struct {
 	closed  bool // it and all below it have ended
 
 	ctx   *nodeContext  // of this attempt; nil once a result's node has closed
-	since time.Duration // when state last changed
+	since time.Duration // when it started, or began to restart or cancel, or ended; 0 if that is not known
 	order int           // its place among the tree's endings
 	body  runnable      // nil once it will not run again
 	cause *Cancellation // the first cancel to reach it
@@ -244,8 +244,10 @@ func (n *node) setState(state State) {
 	}
 	// The live clock is read only when it must be. A wait keeps its own time, and
 	// the time of a success would cost a tenth of a tiny task.
-	n.since = 0
-	if t.history.tracing || state >= Restarting && (state != Done || n.kind != KindCoroutine || t.sim != nil) {
+	switch {
+	case state == Done && n.kind == KindCoroutine && t.sim == nil && !t.history.tracing:
+		n.since = 0
+	case state >= Restarting, was >= Restarting:
 		n.since = t.now()
 	}
 	if n.kind != KindCoroutine {
@@ -258,6 +260,6 @@ func (n *node) setState(state State) {
 		n.parent.count(endedAs(state))
 	}
 	if t.history.tracing {
-		t.history.trace(Change{At: n.since, Node: n.id, From: was, To: state})
+		t.history.trace(Change{At: t.now(), Node: n.id, From: was, To: state})
 	}
 }

@@ -28,6 +28,11 @@ type Query struct {
 	// have ended. A picture of the tree then keeps its shape.
 	Steady bool `json:",omitempty"`
 
+	// Merge lists three or more siblings with one state and one name, but for its
+	// number, as one node with [Node.Alike]. Their children are merged below it,
+	// unless Show asks for the siblings themselves. A Filter merges nothing.
+	Merge bool `json:",omitempty"`
+
 	// Recent, if set, is the most events and the most failures to give.
 	Recent int `json:",omitempty"`
 

@@ -67,6 +67,9 @@ func (n *node) handOver() bool {
 	n.endContext()
 	t.lastID++
 	n.id, n.ctx = t.lastID, c
+	if t.history.ages {
+		n.since = t.now()
+	}
 	b.rename(n, task.name, task.number)
 	loan.name, loan.number = n.name, n.number
 	return true

@@ -38,6 +38,7 @@ type Node struct {
 	Kind   Kind
 	State  State
 	Since  time.Duration `json:",omitempty"` // when it began to restart or cancel, or ended; of a live success, only with history
+	Born   time.Duration `json:",omitempty"` // when it started, until it begins to stop; see Tree.RecordAges
 	Order  int           `json:",omitempty"` // once it has ended: greater than that of every node that ended before it
 
 	Wait    *Wait        `json:",omitempty"`
@@ -59,6 +60,7 @@ type Node struct {
 	Scope   *ScopeInfo   `json:",omitempty"` // for a scope or group
 	Group   *GroupInfo   `json:",omitempty"`
 	Channel *ChannelInfo `json:",omitempty"`
+	Alike   *Alike       `json:",omitempty"`
 	Go      *GoInfo      `json:",omitempty"` // for every node of a plain Go program
 }
 

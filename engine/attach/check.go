@@ -85,12 +85,13 @@ func checkTree(nodes []engine.Node) error {
 }
 
 func holds(parent, child *engine.Node) bool {
-	return parent.ID == child.Parent && parent.Kind != engine.KindChannel &&
-		(parent.Kind != engine.KindCoroutine || child.Kind != engine.KindCoroutine)
+	member := parent.Alike != nil && child.Alike == nil && child.Kind == parent.Kind
+	return parent.ID == child.Parent && (member || parent.Kind != engine.KindChannel &&
+		(parent.Kind != engine.KindCoroutine || child.Kind != engine.KindCoroutine))
 }
 
 func validNode(n *engine.Node) bool {
-	return n.Go == nil && n.Kind <= engine.KindChannel && n.State <= engine.Failed && times(n.Since) &&
+	return n.Go == nil && n.Kind <= engine.KindChannel && n.State <= engine.Failed && times(n.Since, n.Born) && counts(n.Count()-1) &&
 		(n.Scope != nil) == (n.Kind == engine.KindScope || n.Kind == engine.KindGroup) &&
 		(n.Group != nil) == (n.Kind == engine.KindGroup) &&
 		(n.Channel != nil) == (n.Kind == engine.KindChannel) &&

@@ -67,6 +67,7 @@ func Publish(ctx context.Context, options ...Option) error {
 		p.finish()
 		return fmt.Errorf("attach.Publish: %w", err)
 	}
+	tree.RecordAges()
 	tree.AtEnd(p.awaitViewers)
 	go p.run(listener)
 	return nil

@@ -79,6 +79,9 @@ func trimNode(n *engine.Node) {
 	for i := range n.Stack {
 		clipAll(maxText, &n.Stack[i].File)
 	}
+	if n.Alike != nil {
+		clipAll(maxText, &n.Alike.Place)
+	}
 	if n.Start != nil {
 		clipAll(maxText, &n.Start.File)
 	}

@@ -13,7 +13,8 @@ import (
 // gives one reply to each request. When the tree ends it sends one more reply,
 // unasked and marked Final, and hangs up.
 //
-// version changes with any message here, and with engine.Snapshot.
+// Both ends ignore fields that they do not know, so a new field that may be missing
+// needs no new version. Any other change here or in engine.Snapshot does.
 const version = 1
 
 const (

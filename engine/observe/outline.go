@@ -80,7 +80,7 @@ func (o *outliner) add(parent, depth int) {
 	hidden, last := holder.Tally, -1
 	for len(o.nodes) > 0 && o.nodes[0].Depth > holder.Depth {
 		if child := &o.nodes[0]; child.Kind == engine.KindCoroutine {
-			hidden[child.State]--
+			hidden[child.State] -= child.Count()
 		}
 		last = len(o.rows)
 		o.add(self, depth+1)
@@ -99,7 +99,7 @@ func (o *outliner) add(parent, depth int) {
 // A root counts too, if its scope is [engine.Inline].
 func opensOne(nodes []engine.Node) bool {
 	n := &nodes[0]
-	only := n.Children == 1 && n.Dropped == 0 && len(nodes) > 1 && nodes[1].Parent == n.ID && nodes[1].Scope != nil
+	only := n.Children == 1 && n.Dropped == 0 && len(nodes) > 1 && nodes[1].Parent == n.ID && nodes[1].Scope != nil && nodes[1].Count() == n.Count()
 	return only && (n.Kind == engine.KindCoroutine || nodes[1].Path == n.Path)
 }
 

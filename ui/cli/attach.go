@@ -46,7 +46,7 @@ func (c *attachCommand) Run() error {
 		if err := give(ctx, client, cues, time.Now(), func(late string) { tell(c.Output, late) }); err != nil {
 			return err
 		}
-		s, err := client.Snapshot(engine.Query{})
+		s, err := snapshotWithLines(client)
 		if err != nil {
 			return err
 		}
@@ -58,6 +58,21 @@ func (c *attachCommand) Run() error {
 		Foreign: true, ReadOnly: !client.Controllable(),
 	})
 	return errors.Join(err, prompter.finish(c.Output))
+}
+
+// snapshotWithLines asks a few times, because a coroutine notes its line only once it has been asked for it.
+func snapshotWithLines(client *attach.Client) (*engine.Snapshot, error) {
+	const tries = 8
+	lacksLine := func(n engine.Node) bool { return n.Wait != nil && len(n.Stack) == 0 }
+	s, err := client.Snapshot(engine.Query{Lines: true})
+	for try := 1; err == nil && try < tries && slices.ContainsFunc(s.Nodes, lacksLine); try++ {
+		next, err := client.Snapshot(engine.Query{Lines: true})
+		if err != nil { // what it has is still a report
+			break
+		}
+		s = next
+	}
+	return s, err
 }
 
 // choose returns nil and no error if the user picks none.

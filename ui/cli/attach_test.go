@@ -4,6 +4,7 @@ package cli_test
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"os/exec"
 	"strconv"
@@ -74,6 +75,33 @@ func TestAttachAsksBeforeItActs(t *testing.T) {
 	must(t, shop.input.Close())
 	tty.see("■ ended", "till-1 +⊘ cancelled")
 	tty.quit()
+}
+
+func TestAttachReportsAgesLinesAndPanicStacks(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.publish("faulty")
+	var r struct {
+		Nodes []struct {
+			Path, Location, Function string
+			AgeMS                    *int `json:"age_ms"`
+		}
+		Errors []struct{ Stack string }
+	}
+	must(t, json.Unmarshal(d.output("canopy", "attach", "--json"), &r))
+	aged := map[string]bool{}
+	for _, n := range r.Nodes {
+		aged[n.Path] = n.AgeMS != nil
+		if strings.HasSuffix(n.Path, "till-1") && !strings.HasPrefix(n.Location+n.Function, "main.go:") {
+			t.Errorf("till-1 has no line: %+v", n)
+		}
+	}
+	if !aged["faulty/tills/late"] || aged["faulty/tills/till-1"] {
+		t.Errorf("only what started after Publish has a known age: %v", aged)
+	}
+	if len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Stack, "main.publish") {
+		t.Errorf("the errors are %+v", r.Errors)
+	}
 }
 
 func TestAttachOffersAChoice(t *testing.T) {

@@ -23,6 +23,7 @@ func watched(t *testing.T, live source.Live, test func(u *user, tree *engine.Tre
 			_ = engine.Run(ctx, "server", func(ctx context.Context) error {
 				tree, early = engine.TreeOf(ctx), engine.NewScope(ctx, "early")
 				tree.RecordHistory()
+				tree.RecordAges()
 				engine.Spawn(ctx, "worker", idle)
 				return idle(ctx)
 			})
@@ -110,5 +111,21 @@ func TestThePastOfAStoppedProgramDoesNotWaitForIt(t *testing.T) {
 			t.Errorf("a step back took %v", took)
 		}
 		<-time.After(feed.delay)
+	})
+}
+
+func TestAlikeSiblingsOfAnotherProcessAreOneRowThatOpens(t *testing.T) {
+	watched(t, source.Live{Foreign: true}, func(u *user, tree *engine.Tree, grow func()) {
+		u.lives(time.Second)
+		for range 60 {
+			grow()
+		}
+		u.lives(2*time.Second).sees("newcomer ×60 · sleeping waiting to be cancelled 2.0s")
+		u.presses("down down c").sees("This row stands for many").presses("s").sees("This row stands for many")
+		u.presses("enter").sees("newcomer~2").presses("left").seesNo("newcomer~2")
+		u.presses("enter down down c y").lives(time.Second)
+		if path := tree.Snapshot(engine.Query{}).LastCommand.Path; path != "server/early/newcomer~2" {
+			t.Errorf("the cancel hit %s", path)
+		}
 	})
 }

@@ -17,14 +17,14 @@ const GuessMark = "~"
 
 // Label is a node's name, with its count and the mark of a guess if it has those.
 func Label(n *engine.Node) string {
-	if n.Go == nil {
-		return n.Name
+	label, count := n.Name, n.Count()
+	if n.Go != nil {
+		count = n.Go.Count
 	}
-	label := n.Name
-	if n.Go.Count > 1 {
-		label += " ×" + Number(n.Go.Count)
+	if count > 1 {
+		label += " ×" + Number(count)
 	}
-	if n.Go.Guessed {
+	if n.Go != nil && n.Go.Guessed {
 		return GuessMark + label
 	}
 	return label

@@ -181,7 +181,7 @@ func (b *Board) turn(step paneID) {
 
 func (b *Board) enter() {
 	switch t := b.Tree; {
-	case t.rows[t.cursor].More && t.unfold():
+	case t.rows[t.cursor].More && t.unfold(), t.openAlike():
 	case b.needs.asked == detailsPane:
 		b.focus, b.needs.asked = treePane, treePane
 	default:

@@ -51,6 +51,7 @@ func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 		return goDetails(s, n, width)
 	}
 	d := sheet{width: width}
+	d.alike(n.Count())
 	if n.Channel != nil {
 		d.channel(n.Channel)
 		d.say(messages.Say("path"), n.Path)
@@ -71,6 +72,9 @@ func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 			style = theme.Bad | theme.Bold
 		}
 		d.add(label, text.Styled(style, link))
+	}
+	if n.Born > 0 {
+		d.say(messages.Say("started"), messages.Say("%s, %s ago", messages.Clock(n.Born), messages.Span(s.Now-n.Born)))
 	}
 	if w := n.Wait; w != nil {
 		d.wait(s, w)

@@ -114,7 +114,7 @@ func (d *sheet) context(s *engine.Snapshot, n *engine.Node) {
 	if n.Go.Count > 0 && n.Depth > 0 {
 		d.say(messages.Say("made"), messages.Say("by %s at %s, %s ago", n.Go.Call, n.Go.At.Short(), messages.Span(max(0, s.Now-n.Go.Born))))
 	}
-	d.alike(n)
+	d.alike(n.Go.Count)
 	for _, site := range s.Program.Sites {
 		if site.At == n.Go.At {
 			counts := append([]string{messages.Say("%d made", site.Made)}, messages.SiteEndings(site)...)
@@ -141,11 +141,11 @@ func (d *sheet) goroutine(s *engine.Snapshot, n *engine.Node) {
 	if n.Go.Guessed {
 		d.say(messages.Say("context"), messages.Say("a guess, from the goroutine that started it"))
 	}
-	d.alike(n)
+	d.alike(n.Go.Count)
 }
 
-func (d *sheet) alike(n *engine.Node) {
-	if n.Go.Count > 1 {
-		d.say(messages.Say("alike"), messages.Say("%d in all; the oldest is shown", n.Go.Count))
+func (d *sheet) alike(count int) {
+	if count > 1 {
+		d.say(messages.Say("alike"), messages.Say("%d in all; the oldest is shown", count))
 	}
 }

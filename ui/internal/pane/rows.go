@@ -13,7 +13,7 @@ type rowID struct {
 	more bool
 }
 
-func idOf(r observe.Row) rowID { return rowID{r.Node.Path, r.More} }
+func idOf(r observe.Row) rowID { return rowID{r.Node.Place(), r.More} }
 
 func ownerOf(r observe.Row) text.Owner { return text.Owner{Node: r.Node.ID, More: r.More} }
 

@@ -93,11 +93,11 @@ func (t *Tree) locate() {
 			t.cursor, t.lost, t.id = i, false, row.Node.ID
 			return
 		}
-		if row.Opened != nil && t.selected == (rowID{path: row.Opened.Path}) {
+		if row.Opened != nil && t.selected == (rowID{path: row.Opened.Place()}) {
 			t.moveTo(i)
 			return
 		}
-		if rest, ok := strings.CutPrefix(t.selected.path, row.Node.Path); ok && !row.More && (rest == "" && t.selected.more || strings.HasPrefix(rest, "/")) {
+		if rest, ok := strings.CutPrefix(t.selected.path, row.Node.Place()); ok && !row.More && (rest == "" && t.selected.more || strings.HasPrefix(rest, "/")) {
 			t.cursor = i
 		}
 	}
@@ -125,7 +125,7 @@ func (t *Tree) Select(path string) {
 
 // Node returns the selected node, or nil if there is none to act on.
 func (t *Tree) Node() *engine.Node {
-	if t.lost || t.rows[t.cursor].More {
+	if t.lost || t.rows[t.cursor].More || t.rows[t.cursor].Node.Alike != nil {
 		return nil
 	}
 	return t.rows[t.cursor].Node
@@ -145,7 +145,10 @@ func (t *Tree) WhyNoNode() string {
 // Scope returns the scope or group whose strategy the selection stands under, or nil.
 func (t *Tree) Scope() *engine.Node {
 	for i := t.cursor; i >= 0 && !t.lost; i = t.rows[i].Parent {
-		if n := t.rows[i].Holder(); n.Scope != nil {
+		switch n := t.rows[i].Holder(); {
+		case n.Alike != nil && (n.Scope != nil || i == t.cursor):
+			return nil
+		case n.Scope != nil:
 			return n
 		}
 	}
@@ -176,7 +179,7 @@ func (t *Tree) ForgetFolds() { t.folds, t.refolded = map[uint64]fold{}, true }
 func (t *Tree) checkFolds() {
 	for i := range t.state.Nodes {
 		n := &t.state.Nodes[i]
-		if f, ok := t.folds[n.ID]; ok && f.path != n.Path {
+		if f, ok := t.folds[n.ID]; ok && f.path != n.Place() {
 			delete(t.folds, n.ID)
 			t.host.Reload()
 		}
@@ -195,7 +198,19 @@ func (t *Tree) setShown(n *engine.Node, count int) {
 		t.host.Refuse(messages.Say("A filtered tree has no folds: esc clears the filter."))
 		return
 	}
-	t.folds[n.ID], t.refolded = fold{n.Path, count}, true
+	t.folds[n.ID], t.refolded = fold{n.Place(), count}, true
+	t.host.Reload()
+}
+
+func (t *Tree) folded(n *engine.Node) bool {
+	f, decided := t.folds[n.ID]
+	return decided && f.count == 0
+}
+
+// forgetFold shows n as the tree does by itself.
+func (t *Tree) forgetFold(n *engine.Node) {
+	delete(t.folds, n.ID)
+	t.refolded = true
 	t.host.Reload()
 }
 
@@ -211,11 +226,23 @@ func (t *Tree) unfold() bool {
 	case row.More:
 		t.setShown(row.Node, row.Node.Children-row.Node.Unlisted+moreCount)
 		t.moveTo(t.cursor - 1)
+	case !row.Open && row.Holder().Alike != nil && t.folded(row.Holder()):
+		t.forgetFold(row.Holder())
 	case !row.Open && row.Holder().Children > 0:
 		t.setShown(row.Holder(), unfoldCount)
 	default:
 		return false
 	}
+	return true
+}
+
+// openAlike lists the siblings that the selected row stands for, and reports whether there were any to open.
+func (t *Tree) openAlike() bool {
+	n := t.rows[t.cursor].Node
+	if t.lost || n.Alike == nil || t.folds[n.ID].count > 0 || t.state.Past != nil {
+		return false
+	}
+	t.setShown(n, unfoldCount)
 	return true
 }
 
@@ -234,6 +261,8 @@ func (t *Tree) left() {
 	switch row := t.rows[t.cursor]; {
 	case t.lost:
 		t.moveTo(t.cursor)
+	case row.Node.Alike != nil && !row.More && t.folds[row.Node.ID].count > 0 && t.state.Past == nil: // merge them again
+		t.forgetFold(row.Node)
 	case row.Open && !t.filtered():
 		t.setShown(row.Holder(), 0)
 	default:

@@ -83,9 +83,9 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 		switch {
 		case row.More:
 		case n.Channel != nil:
-			w.fill(lane, n, changes[n.ID], s.Changes[:first])
+			w.fill(lane, n, changes[n.Traced()], s.Changes[:first])
 		case n.Kind == engine.KindCoroutine:
-			w.states(lane, n, changes[n.ID])
+			w.states(lane, n, changes[n.Traced()])
 		case row.Depth == 0:
 			w.axis(lane)
 		}
@@ -107,7 +107,7 @@ func (t timelineView) draw(r room) (box text.Box, lanes []text.Line) {
 func changesOf(rows []observe.Row, all []engine.Change) map[uint64][]engine.Change {
 	var shown [4096]bool // a large tree has many changes, and this is faster than a map
 	for _, row := range rows {
-		shown[row.Node.ID%uint64(len(shown))] = true
+		shown[row.Node.Traced()%uint64(len(shown))] = true
 	}
 	changes := make(map[uint64][]engine.Change, len(rows))
 	for _, c := range all {
@@ -159,7 +159,7 @@ func (w window) fill(lane []theme.Look, n *engine.Node, changes, earlier []engin
 	if len(changes) > 0 {
 		length = max(0, int(changes[0].Length)-1)
 		for _, c := range slices.Backward(earlier) {
-			if c.Node == n.ID {
+			if c.Node == n.Traced() {
 				length = int(c.Length)
 				break
 			}

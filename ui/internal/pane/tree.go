@@ -167,6 +167,8 @@ func (t *Tree) facts(row observe.Row, width int) text.Line {
 	line := state.Fit(max(statusWidth, state.Width()+2)).Add(style, reason(t.state.Snapshot, row))
 	var age string
 	switch {
+	case n.Born > 0:
+		age = messages.Span(t.state.Now - n.Born)
 	case n.Kind != engine.KindCoroutine || n.State == engine.Restarting:
 	case n.State == engine.Cancelling:
 		age = messages.Span(t.state.Now - n.Since)

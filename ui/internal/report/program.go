@@ -26,10 +26,8 @@ type Site struct {
 
 // GoNode is what a context, a goroutine or a channel of a plain Go program adds.
 type GoNode struct {
-	Location    string `json:"location"`
 	Count       int    `json:"count"`
 	Leaked      bool   `json:"leaked"`
-	AgeMS       *int64 `json:"age_ms,omitempty"`
 	Started     string `json:"started,omitempty"`
 	Guessed     bool   `json:"parent_guessed,omitempty"`
 	Library     bool   `json:"library,omitempty"`
@@ -61,9 +59,9 @@ func (r *Report) addProgram(s *engine.Snapshot) {
 }
 
 func (r *Node) addGo(s *engine.Snapshot, n *engine.Node) {
-	r.Kind, r.Strategy = goKinds[n.Kind], ""
+	r.Kind, r.Strategy, r.Location = goKinds[n.Kind], "", new(n.Go.At.Short())
 	r.GoNode = &GoNode{
-		Location: n.Go.At.Short(), Count: n.Go.Count, Leaked: n.Go.Leaked, Started: n.Go.Started.Short(),
+		Count: n.Go.Count, Leaked: n.Go.Leaked, Started: n.Go.Started.Short(),
 		Guessed: n.Go.Guessed, Library: n.Go.Library, CancelledAt: n.Go.CancelledAt.Short(),
 	}
 	if c := n.Channel; c != nil {

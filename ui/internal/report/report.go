@@ -37,6 +37,10 @@ type Node struct {
 	Held     int    `json:"results_held,omitempty"`
 	Dropped  int    `json:"children_dropped,omitempty"`
 	Unlisted int    `json:"children_unlisted,omitempty"`
+
+	Location *string `json:"location,omitempty"`
+	AgeMS    *int64  `json:"age_ms,omitempty"`
+	Begins   string  `json:"function,omitempty"`
 	*GoNode
 }
 
@@ -45,10 +49,10 @@ type Error struct {
 	Path    string `json:"path"`
 	Message string `json:"message"`
 	AtMS    int64  `json:"at_ms"`
+	Stack   string `json:"stack,omitempty"`
 }
 
-// New leaves out stacks, whose addresses would differ between two runs of
-// one simulation.
+// New leaves out the stacks of a simulation, whose addresses would differ between two runs.
 func New(s *engine.Snapshot) Report {
 	r := Report{
 		Outcome: observe.Outcome(s), ElapsedMS: s.Now.Milliseconds(), Steps: s.Step,
@@ -58,6 +62,9 @@ func New(s *engine.Snapshot) Report {
 	}
 	for i := range s.Nodes {
 		n := reportNode(&s.Nodes[i])
+		if !s.Simulated {
+			n.addLive(s, &s.Nodes[i])
+		}
 		if i > 0 && n.Path == s.Nodes[i-1].Path && s.Nodes[i].Parent == s.Nodes[i-1].ID {
 			r.Nodes[len(r.Nodes)-1].takeIn(n)
 		} else {
@@ -65,7 +72,10 @@ func New(s *engine.Snapshot) Report {
 		}
 	}
 	for i, f := range s.Failures {
-		r.Errors[i] = Error{f.Path, f.Message, f.At.Milliseconds()}
+		r.Errors[i] = Error{Path: f.Path, Message: f.Message, AtMS: f.At.Milliseconds()}
+		if !s.Simulated {
+			r.Errors[i].Stack = f.Stack
+		}
 	}
 	for _, c := range s.Counters {
 		if c.Role == engine.CountsRead || c.Role == engine.CountsStatus || c.Role == engine.CountsUnchecked {
@@ -88,6 +98,18 @@ func New(s *engine.Snapshot) Report {
 func (n *Node) takeIn(scope Node) {
 	scope.State, scope.Cause, scope.Restarts = n.State, n.Cause, n.Restarts
 	*n = scope
+}
+
+// addLive adds the age and the line, where the snapshot has them.
+func (n *Node) addLive(s *engine.Snapshot, from *engine.Node) {
+	if from.Born > 0 || from.Depth == 0 && from.State < engine.Restarting {
+		n.AgeMS = new((s.Now - from.Born).Milliseconds())
+	}
+	if len(from.Stack) > 0 {
+		n.Location = new(from.Stack[0].Short())
+	} else if from.Start != nil {
+		n.Begins = from.Start.Short()
+	}
 }
 
 func reportNode(n *engine.Node) Node {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"canopy/engine"
@@ -32,7 +33,7 @@ type Live struct {
 	About string // one line under the header
 
 	// Foreign marks another process: commands need a confirmation, the source is
-	// read from disk, and there is no timeline.
+	// read from disk, and alike siblings are merged.
 	Foreign  bool
 	ReadOnly bool
 	Source   []fs.FS
@@ -50,7 +51,7 @@ type liveSource struct{ Live }
 func (l liveSource) Can() Ability {
 	can := History
 	if l.Foreign {
-		can = Confirm
+		can |= Confirm
 	}
 	if !l.ReadOnly {
 		can |= Control
@@ -76,12 +77,13 @@ func (l liveSource) Fetch(request Request) (r Reply) {
 		r.Summary = l.Summary()
 	}
 	query := request.Query
+	query.Merge = l.Foreign
 	r.Snapshot, r.Trouble = l.Feed.Snapshot(query)
 	if r.Trouble != nil {
 		return r
 	}
 	r.Overview = r.Snapshot
-	if len(query.Show) > 0 || query.Filter != "" {
+	if len(query.Show) > 0 || query.Filter != "" || slices.ContainsFunc(r.Nodes, func(n engine.Node) bool { return n.Alike != nil }) {
 		if whole, err := l.Feed.Snapshot(engine.Query{Budget: query.Budget, Recent: 1}); err == nil {
 			r.Overview = whole
 		}

@@ -160,7 +160,7 @@ func lastSeq(s *engine.Snapshot) int {
 // sameCounts compares what [observe.Compare] does not, since one step of a simulation cannot change it alone.
 func sameCounts(a, b engine.Node) bool {
 	switch {
-	case a.ID != b.ID, a.State != b.State, a.Below != b.Below:
+	case a.ID != b.ID, a.State != b.State, a.Below != b.Below, a.Count() != b.Count():
 		return false
 	case a.Channel != nil && b.Channel != nil && a.Channel.Length != b.Channel.Length:
 		return false
@@ -181,7 +181,7 @@ func withLatestChanges(s *engine.Snapshot) *engine.Snapshot {
 	cut.Changes, cut.ChangesFrom = nil, max(s.ChangesFrom, s.Changes[first-1].At)
 	channels := map[uint64]bool{} // a channel's lane starts from the length that it last had
 	for i := range s.Nodes {
-		channels[s.Nodes[i].ID] = s.Nodes[i].Channel != nil
+		channels[s.Nodes[i].Traced()] = s.Nodes[i].Channel != nil
 	}
 	for _, c := range slices.Backward(s.Changes[:first]) {
 		if channels[c.Node] {

@@ -11,8 +11,8 @@ import (
 )
 
 func TestALiveTreeSaysWhatItCanDo(t *testing.T) {
-	for want, live := range map[Ability]Live{Control | History: {}, Control | Confirm: {Foreign: true}, Confirm: {Foreign: true, ReadOnly: true}} {
-		if got := live.Open().Can(); got != want|LookBack {
+	for want, live := range map[Ability]Live{Control: {}, Control | Confirm: {Foreign: true}, Confirm: {Foreign: true, ReadOnly: true}} {
+		if got := live.Open().Can(); got != want|LookBack|History {
 			t.Errorf("%+v can %07b, want %07b", live, got, want)
 		}
 	}

@@ -161,7 +161,7 @@ func (b *builder) splitCrowd(siblings []int) (rest, crowd []int) {
 // isLeaf reports whether a row can be one of a team. A plain Go program's alike nodes are merged already.
 func (b *builder) isLeaf(row int) bool {
 	n := b.rows[row].Node
-	return !b.rows[row].Open && n.Channel == nil && n.Go == nil
+	return !b.rows[row].Open && n.Channel == nil && n.Go == nil && n.Alike == nil
 }
 
 // alikeRun returns how many siblings, from the first on, are leaves with one stem. It is at least 1.

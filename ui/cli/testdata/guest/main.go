@@ -80,6 +80,13 @@ func publish(name string, control bool) error {
 		if err := attach.Publish(ctx, options...); err != nil {
 			return err
 		}
+		if name == "faulty" {
+			engine.SetPanicHook(func(*engine.Failure) {})
+			crew := engine.NewScope(ctx, "crew", engine.Isolate)
+			crew.Spawn("clerk", func(context.Context) error { panic("no change") })
+			_ = crew.Wait(ctx, engine.Forever)
+			tills.Spawn("late", idle)
+		}
 		fmt.Println("open")
 		_, err := io.Copy(io.Discard, os.Stdin)
 		return err
