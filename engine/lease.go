@@ -24,6 +24,7 @@ type lease struct {
 // A membership is a stdContext's place in a lease.
 type membership struct {
 	cleanup runtime.Cleanup
+	streams atomic.Int32 // 1 while its result, a channel, is a second reference to it
 	lease   atomic.Pointer[lease]
 	place   int                   // in lease.members, under lease.mu
 	checked atomic.Pointer[lease] // the lease whose keepers had not ended when it joined
@@ -105,50 +106,4 @@ func (l *lease) end(cause error, expired bool) {
 	for _, std := range slices.Backward(members) {
 		std.end(cause, expired)
 	}
-}
-
-// endWhenUnreferenced has the garbage collector end std, so that a goroutine
-// which waits on Done is freed. While std or its lease leads back to c, c stays. That
-// is so while a ctx derived from c is open, or the tree lists a scope opened with c.
-func (c *nodeContext) endWhenUnreferenced(std *stdContext) {
-	late := c.node.tree.lateCleanups
-	if late == nil {
-		std.member.cleanup = runtime.AddCleanup(c, endUnreferenced, std)
-		return
-	}
-	for _, std := range late.take() {
-		endUnreferenced(std)
-	}
-	std.member.cleanup = runtime.AddCleanup(c, late.add, std)
-}
-
-func endUnreferenced(std *stdContext) { std.end(ended, false) }
-
-// lateCleanups serves a tree in a testing/synctest bubble. Cleanups run outside
-// the bubble and may not touch its channels, so they leave their work to the tree's next result.
-type lateCleanups struct {
-	mu  sync.Mutex
-	due []*stdContext
-}
-
-// lateCleanupsFor returns nil unless now was read in a bubble, whose clock alone
-// has no monotonic reading.
-func lateCleanupsFor(now time.Time) *lateCleanups {
-	if now != now.Round(0) { // Equal would ignore the reading
-		return nil
-	}
-	return &lateCleanups{}
-}
-
-func (l *lateCleanups) add(std *stdContext) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.due = append(l.due, std)
-}
-
-func (l *lateCleanups) take() (due []*stdContext) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	due, l.due = l.due, nil
-	return due
 }

@@ -140,6 +140,43 @@ func TestTheCtxOfAResultEndsWhenNothingRefersToIt(t *testing.T) {
 	}
 }
 
+func TestAStreamThatHoldsOnlyDoneLastsWhileItsChannelIsHeld(t *testing.T) {
+	var done <-chan struct{}
+	stream := func(ctx context.Context) (<-chan int, error) {
+		done = ctx.Done()
+		return make(chan int), nil
+	}
+	for name, open := range map[string]func(context.Context) <-chan int{
+		"async": func(ctx context.Context) <-chan int { return must(engine.Async(ctx, "a", stream).Await(ctx)) },
+		"set": func(ctx context.Context) <-chan int {
+			s := engine.NewTaskSet[<-chan int](ctx, "s")
+			ok(t, s.Spawn(ctx, stream))
+			return must(s.Next(ctx)).Value
+		},
+	} {
+		ended := func() bool {
+			collectGarbage()
+			select {
+			case <-done:
+				return true
+			default:
+				return false
+			}
+		}
+		ok(t, live(func(ctx context.Context) error {
+			channel := open(ctx)
+			if ended() {
+				t.Errorf("%s: the stream ended while its reader had it", name)
+			}
+			runtime.KeepAlive(channel)
+			for !ended() {
+				runtime.Gosched()
+			}
+			return nil
+		}))
+	}
+}
+
 func TestDeadlineIsTheEarliestAndAShieldHasItsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
