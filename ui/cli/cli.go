@@ -94,10 +94,24 @@ func describeVersion() string {
 	if version != "" {
 		return version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	info, _ := debug.ReadBuildInfo()
+	return describeBuild(info)
+}
+
+// describeBuild names the commit, which "go build" and "go install" record in a checkout.
+func describeBuild(info *debug.BuildInfo) string {
+	settings := map[string]string{}
+	for _, s := range info.Settings {
+		settings[s.Key] = s.Value
 	}
-	return "(built from source)"
+	switch commit := settings["vcs.revision"]; {
+	case commit == "":
+		return "(built from source, with no commit recorded)"
+	case settings["vcs.modified"] == "true":
+		return fmt.Sprintf("(built from commit %.12s, with changes)", commit)
+	default:
+		return fmt.Sprintf("(built from commit %.12s)", commit)
+	}
 }
 
 type runCommand struct {
