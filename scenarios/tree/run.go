@@ -33,7 +33,7 @@ type runner struct {
 func (r runner) runRoot(ctx context.Context) error {
 	switch {
 	case r.IsLeaf():
-		return r.runLeaf(ctx)
+		return r.runLeaf(ctx, func() {}) // its deadline is the run's
 	case r.Group() != "":
 		return r.runGroup(ctx)
 	}
@@ -50,8 +50,7 @@ func (r runner) run(ctx context.Context) (err error) {
 	}()
 	switch {
 	case r.IsLeaf():
-		defer r.startDeadline(ctx)()
-		return r.runLeaf(ctx)
+		return r.runLeaf(ctx, r.startDeadline(ctx))
 	case r.Group() != "":
 		return r.runGroup(ctx)
 	}
@@ -163,8 +162,9 @@ func (r runner) runGroup(ctx context.Context) error {
 	return err
 }
 
-func (r runner) runLeaf(ctx context.Context) error {
+func (r runner) runLeaf(ctx context.Context, stopDeadline func()) error {
 	err := r.work(ctx)
+	stopDeadline() // as in plain Go, it bounds the work, and takes no restart away during the cleanup
 	switch {
 	case err == nil && r.Fails != "":
 		return errors.New(r.Fails)

@@ -157,6 +157,8 @@ func (n *Node) readProperties(text string) error {
 		}
 		p, err := propertyNamed(key, on)
 		switch {
+		case err != nil && value == "" && n.Fails != "" && given[len(given)-1] == "fails":
+			return fmt.Errorf("%w; a text of several words needs quotes, as in fails=\"card declined\"", err)
 		case err != nil:
 			return err
 		case slices.Contains(given, key):

@@ -178,3 +178,16 @@ func TestEachPropertyDoesWhatTheManualSays(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorTextWithoutQuotesGetsAHint(t *testing.T) {
+	if _, err := tree.Parse("tree a\n  b takes=1s fails=card declined"); !strings.Contains(fmt.Sprint(err), `needs quotes, as in fails="card declined"`) {
+		t.Error(err)
+	}
+}
+
+func TestADeadlineDuringACleanupTakesNoRestartAway(t *testing.T) {
+	endings := run(t, parse(t, "tree a strategy=restart\n  b deadline=2s cleanup=1s"), "1500ms fail a/b")
+	if !strings.HasPrefix(endings["a"], "done") || !strings.HasPrefix(endings["a/b"], "cancelled") {
+		t.Error(endings)
+	}
+}
