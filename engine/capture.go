@@ -124,13 +124,23 @@ func (c *capture) describe(n *node) Node {
 
 // soleOpener returns the name of the coroutine that has opened n and no other scope, or "".
 func (n *node) soleOpener() string {
-	if n == nil || n.parent == nil {
+	if n == nil || n.parent == nil || !n.parent.opensOne() {
 		return ""
 	}
-	if p := n.parent; p.kind == KindCoroutine && p.branch != nil && p.branch.listed == 1 && p.branch.dropped == 0 {
-		return p.label()
+	return n.parent.label()
+}
+
+func (n *node) opensOne() bool {
+	return n.kind == KindCoroutine && n.branch != nil && n.branch.listed == 1 && n.branch.dropped == 0
+}
+
+// soleScope returns the only scope or group that the coroutine n has opened, or nil.
+// A viewer shows the two as one, so a path may leave that scope out.
+func (n *node) soleScope() *node {
+	if !n.opensOne() || n.firstChild().scope == nil {
+		return nil
 	}
-	return ""
+	return n.firstChild()
 }
 
 func (n *node) describeWait() *Wait {
@@ -147,12 +157,13 @@ func (n *node) describeWait() *Wait {
 		info.Label, info.Template = fmt.Sprintf(w.label, args...), &Template{w.label, slices.Clone(x.args)}
 	}
 	if w.on != nil {
-		info.On, info.OnID = w.on.path(), w.on.id
+		info.On, info.OnID, info.Own = w.on.path(), w.on.id, w.on == n.soleScope()
 	}
 	return info
 }
 
 func (r *optional) describe(info *Node) {
+	info.CancelAt = r.cancelAt
 	if r.restart != nil {
 		info.Restarts = r.restart.count
 	}

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -139,9 +141,12 @@ func (t *Tree) apply(c Command) (after func(), err error) {
 		return nil, err
 	}
 	c.Node = 0
+	if n != nil {
+		c.Path = n.path()
+	}
 	event := Event{Kind: EventCommand, Path: c.Path, Command: &c}
 	if n != nil {
-		event.Count, event.Opener = n.alive(), n.soleOpener()
+		event.Count, event.Opener = n.below().Alive, n.soleOpener()
 	} else {
 		event.Text = t.actions[t.findAction(c.Path)].Label
 	}
@@ -180,7 +185,7 @@ func (t *Tree) target(c Command) (n *node, do func(), err error) {
 		return nil, nil, fmt.Errorf("%w: %s is gone", ErrTooLate, c.Path)
 	}
 	if n == nil {
-		return nil, nil, fmt.Errorf("no node is at %s; choose from %s", c.Path, t.choices(nearest))
+		return nil, nil, fmt.Errorf("no node is at %s; choose from %s", c.Path, t.choices(c.Path, nearest))
 	}
 	return n, nil, n.refusal(c.Verb)
 }
@@ -206,22 +211,43 @@ func (n *node) refusal(verb Verb) error {
 	return nil
 }
 
-func (t *Tree) choices(nearest *node) string {
-	const shown = 16
-	if nearest == nil {
-		nearest = t.root
-	}
-	var paths []string
-	total := 0
-	nearest.walk(func(n *node) bool {
-		if n.isInline() {
-			return true
-		}
-		total++
-		if total <= shown {
-			paths = append(paths, n.path())
+// choices names a few paths for one that is wrong: those that end in the same
+// name, or else the last node on its way and that node's children.
+func (t *Tree) choices(wrong string, nearest *node) string {
+	const shown = 8
+	var found []*node
+	name := BaseName(wrong)
+	t.root.walk(func(n *node) bool {
+		if !n.isInline() && strings.HasPrefix(name, n.name) && n.label() == name {
+			found = append(found, n)
 		}
 		return true
 	})
-	return joinFirst(paths, total, ", ")
+	if len(found) == 0 {
+		nearest = cmp.Or(nearest, t.root)
+		if nearest.soleOpener() != "" && nearest.scope != nil {
+			nearest = nearest.parent
+		}
+		found = append(found, nearest)
+		for c := cmp.Or(nearest.inlineScope(), nearest.soleScope(), nearest).firstChild(); c != nil; c = c.next {
+			found = append(found, c)
+		}
+	}
+	var paths []string
+	for _, n := range found[:min(shown, len(found))] {
+		paths = append(paths, n.shortPath())
+	}
+	return joinFirst(paths, len(found), ", ")
+}
+
+// shortPath is n's path without the scopes on the way that a path may leave out.
+func (n *node) shortPath() string {
+	labels := []string{n.label()}
+	for up := n.parent; up != nil; up = up.parent {
+		if !up.isInline() && (up.parent == nil || up != up.parent.soleScope()) {
+			labels = append(labels, up.label())
+		}
+	}
+	slices.Reverse(labels)
+	return strings.Join(labels, "/")
 }

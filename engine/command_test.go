@@ -113,3 +113,26 @@ func TestCueMayHaveCapitalsCurlyQuotesAndNoBreakSpaces(t *testing.T) {
 		equal(t, cue(t, text).String(), want)
 	}
 }
+
+func TestAPathMayLeaveOutTheOnlyScopeOfACoroutine(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		engine.Spawn(ctx, "checkout", func(ctx context.Context) error {
+			parts := engine.NewScope(ctx, "parts")
+			defer parts.Dispose(ctx)
+			parts.Spawn("card", untilCancelled)
+			parts.Spawn("stock", untilCancelled)
+			return parts.Wait(ctx, forever)
+		})
+		pause(ctx, sec)
+		equal(t, snapshot(ctx).Find("root/checkout/card").Path, "root/checkout/parts/card")
+		equal(t, snapshot(ctx).Find("root/card"), nil)
+		equal(t, command(ctx, "cancel card").Error(), "no node is at card; choose from root/checkout/card")
+		equal(t, command(ctx, "cancel root/checkout/parts/cart").Error(),
+			"no node is at root/checkout/parts/cart; choose from root/checkout, root/checkout/card, root/checkout/stock")
+		ok(t, command(ctx, "strategy root/checkout isolate"))
+		equal(t, snapshot(ctx).Find("root/checkout/parts").Scope.Strategy, engine.Isolate)
+		ok(t, command(ctx, "cancel root/checkout/card"))
+		equal(t, snapshot(ctx).LastCommand.Path, "root/checkout/parts/card")
+		ok(t, command(ctx, "cancel root/checkout/parts/stock"))
+	})
+}

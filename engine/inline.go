@@ -42,6 +42,9 @@ func (n *node) addressee(c Command) *node {
 	if inner := n.inlineScope(); inner != nil && (c.Verb == VerbStrategy || c.Node == inner.id) {
 		return inner
 	}
+	if inner := n.soleScope(); inner != nil && c.Verb == VerbStrategy {
+		return inner
+	}
 	return n
 }
 

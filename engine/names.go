@@ -223,6 +223,9 @@ func (n *node) findBelow(path string) (found, nearest *node) {
 		} else {
 			found, deeper = c.find(path)
 		}
+		if deeper == nil && !c.isInline() && c == n.soleScope() {
+			found, deeper = c.findBelow(path)
+		}
 		nearest = cmp.Or(deeper, nearest)
 	}
 	return found, nearest

@@ -59,6 +59,7 @@ type optional struct {
 	uses         []use
 	wallTimeouts []wallTimeout
 	restart      *restartState
+	cancelAt     time.Duration // set by CancelAfter, for a viewer
 
 	refused    bool  // its scope did not take it
 	usesOver   bool  // uses is only a record, and no side counts the node as alive

@@ -41,6 +41,8 @@ type Node struct {
 	Born   time.Duration `json:",omitempty"` // when it started, until it begins to stop; see Tree.RecordAges
 	Order  int           `json:",omitempty"` // once it has ended: greater than that of every node that ended before it
 
+	CancelAt time.Duration `json:",omitempty"` // when [CancelAfter] will cancel it
+
 	Wait    *Wait        `json:",omitempty"`
 	Cause   *Cause       `json:",omitempty"`
 	Failure *FailureInfo `json:",omitempty"` // the latest that began here or passed through
@@ -69,6 +71,7 @@ type Wait struct {
 	Kind     WaitKind
 	On       string    `json:",omitempty"` // a path
 	OnID     uint64    `json:",omitempty"`
+	Own      bool      `json:",omitempty"` // On is the only scope that the waiter has opened
 	Label    string    `json:",omitempty"`
 	Template *Template `json:",omitempty"` // of Label
 	Since    time.Duration
@@ -229,11 +232,35 @@ type CounterInfo struct {
 // ActionInfo is an [Action] on offer.
 type ActionInfo struct{ Name, Label string }
 
-// Find returns the listed node at path, or nil.
+// Find returns the listed node at path, or nil. As in a command, the path may
+// leave out a scope that is the only one of its coroutine.
 func (s *Snapshot) Find(path string) *Node {
 	for i := range s.Nodes {
 		if s.Nodes[i].Path == path {
 			return &s.Nodes[i]
+		}
+	}
+	return s.findShortened(path)
+}
+
+func (s *Snapshot) findShortened(path string) *Node {
+	rests := []string{"/" + path} // by depth: what is left of the path at a node's parent, while that is on the way
+	for i := range s.Nodes {
+		n := &s.Nodes[i]
+		if n.Depth >= len(rests) {
+			continue
+		}
+		above := rests[n.Depth]
+		rest, onWay := strings.CutPrefix(above, "/"+n.Name)
+		switch before := &s.Nodes[max(0, i-1)]; {
+		case onWay && rest == "":
+			return n
+		case onWay && rest[0] == '/':
+			rests = append(rests[:n.Depth+1], rest)
+		case n.Scope != nil && before.ID == n.Parent && before.Kind == KindCoroutine && before.Children == 1 && before.Dropped == 0:
+			rests = append(rests[:n.Depth+1], above)
+		default:
+			rests = rests[:n.Depth+1]
 		}
 	}
 	return nil

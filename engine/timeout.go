@@ -103,10 +103,17 @@ func CancelAfter(ctx context.Context, d time.Duration) (stop func()) {
 	alarm := &timer{fire: func() { n.cancel(n.cancellation(ByDeadline, "")) }}
 	t.lock()
 	defer t.unlock()
-	t.setTimer(alarm, t.after(d))
+	at, shown := t.after(d), n.more()
+	t.setTimer(alarm, at)
+	if shown.cancelAt == 0 || at < shown.cancelAt {
+		shown.cancelAt = at
+	}
 	return func() {
 		t.lock()
 		defer t.unlock()
 		t.timers.remove(alarm)
+		if shown.cancelAt == at {
+			shown.cancelAt = 0
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,9 +23,10 @@ func letters(screen string) string {
 	}, screen)
 }
 
-// frameAt returns a pause as --frame prints it, without the key hints.
+// frameAt returns a pause as --frame prints it, without the key hints and the word "paused".
 func (d *desk) frameAt(script string, pause int) string {
 	screen := string(d.output("canopy", "run", "--script", script, "--pause", strconv.Itoa(pause), "--frame", "80x25"))
+	screen = regexp.MustCompile(`‖ paused #\d+( \S+×)?`).ReplaceAllString(screen, "")
 	return screen[:strings.LastIndex(strings.TrimSuffix(screen, "\n"), "\n")]
 }
 
@@ -32,6 +34,7 @@ const markup = `</script><img src="x" onerror="document.title=1"> & ]]> {player}
 
 const shortTalk = `canopy script 1
 lesson cancel-tree
+0s select shop/checkout/payment
 0s speed 4
 0s caption ` + markup + `
 1s pause
@@ -39,6 +42,7 @@ lesson cancel-tree
 3s caption The search has stopped.
 3s pause
 lesson orphans
+0s select app
 0s speed 4
 2s caption Another scene.
 2s pause

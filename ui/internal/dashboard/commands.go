@@ -147,9 +147,17 @@ func (c commands) switchStrategy() {
 	c.notice.post(line.Add(theme.Quiet, theme.Dot).Add(theme.Bold, messages.Promise(scope, next)+" "))
 }
 
+// nameAt returns the name under which the node at a path is drawn.
+func nameAt(s *engine.Snapshot, path string) string {
+	if n := s.Find(path); n != nil {
+		return observe.NameOf(s, n)
+	}
+	return engine.BaseName(path)
+}
+
 // describe returns the key that gives a command, and the command in a few words.
-func describe(c engine.Command, actions []engine.ActionInfo) (key, what string) {
-	name := engine.BaseName(c.Path)
+func describe(c engine.Command, s *engine.Snapshot) (key, what string) {
+	name, actions := nameAt(s, c.Path), s.Actions
 	switch c.Verb {
 	case engine.VerbCancel:
 		return cancelKey, messages.Say("cancel %s", name)

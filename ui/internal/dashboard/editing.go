@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"time"
+
 	"canopy/engine"
 	"canopy/scenarios/tree"
 	"canopy/ui/internal/messages"
@@ -85,7 +87,13 @@ func (e editing) add(n *engine.Node, line *tree.Node) {
 }
 
 func (e editing) edit(n *engine.Node, line *tree.Node) {
-	e.dialogs.open(&propertyList{dialogs: e.dialogs, name: line.Name, fields: tree.Fields(e.root(), n.Path), set: func(key, value string) error {
+	fields := tree.Fields(e.root(), n.Path)
+	for i := range fields {
+		if fields[i].Key == "deadline" {
+			fields[i].Example = deadlineFor(n, line, e.run.Now).String()
+		}
+	}
+	e.dialogs.open(&propertyList{dialogs: e.dialogs, name: line.Name, fields: fields, set: func(key, value string) error {
 		change, err := tree.Set(e.root(), n.Path, key, value)
 		if err == nil {
 			done := messages.Say("The line is now: %s.", change.Root.Find(change.Path).Line())
@@ -93,6 +101,22 @@ func (e editing) edit(n *engine.Node, line *tree.Node) {
 		}
 		return err
 	}})
+}
+
+// deadlineFor suggests a deadline that shows something: a little ahead of now, and
+// before the node's own end. For a node that has stopped, it lies before that.
+func deadlineFor(n *engine.Node, line *tree.Node, now time.Duration) time.Duration {
+	ahead, end := (now + 2500*time.Millisecond).Round(time.Second), line.Takes
+	switch {
+	case n.State >= engine.Cancelling:
+		now, end = 0, n.Since
+	case line.UsesChannel() || end <= now || end > ahead:
+		return ahead
+	}
+	if half := ((now + end) / 2).Round(100 * time.Millisecond); now < half && half < end {
+		return half
+	}
+	return max(((now + end) / 2).Round(time.Millisecond), time.Millisecond)
 }
 
 func (e editing) remove(n *engine.Node, line *tree.Node) {

@@ -42,7 +42,7 @@ func TestEachQuestionOfTheAudienceTakesAtMostFiveKeys(t *testing.T) {
 	u := open(t, "sandbox", Flags{Until: "3s", Do: []string{"2500ms cancel request/search"}}).waits(10 * time.Second)
 	u.presses("a enter").sees("Added worker.").finds(worker, engine.Cancelled)
 	u.presses("e s enter").hasLine(worker, "worker stubborn=2s").finds(worker, engine.Cancelling).finds("request/search", engine.Cancelling)
-	u.presses("e d enter").hasLine(worker, "worker deadline=2s stubborn=2s").sees("The deadline of worker")
+	u.presses("e d enter").hasLine(worker, "worker deadline=1.3s stubborn=2s").sees("The deadline of worker")
 	if u.run.Now != 3*time.Second || !u.run.Paused {
 		t.Errorf("the edits moved the run to %v, or let it go on", u.run.Now)
 	}
@@ -71,7 +71,7 @@ func TestTheShopOpensInTheSandboxWithItsCommands(t *testing.T) {
 	const payment = "shop/checkout/payment"
 	u := open(t, "cancel-tree", Flags{}).waits(time.Second).presses("c").waits(3 * time.Second)
 	u.presses("a").sees("Press e first").presses("e").sees("sandbox").finds(payment+"/card", engine.Cancelled).seesNo("take away")
-	u.presses("e d enter").hasLine(payment, "payment deadline=2s")
+	u.presses("e d enter").hasLine(payment, "payment deadline=500ms")
 	u.presses("u u").finds("shop/checkout/parts/payment", engine.Cancelled)
 	open(t, "cancel-tree", Flags{Set: []string{"fanout=10"}}).presses("e").sees("lower depth or fanout")
 }

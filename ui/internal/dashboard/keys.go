@@ -151,13 +151,13 @@ func (m *model) offered() widget.Keys {
 	case (editing{m.parts}).root() != nil:
 		names = editing{m.parts}.offered()
 	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
-		names = "n g esc b r u . enter v m up t tab ? q"
+		names = "n g esc b r u e . enter v m up t tab ? q"
 	case run.gone():
 		names = "esc . w up enter t tab ? q"
 	case run.Paused:
-		names = "n g esc space . c u f s up t tab ? q"
+		names = "n g esc space . c u e f s up t tab ? q"
 	default:
-		names = "n g esc b up c s t space f m tab enter ? q"
+		names = "n g esc b up c e s t space f m tab enter ? q"
 		if !run.can(source.Rewind) {
 			names = "esc up c , s t space f tab enter ? q"
 		}

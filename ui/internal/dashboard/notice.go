@@ -47,11 +47,12 @@ func (p *parts) hear(news play.News, showKeys bool) {
 		p.notice.say(news.Notice)
 	}
 	if news.Undone != nil {
-		_, what := describe(*news.Undone, p.run.Actions)
+		_, what := describe(*news.Undone, p.run.Snapshot)
 		p.notice.say(messages.Say("Undone: %s. Space goes on.", what))
 	}
 	if news.Select != "" {
 		p.board.Tree.Select(news.Select)
+		p.board.Tree.Chosen()
 		p.run.wanted = true
 	}
 	switch l := news.Landed; {
@@ -60,7 +61,7 @@ func (p *parts) hear(news play.News, showKeys bool) {
 		p.notice.refuse(messages.Say("%s: %s", l.Cue.String(), messages.Refusal(l.Err)))
 	default:
 		// The audience sees which key was pressed, and on what.
-		key, what := describe(l.Cue.Command, p.run.Actions)
+		key, what := describe(l.Cue.Command, p.run.Snapshot)
 		p.notice.post(text.Styled(theme.Accent|theme.Bold, when(showKeys, " ["+key+"] ")).Join(banner(theme.Accent, what)))
 	}
 }

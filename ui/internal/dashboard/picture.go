@@ -79,7 +79,7 @@ func newCamera(src source.Source, o Options, width, height int, pictured bool) *
 	c.now = func() time.Time { return c.clock }
 	c.after = func(time.Duration) tea.Cmd { return nil }
 	c.choose(o)
-	c.guide.pictured = pictured
+	c.guide.pictured, c.board.Tree.Unmarked = pictured, pictured
 	c.send(tea.WindowSizeMsg{Width: width, Height: height})
 	return c
 }

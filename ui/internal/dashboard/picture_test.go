@@ -2,9 +2,15 @@ package dashboard
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"canopy/scenarios"
+	"canopy/ui/internal/export"
+	"canopy/ui/internal/play"
+	"canopy/ui/internal/source"
 )
 
 func TestPSavesTheScreenWithoutKeyHints(t *testing.T) {
@@ -18,3 +24,22 @@ func TestPSavesTheScreenWithoutKeyHints(t *testing.T) {
 		}
 	}
 }
+
+func TestASlideShowsOnlyASelectionThatWasAskedFor(t *testing.T) {
+	for marks, selected := range map[string]bool{"": false, "0s view list\n": false, "0s select shop/search\n": true} {
+		scenes, err := play.ReadScript(strings.NewReader("canopy script 1\nlesson cancel-tree\n"+marks+"1s pause"), scenarios.All())
+		if err != nil {
+			t.Fatal(err)
+		}
+		film, err := Record(source.Plan{Scenes: scenes, Scripted: true, Speed: 1, Pause: 1, Skip: true}, Options{}, 80, 24)
+		if err != nil {
+			t.Fatal(err)
+		}
+		svg := string(export.SVG(film))
+		if strings.Contains(svg, "paused") || regexp.MustCompile(`»[^0-9]{0,200}(search|payment)`).MatchString(tags.ReplaceAllString(svg, "")) != selected {
+			t.Errorf("after %q:\n%s", marks, tags.ReplaceAllString(svg, ""))
+		}
+	}
+}
+
+var tags = regexp.MustCompile(`<[^>]*>`)

@@ -1,13 +1,14 @@
 package dashboard
 
 import (
+	"fmt"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
+	"canopy/ui/internal/source"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/theme"
 	"canopy/ui/internal/widget"
@@ -45,7 +46,7 @@ func (s *speaker) direct(next play.Direction) {
 	old := s.followed
 	s.followed = next
 	if !s.board.Direct(old, next) {
-		s.mistake = messages.Say("Scene %d shows the code %s, but it has no such lines.", s.run.Scene+1, next.Excerpt)
+		s.mistake = missingExcerpt(s.run.Scene, next.Excerpt)
 		s.notice.refuse(s.mistake)
 	}
 	if next.Card == old.Card && next.Compared == old.Compared {
@@ -55,10 +56,34 @@ func (s *speaker) direct(next play.Direction) {
 	if next.Card != "" {
 		s.slide = titleCard(next.Card)
 	} else if next.Compared != "" {
-		c, work, stop := newComparison(s.dialogs, next.Compared, engine.BaseName(next.Compared))
+		c, work, stop := newComparison(s.dialogs, next.Compared, nameAt(s.run.Snapshot, next.Compared))
 		c.keyless = true
 		s.slide, s.work, s.stop = c, work, stop
 	}
+}
+
+func missingExcerpt(scene int, excerpt string) string {
+	return messages.Say("Scene %d shows the code %s, but it has no such lines.", scene+1, excerpt)
+}
+
+// CheckExcerpts looks for the lines of each code mark, as the dashboard does at its moment.
+func CheckExcerpts(plan source.Plan) error {
+	plan.Skip, plan.Filmed, plan.Pause = true, true, 0
+	for ; plan.First < len(plan.Scenes); plan.First++ {
+		for _, mark := range plan.Scenes[plan.First].Marks {
+			if mark.Kind != play.MarkCode || mark.Text == "" {
+				continue
+			}
+			plan.Until = &mark.When
+			c := newCamera(plan.Open(), Options{}, MinWidth, MinHeight, true)
+			found := c.run.Snapshot == nil || c.board.Direct(play.Direction{}, play.Direction{Excerpt: mark.Text})
+			c.close()
+			if !found {
+				return fmt.Errorf("%s: %s", plan.Scenes[plan.First].File, missingExcerpt(plan.First, mark.Text))
+			}
+		}
+	}
+	return nil
 }
 
 func (s *speaker) closeSlide() {

@@ -28,7 +28,7 @@ func pauseCount(run *feed) text.Line {
 }
 
 // pace says in the header how the clock runs.
-func pace(run *feed) text.Line {
+func pace(run *feed, pictured bool) text.Line {
 	const held = theme.Wait | theme.Bold
 	var line text.Line
 	if run.InPast {
@@ -51,6 +51,8 @@ func pace(run *feed) text.Line {
 		return text.Styled(held, theme.Paused+" "+messages.Say("no answer"))
 	case !run.can(source.Pace):
 		return text.Styled(theme.Good, theme.Playing+" "+messages.Say("live"))
+	case run.Paused && pictured: // a picture always stands still
+		return nil
 	case run.Paused:
 		return line.Add(held, theme.Paused+" "+messages.Say("paused #%s", step)+when(run.Speed != 1, " "+run.Speed.String()))
 	case run.SlowMotion:
@@ -91,7 +93,7 @@ func runHeadline(s *source.State, width int) text.Line {
 	case s.Change.Visible() && s.Outcome == engine.OutcomeRunning:
 		return text.Styled(theme.Accent|theme.Bold, " "+theme.Changed+" "+messages.Difference(s.Change)+" ")
 	case s.Upcoming != nil:
-		_, what := describe(s.Upcoming.Command, s.Actions)
+		_, what := describe(s.Upcoming.Command, s.Snapshot)
 		return text.Styled(theme.Accent|theme.Bold, " "+messages.Say("Coming up: %s", what)+" ")
 	case s.SlowMotion && !s.Paused:
 		return text.Styled(theme.Stop|theme.Bold, " "+messages.Say("Slow motion: these are the real steps of one instant.")+" ")

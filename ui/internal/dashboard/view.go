@@ -88,7 +88,7 @@ func (m *model) draw() text.Screen {
 	case m.tooSmall():
 		return m.onlySay(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, m.width, m.height))
 	case run.Snapshot != nil:
-		header := pane.Header(run.Snapshot, m.guide.title(), pauseCount(run).Join(pace(run)), m.width)
+		header := pane.Header(run.Snapshot, m.guide.title(), pauseCount(run).Join(pace(run, m.guide.pictured)), m.width)
 		return slices.Concat([]text.Line{header}[:m.headerRows()], m.body(), []text.Line{m.offered().Footer(m.width)})
 	case run.stalled != "":
 		return m.onlySay(stalledSentence(run.stalled))

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"canopy/engine"
 	"canopy/scenarios"
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/export"
@@ -125,37 +124,11 @@ func rehearse(p source.Plan, form Output) error {
 	if p.Skip || p.Until != nil {
 		p.Scenes = p.Scenes[:p.First+1]
 	}
-	filmed := !p.Skip && p.Pause == 0
-	if filmed && slices.ContainsFunc(p.Scenes[p.First:], func(s play.Scene) bool { return outlastsAFilm(s, p) }) {
-		return UsageError{dashboard.ErrTooLong}
+	seconds := math.Inf(1)
+	if !p.Skip && p.Pause == 0 { // filming would take long to find out that it is too long
+		seconds = dashboard.MaxMotion.Seconds()
 	}
 	form.JSON = true
-	reports, err := runScenes(io.Discard, p, form)
-	seconds := 0.0
-	for i, r := range reports {
-		seconds += p.Scenes[p.First+i].LeastSeconds(time.Duration(r.ElapsedMS)*time.Millisecond, p.Speed)
-	}
-	if filmed && seconds > dashboard.MaxMotion.Seconds() { // filming would take long to find that out
-		return UsageError{dashboard.ErrTooLong}
-	}
+	_, err := runScenes(io.Discard, p, form, seconds)
 	return err
-}
-
-// outlastsAFilm runs a scene only as far as a film can go, since it may last for days.
-func outlastsAFilm(scene play.Scene, p source.Plan) bool {
-	end := scene.End()
-	if p.Until != nil {
-		end = *p.Until
-	}
-	limit := dashboard.MaxMotion + time.Second
-	for limit < min(end.At, engine.Forever/2) && scene.LeastSeconds(limit, p.Speed) <= dashboard.MaxMotion.Seconds() {
-		limit *= 2
-	}
-	if end.ByStep || limit >= min(end.At, engine.Forever/2) {
-		return false
-	}
-	sim := scene.Lesson.Start(scene.Settings)
-	defer func() { go sim.Close() }()
-	sim.Schedule(scene.Cues...)
-	return sim.Run(engine.Moment{At: limit}) == nil && sim.Position().Now == limit
 }

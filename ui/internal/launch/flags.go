@@ -165,5 +165,8 @@ func (f Flags) readScript(course []*scenarios.Lesson) ([]play.Scene, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Script, err)
 	}
+	for i := range scenes {
+		scenes[i].File = f.Script
+	}
 	return scenes, nil
 }

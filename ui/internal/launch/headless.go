@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"canopy/engine"
+	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/report"
@@ -50,7 +53,10 @@ type lessonReport struct {
 }
 
 func runHeadless(out io.Writer, p source.Plan, form Output) error {
-	reports, err := runScenes(out, p, form)
+	if err := dashboard.CheckExcerpts(p); err != nil {
+		return UsageError{err}
+	}
+	reports, err := runScenes(out, p, form, math.Inf(1))
 	if err != nil || !form.JSON {
 		return err
 	}
@@ -59,8 +65,9 @@ func runHeadless(out io.Writer, p source.Plan, form Output) error {
 	return PrintReport(out, last)
 }
 
-// runScenes tells the story of each scene, unless the form is JSON.
-func runScenes(out io.Writer, p source.Plan, form Output) (reports []lessonReport, err error) {
+// runScenes tells the story of each scene, unless the form is JSON. It gives up
+// as soon as they would take more than so many seconds to play.
+func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (reports []lessonReport, err error) {
 	for _, scene := range p.Scenes[p.First:] {
 		var story *narrator
 		if !form.JSON {
@@ -74,10 +81,11 @@ func runScenes(out io.Writer, p source.Plan, form Output) (reports []lessonRepor
 		if p.Until != nil {
 			end = *p.Until
 		}
-		s, err := runScene(scene, end, story, form)
+		s, err := runScene(scene, end, story, form, func(now time.Duration) bool { return scene.LeastSeconds(now, p.Speed) > seconds })
 		if err != nil {
 			return nil, err
 		}
+		seconds -= scene.LeastSeconds(s.Now, p.Speed)
 		for _, path := range slices.Sorted(maps.Keys(scene.MissingPaths())) {
 			form.warn("select %s: no node of %s has that path", path, scene.Lesson.ID)
 		}
@@ -87,7 +95,7 @@ func runScenes(out io.Writer, p source.Plan, form Output) (reports []lessonRepor
 }
 
 // runScene runs unpaced, in stretches short enough that no event is dropped untold.
-func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output) (*engine.Snapshot, error) {
+func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output, tooLong func(time.Duration) bool) (*engine.Snapshot, error) {
 	const stretch = 512
 	sim := scene.Lesson.Start(scene.Settings)
 	defer func() { go sim.Close() }() // nobody waits for the unwinding of a run that has been reported
@@ -104,14 +112,17 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 		if stall, ok := errors.AsType[*engine.StallError](sim.Run(next)); ok {
 			return nil, stall
 		}
+		if tooLong(sim.Position().Now) {
+			return nil, UsageError{dashboard.ErrTooLong}
+		}
 		more = sim.Position().Step == from+stretch
 		for _, landing := range sim.LandingsAfter(landed) {
 			landed++
 			if err := landing.Err; err != nil {
 				if !errors.Is(err, engine.ErrTooLate) {
-					return nil, UsageError{fmt.Errorf("%s: %w", landing.Cue, err)}
+					return nil, UsageError{fmt.Errorf("%s: %w", scene.Quote(landing.Cue), err)}
 				}
-				form.warn("%s: %v", landing.Cue, err)
+				form.warn("%s: %v", scene.Quote(landing.Cue), err)
 			}
 		}
 		if story != nil {
@@ -121,7 +132,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output)
 		}
 	}
 	for _, cue := range sim.Scheduled() {
-		form.warn("%s: the run stopped before then", cue)
+		form.warn("%s: the run stopped before then", scene.Quote(cue))
 	}
 	s := sim.Snapshot(engine.Query{})
 	if story != nil {

@@ -84,8 +84,8 @@ func tellCommand(e *engine.Event, name string) (text, more string) {
 	switch {
 	case name == e.Path:
 		more = Say("The whole tree unwinds.")
-	case e.Count > 1:
-		more = Say("The cancel goes down to %d coroutines.", e.Count)
+	case e.Count > 0:
+		more = Count(e.Count, "The cancel goes down to %d coroutine.", "The cancel goes down to %d coroutines.")
 	default:
 		more = Say("No one else is asked to stop.")
 	}

@@ -31,6 +31,9 @@ func Wait(w *engine.Wait) string {
 	case engine.WaitSelect:
 		return Say("selecting on %s", w.Label)
 	case engine.WaitUnwind:
+		if w.Own {
+			return Say("waiting for its children to unwind")
+		}
 		return Say("waiting for %s to unwind", on)
 	case engine.WaitFuture:
 		return Say("awaiting %s of %s", w.Label, on)
@@ -39,7 +42,21 @@ func Wait(w *engine.Wait) string {
 	case engine.WaitResult:
 		return Say("waiting for a result of %s", on)
 	}
+	if w.Own {
+		return Say("waiting for its children")
+	}
 	return Say("waiting for %s", on)
+}
+
+// Delay says in very few words why a coroutine that was asked to stop has not, or nothing.
+func Delay(w *engine.Wait) string {
+	switch {
+	case w.Shielded:
+		return Say("under a shield")
+	case w.Kind == engine.WaitCompute:
+		return Say("ignores the cancel")
+	}
+	return ""
 }
 
 // WaitBesideState is Wait for a place that shows n's state too, and need not repeat it.

@@ -31,6 +31,24 @@ func Blame(n *engine.Node) string {
 	return cancelledBy(b.Cause)
 }
 
+// ShortBlame is Blame for a narrow box.
+func ShortBlame(n *engine.Node) string {
+	switch b := observe.BlameOf(n); {
+	case b.Route == observe.FailureBelow:
+		return Say("%s failed", engine.BaseName(b.Path))
+	case b.Route != observe.OwnCancel && b.Route != observe.CancelAbove:
+	case b.Cause.Reason == engine.ByFailure:
+		return Say("%s failed", engine.BaseName(b.Cause.By))
+	case b.Cause.Reason == engine.ByRace:
+		return Say("%s won", engine.BaseName(b.Cause.By))
+	case b.Cause.Reason == engine.ByDeadline && b.Route == observe.CancelAbove:
+		return Say("deadline of %s", observe.OriginName(b.Cause))
+	case b.Cause.Reason == engine.ByUser:
+		return Say("by you")
+	}
+	return Blame(n)
+}
+
 func cancelledBy(c *engine.Cause) string {
 	by := engine.BaseName(c.By)
 	switch {

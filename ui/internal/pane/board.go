@@ -92,7 +92,7 @@ func (b *Board) Take(s source.State) {
 	if opened {
 		b.back()
 		b.stage.reset()
-		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}}
+		*t = Tree{host: t.host, filter: t.filter, folds: map[uint64]fold{}, Unmarked: t.Unmarked}
 	}
 	if edited := !opened && s.Lesson != t.state.Lesson; opened || edited {
 		b.code.files = sourceFiles{embedded: s.Code, onDisk: s.CodeOnDisk, ofLesson: s.Lesson != nil}

@@ -58,6 +58,9 @@ func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 		return d.lines
 	}
 	state := badge(n.State)
+	if observe.Interrupting(n) {
+		state = status(n)
+	}
 	if n.State >= engine.Restarting && (n.Since > 0 || s.Simulated) {
 		state = state.Space(1).Add(theme.Plain, messages.Say("at %s", messages.Clock(n.Since)))
 	}

@@ -34,6 +34,10 @@ type Tree struct {
 	cursor   int
 	lost     bool // the selected node is gone, and cursor is its nearest ancestor
 
+	// Unmarked hides the selection until a script chooses one, as a picture needs.
+	Unmarked bool
+	chosen   bool
+
 	folds      map[uint64]fold // by node ID
 	filter     textinput.Model
 	lastFilter string // at the last snapshot
@@ -88,6 +92,12 @@ func (t *Tree) take(s *source.State, rerun bool) {
 // it, and the cursor waits at its nearest ancestor.
 func (t *Tree) locate() {
 	t.cursor, t.lost = 0, true
+	if len(t.rows) == 0 {
+		return
+	}
+	if n := t.state.Find(t.selected.path); n != nil { // a script may give the path as it is drawn
+		t.selected.path = n.Path
+	}
 	for i, row := range t.rows {
 		if idOf(row) == t.selected && (t.id == 0 || t.id == row.Node.ID) {
 			t.cursor, t.lost, t.id = i, false, row.Node.ID
@@ -121,6 +131,17 @@ func (t *Tree) Scroll(rows int) {
 func (t *Tree) Select(path string) {
 	t.selected, t.id = rowID{path: path}, 0
 	t.locate()
+}
+
+// Chosen says that the selection is no longer the default one.
+func (t *Tree) Chosen() { t.chosen = true }
+
+// marked returns the row that is drawn as selected, or -1.
+func (t *Tree) marked() int {
+	if t.Unmarked && !t.chosen {
+		return -1
+	}
+	return t.cursor
 }
 
 // Node returns the selected node, or nil if there is none to act on.

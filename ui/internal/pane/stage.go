@@ -25,6 +25,7 @@ type stageView struct {
 	unfit  bool
 	judged image.Point
 
+	sizedFor needs
 	diagram  *stage.Stage
 	room     image.Point // that the diagram was laid out for
 	corner   image.Point // of the part in view
@@ -79,10 +80,11 @@ func (v *stageView) arrange(n needs) (l layout) {
 	if n.Beside == BesideCard && n.height < 24 && n.asked == treePane {
 		l.story = 0
 	}
+	top := v.share(n, v.steadyHeight(n)-l.story)
+	l.story = max(0, min(l.story, n.height-v.diagram.Height()-1))
 	height := n.height - l.story
-	top := v.share(n, height)
 	switch rest := height - top; {
-	case rest < leastCode && n.asked == treePane:
+	case n.asked == treePane && (rest < leastCode || rest < leastPane && !v.needsCode()):
 		l.bands = [][]column{{alone(treePane, n.width, height)}}
 	case rest < leastCode:
 		l.bands = [][]column{{alone(n.asked, n.width, height)}}
@@ -91,6 +93,17 @@ func (v *stageView) arrange(n needs) (l layout) {
 		l.show(n.asked)
 	}
 	return l
+}
+
+// steadyHeight is the board's height as it was, if a prompt has only grown or shrunk by
+// a line or two. The story then gives or takes those lines, and no box changes.
+func (v *stageView) steadyHeight(n needs) int {
+	was := v.sizedFor
+	was.height, was.treeRows = n.height, n.treeRows
+	if was != n || n.asked != treePane || n.Beside != BesideNothing || max(v.sizedFor.height-n.height, n.height-v.sizedFor.height) > 2 {
+		v.sizedFor = n
+	}
+	return v.sizedFor.height
 }
 
 // share lays the diagram out, and returns the lines that it takes with its headline.
@@ -147,7 +160,7 @@ func (v *stageView) move(direction image.Point) {
 func (v *stageView) draw(r room, code *codeView, headline bool) []text.Line {
 	t, width, height := v.tree, r.width+2, r.height+2
 	view := stage.View{
-		Snapshot: t.state.Snapshot, Cursor: t.cursor, Lost: t.lost, Corner: v.corner, Changed: t.state.Change.Nodes,
+		Snapshot: t.state.Snapshot, Cursor: t.marked(), Lost: t.lost, Corner: v.corner, Changed: t.state.Change.Nodes,
 		Detail: func(row observe.Row) string { return reason(t.state.Snapshot, row) },
 	}
 	free := height - v.tallest
@@ -171,6 +184,9 @@ func (v *stageView) draw(r room, code *codeView, headline bool) []text.Line {
 // and its line of code. The headline takes the last of them.
 func (v *stageView) aboutSelection(width int, code *codeView, free int, headline bool) []text.Line {
 	t := v.tree
+	if t.marked() < 0 {
+		return nil
+	}
 	row := t.rows[t.cursor]
 	label := text.Styled(theme.Accent|theme.Bold, theme.Cursor+" ").Join(name(row).With(theme.Bold)).Cut(width / 3).Space(2)
 	lines := []text.Line{label.Join(t.facts(row, min(width, treeWidth)-label.Width())).For(ownerOf(row))}

@@ -31,7 +31,7 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	factsWidth, space := r.width-nameWidth-4, text.Plain(" ") // the gutter takes two cells
 	waves := observe.WavesOf(t.state.Snapshot)
 	end := t.cursor
-	if !t.lost {
+	if !t.lost && t.marked() >= 0 {
 		end = subtreeEnd(t.rows, t.cursor)
 	}
 	lines := make([]text.Line, 0, r.height)
@@ -71,9 +71,9 @@ func (t *Tree) gutter(i int, waves observe.Waves) text.Line {
 	var line text.Line
 	row := t.rows[i]
 	switch {
-	case i == t.cursor && t.lost:
+	case i == t.marked() && t.lost:
 		line = line.Add(theme.Quiet, theme.LostCursor)
-	case i == t.cursor:
+	case i == t.marked():
 		line = line.Add(theme.Accent|theme.Bold, theme.Cursor)
 	default:
 		line = line.Space(1)
@@ -138,7 +138,7 @@ func (t *Tree) label(i int) text.Line {
 	if row.Holder().Scope != nil && !row.More {
 		style |= theme.Bold
 	}
-	if i == t.cursor && !t.lost {
+	if i == t.marked() && !t.lost {
 		style |= theme.Reverse | theme.Bold
 	}
 	return name(row).With(style)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 )
 
 // A comparison of a lesson with no end runs this long past the present.
@@ -23,7 +24,7 @@ type Trial struct {
 func (p *Player) Comparison(path string) func(context.Context) []Trial {
 	p.moves.run(never)
 	cues := slices.DeleteFunc(p.run.timedCues(), func(c engine.Cue) bool {
-		return c.Command.Verb == engine.VerbStrategy && c.Command.Path == path
+		return c.Command.Verb == engine.VerbStrategy && p.run.scopeAt(c.Command.Path) == p.run.scopeAt(path)
 	})
 	scene := Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues}
 	end := max(scene.End().At, p.run.at.Now+compareMargin)
@@ -37,6 +38,21 @@ func (p *Player) Comparison(path string) func(context.Context) []Trial {
 		}
 		return trials
 	}
+}
+
+// scopeAt returns the whole path of the scope that a strategy command's path means.
+func (r *run) scopeAt(path string) string {
+	s := r.sim.Snapshot(engine.Query{Budget: 1, Recent: 1, Keep: path})
+	n := s.Find(path)
+	if n == nil {
+		return path
+	}
+	for _, row := range observe.Outline(s, false) {
+		if row.Node == n {
+			return row.Holder().Path
+		}
+	}
+	return n.Path
 }
 
 // try runs a scene, and gives the command as soon as its scope exists.

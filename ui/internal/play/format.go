@@ -128,7 +128,7 @@ func (p *parser) openScene(id string) error {
 }
 
 func (p *parser) beginScene(lesson *scenarios.Lesson) {
-	p.scene = &Scene{Lesson: lesson, Settings: scenarios.Settings{Seed: DefaultSeed}}
+	p.scene = &Scene{Lesson: lesson, Settings: scenarios.Settings{Seed: DefaultSeed}, lines: map[engine.Cue]int{}}
 	p.assignments, p.latest = nil, engine.Moment{}
 }
 
@@ -165,7 +165,8 @@ func (p *parser) readTimed(when engine.Moment, line string) error {
 	word, text := cutWord(line)
 	if slices.Contains(commandNames, strings.ToLower(word)) {
 		command, err := engine.ParseCommand(line)
-		scene.Cues = append(scene.Cues, engine.Cue{When: when, Command: command})
+		cue := engine.Cue{When: when, Command: command}
+		scene.Cues, scene.lines[cue] = append(scene.Cues, cue), p.line
 		return err
 	}
 	kind := slices.Index(markNames, strings.ToLower(word))

@@ -1,6 +1,9 @@
 package play
 
 import (
+	"slices"
+	"time"
+
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/scenarios"
@@ -172,6 +175,26 @@ func (p *Player) Scene() Scene {
 			end = engine.Moment{Step: r.at.Step, ByStep: true}
 		}
 		scene.Marks = []Mark{{When: end, Kind: MarkEnd, After: len(scene.Cues)}}
+	}
+	return scene
+}
+
+// Story is Scene, with an end that leaves time for what the last command has set off.
+func (p *Player) Story() Scene {
+	const aftermath, longestUnwinding = 5 * time.Second, 15 * time.Second
+	scene := p.Scene()
+	if !scene.hasEnd() {
+		return scene
+	}
+	var end time.Duration
+	if landed := p.run.sim.Landings(); len(landed) > 0 {
+		end = landed[len(landed)-1].At + aftermath
+	}
+	if slices.ContainsFunc(p.look().Nodes, func(n engine.Node) bool { return n.State == engine.Cancelling }) {
+		end = p.run.at.Now + longestUnwinding
+	}
+	if end > p.run.at.Now {
+		scene.Marks[0].When = engine.Moment{At: end}
 	}
 	return scene
 }

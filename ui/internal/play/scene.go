@@ -5,6 +5,7 @@
 package play
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -21,6 +22,9 @@ type Scene struct {
 	Settings scenarios.Settings
 	Cues     []engine.Cue
 	Marks    []Mark // in order; an end is the last
+
+	File  string             // the script that it is from, if any
+	lines map[engine.Cue]int // in that script
 }
 
 // A MarkKind is a direction to the dashboard, which changes nothing in the run.
@@ -46,6 +50,14 @@ type Mark struct {
 	Kind  MarkKind
 	Text  string
 	After int // how many of the scene's cues stand before it
+}
+
+// Quote returns a cue as an error about it begins: with its file and line, if it has them.
+func (s *Scene) Quote(cue engine.Cue) string {
+	if line := s.lines[cue]; line > 0 && s.File != "" {
+		return fmt.Sprintf("%s: line %d: %s", s.File, line, cue)
+	}
+	return cue.String()
 }
 
 func (s *Scene) hasEnd() bool { return len(s.Marks) > 0 && s.Marks[len(s.Marks)-1].Kind == MarkEnd }

@@ -2,6 +2,9 @@
 package report
 
 import (
+	"fmt"
+	"strings"
+
 	"canopy/engine"
 	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
@@ -61,7 +64,7 @@ func New(s *engine.Snapshot) Report {
 		Rows:          map[string]int{}, Counters: map[string]int{},
 	}
 	for i := range s.Nodes {
-		n := reportNode(&s.Nodes[i])
+		n := reportNode(s, &s.Nodes[i])
 		if !s.Simulated {
 			n.addLive(s, &s.Nodes[i])
 		}
@@ -112,7 +115,7 @@ func (n *Node) addLive(s *engine.Snapshot, from *engine.Node) {
 	}
 }
 
-func reportNode(n *engine.Node) Node {
+func reportNode(s *engine.Snapshot, n *engine.Node) Node {
 	r := Node{Path: n.Path, Kind: n.Kind.String(), Restarts: n.Restarts, Dropped: n.Dropped, Unlisted: n.Unlisted}
 	if c := n.Channel; c != nil {
 		r.Length, r.Capacity = &c.Length, &c.Capacity
@@ -124,7 +127,9 @@ func reportNode(n *engine.Node) Node {
 	default:
 		r.State = n.State.String()
 	}
-	switch {
+	switch blame := observe.BlameOf(n); {
+	case blame.Route == observe.FailureBelow && observe.AnyFailed(s, n.Failure) != nil:
+		r.Cause = everyFailure(s, observe.AnyFailed(s, n.Failure))
 	case n.Failure != nil && (n.State == engine.Failed || n.State == engine.Restarting):
 		r.Cause = engine.BaseName(n.Failure.Path) + " failed: " + n.Failure.Message
 	case n.Cause != nil:
@@ -139,4 +144,18 @@ func reportNode(n *engine.Node) Node {
 		r.Strategy = n.Scope.Strategy.String()
 	}
 	return r
+}
+
+// everyFailure is the cause of a group whose tasks have all failed, so that none is more to blame.
+func everyFailure(s *engine.Snapshot, group *engine.Node) string {
+	const most = 5
+	var entries []string
+	for _, f := range observe.FailuresIn(s, group) {
+		if len(entries) == most {
+			entries = append(entries, "...")
+			break
+		}
+		entries = append(entries, engine.BaseName(f.Path)+": "+f.Message)
+	}
+	return fmt.Sprintf("all %d tasks failed: %s", group.Group.Spawned, strings.Join(entries, "; "))
 }

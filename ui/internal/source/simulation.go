@@ -145,7 +145,7 @@ func (s *simulation) move(m Move) {
 			p.Announce(messages.ScriptOver())
 		}
 	case Save:
-		p.Announce(save(p.Scene()))
+		p.Announce(save(p.Story()))
 	default:
 		map[Move]func(){StepOn: p.StepOn, StepBack: p.StepBack, JumpOn: p.JumpOn, JumpBack: p.JumpBack, Undo: p.Undo, GoOn: p.GoOn, GoBack: p.GoBack}[m]()
 	}

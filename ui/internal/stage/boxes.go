@@ -3,6 +3,7 @@ package stage
 import (
 	"cmp"
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,79 +48,91 @@ func (p *painting) drawBox(it *item) {
 	p.frame(it.rect, i, pen)
 
 	y := inner.Min.Y
-	if it.form == titled {
+	if it.form.hasTitle() {
 		y--
 	}
 	mark, name := p.mark(row), p.label(it, row)
 	p.centre(inner, y, i.in(l.name), fitting(inner.Dx(), " "+strings.TrimLeft(mark+" ", " ")+name+" ", mark+name))
 	p.centre(inner, y+1, i.in(l.state), fitting(inner.Dx(), wordsOf(p.rows[row], l.glyph)...))
-	if it.form == tall {
-		style := theme.Quiet
+	if it.form >= told {
+		lines, style, _ := p.reasonInside(it)
 		if l.state&theme.Reverse != 0 {
 			style = l.state &^ theme.Bold
 		}
-		p.centre(inner, y+2, i.in(style), p.Detail(p.rows[row]))
-	}
-	if place := p.places[row]; place > 0 {
-		room := inner
-		if len(it.children) > 0 {
-			room.Max.X = it.stem()
+		for n, line := range lines {
+			p.centre(inner, y+2+n, i.in(style), line)
 		}
-		p.centre(room, inner.Max.Y, i.in(placeStyle), fitting(room.Dx(), messages.Ordinal(place), strconv.Itoa(place), ""))
 	}
+	if len(it.children) > 0 {
+		inner.Max.X = it.stem()
+	}
+	p.centre(inner, inner.Max.Y, i.in(placeStyle), placeIn(inner.Dx(), p.places[row]))
+}
+
+// placeIn writes a place in the order of ending, or nothing if there is none or it does not fit.
+func placeIn(width, place int) string {
+	if place == 0 {
+		return ""
+	}
+	return fitting(width, messages.Ordinal(place), strconv.Itoa(place), "")
 }
 
 // drawChip paints a box of one line: the cursor, the state's glyph, then what there is room for.
 func (p *painting) drawChip(it *item) {
 	row, r := it.rows[0], it.rect
 	l, _ := p.selected(lookOf(p.rows[row]), row)
-	i, x, y := inkOf(l.state, row), r.Min.X+2, r.Min.Y
+	i, y := inkOf(l.state, row), r.Min.Y
 	if l.state&theme.Reverse != 0 {
 		p.fill(r, i, " ")
 	}
-	p.drawGlyph(r.Min, row, l)
+	x := p.drawGlyph(r, row, l, p.places[row])
 	if it.form == chip {
-		name := p.label(it, row)
-		x = p.write(p.write(x, y, 1, i, " "), y, it.name, i.in(l.name), name)
+		x = p.write(p.write(x, y, max(0, r.Min.X+3-x), i, " "), y, it.name, i.in(l.name), p.label(it, row))
 		if p.wordsFor(it, p.rows[row]) > 0 {
 			words := wordsOf(p.rows[row], "") // the glyph stands before the name
 			for n := range words {
 				words[n] = strings.TrimSpace(words[n])
 			}
-			x = p.write(x, y, r.Max.X-x-2, i, " "+fitting(r.Max.X-x-3, words...))
+			p.write(x, y, r.Max.X-x-1, i, " "+fitting(r.Max.X-x-2, words...))
 		}
-	}
-	if place := strconv.Itoa(p.places[row]); p.places[row] > 0 && len(place) <= r.Max.X-x {
-		p.write(min(x+1, r.Max.X-len(place)), y, len(place), i.in(placeStyle), place)
 	}
 }
 
-// drawGlyph paints a row's mark, and its state's glyph after that.
-func (p *painting) drawGlyph(at image.Point, row int, l look) {
-	i := inkOf(l.state, row)
-	p.put(at.X+1, at.Y, i, l.glyph)
-	mark := p.mark(row)
-	if mark != "" && l.state&theme.Reverse == 0 {
-		i.style = theme.Accent | theme.Bold
+// drawGlyph paints a row's mark, its place in the order of ending and its state's glyph, and
+// returns the column after them. The place comes first, or it would read as part of the name.
+func (p *painting) drawGlyph(r image.Rectangle, row int, l look, place int) (x int) {
+	i, mark, number := inkOf(l.state, row), p.mark(row), ""
+	if place > 0 {
+		number = fitting(min(r.Dx(), 4)-1-cells(mark), strconv.Itoa(place), "")
 	}
-	p.put(at.X, at.Y, i, cmp.Or(mark, " "))
+	style := l.state
+	if mark != "" && l.state&theme.Reverse == 0 {
+		style = theme.Accent | theme.Bold
+	}
+	if number == "" {
+		mark = cmp.Or(mark, " ")
+	}
+	x = p.write(r.Min.X, r.Min.Y, 1, i.in(style), mark)
+	x = p.write(x, r.Min.Y, len(number), i.in(placeStyle), number)
+	return p.write(x, r.Min.Y, 1, i, l.glyph)
 }
 
 func (p *painting) drawGrid(it *item) {
 	p.frame(it.rect, ink{style: theme.Border}, theme.LightPen)
 	inner := it.rect.Inset(1)
 	title := p.teamTitle(it, len(it.rows))
-	p.centre(inner, it.rect.Min.Y, ink{style: theme.Bold}, fitting(inner.Dx(), " "+title+" ", messages.Say("×%d", len(it.rows))))
+	p.centre(inner, it.rect.Min.Y, ink{style: theme.Bold}, fitting(inner.Dx(), " "+title+" ", title, messages.Say("×%d", len(it.rows))))
 	for at, row := range it.rows {
 		l, _ := p.selected(lookOf(p.rows[row]), row)
 		r := it.part(at)
 		p.fill(r, inkOf(l.state, row), " ")
-		p.drawGlyph(r.Min, row, l)
+		x := p.drawGlyph(r, row, l, 0)
 		if row != p.Cursor {
 			l.name = l.state
 		}
 		if it.form > glyph {
-			p.write(r.Min.X+2, r.Min.Y, it.cell-2, inkOf(l.name, row), p.label(it, row))
+			x = p.write(x, r.Min.Y, it.cell-2, inkOf(l.name, row), p.label(it, row)) + 1
+			p.write(x, r.Min.Y, r.Max.X-x, inkOf(placeStyle, row), placeIn(r.Max.X-x, p.places[row]))
 		}
 	}
 }
@@ -156,7 +169,7 @@ func (p *painting) tally(it *item) (count int, states engine.Tally) {
 // that, and otherwise for its last.
 func (p *painting) drawCounted(it *item) {
 	row := it.rows[len(it.rows)-1]
-	if p.itemOf[p.Cursor] == it {
+	if p.Cursor >= 0 && p.itemOf[p.Cursor] == it {
 		row = p.Cursor
 	}
 	count, states := p.tally(it)
@@ -171,12 +184,22 @@ func (p *painting) drawCounted(it *item) {
 		if !member {
 			title = messages.Say("×%d", count)
 		}
-		x := p.write(it.rect.Min.X, it.rect.Min.Y, it.rect.Dx(), i.in(l.name), p.mark(row)+title)
+		x := it.rect.Min.X
+		if first, last := p.placesOf(it); first > 0 && !member {
+			x = p.write(x, it.rect.Min.Y, it.rect.Dx(), i.in(placeStyle), messages.Say("%d-%d", first, last)) + 1
+		}
+		x = p.write(x, it.rect.Min.Y, it.rect.Max.X-x, i.in(l.name), p.mark(row)+title)
 		p.drawTally(image.Rect(x+1, it.rect.Min.Y, max(x+1, it.rect.Max.X), it.rect.Max.Y), i, states)
 		return
 	}
 	p.frame(it.rect, i, pen)
 	p.centre(inner, it.rect.Min.Y, i.in(l.name), " "+p.mark(row)+title+" ")
+	if first, last := p.placesOf(it); first > 0 {
+		p.centre(inner, inner.Max.Y, i.in(placeStyle), fitting(inner.Dx(), messages.Say("%s to %s", messages.Ordinal(first), messages.Ordinal(last)), ""))
+	}
+	if slices.Max(states[:]) <= 0 { // none of them is a coroutine that the source has counted
+		p.centre(inner, inner.Min.Y, i.in(theme.Quiet), messages.Say("not drawn"))
+	}
 	inner.Min.X++
 	p.drawTally(inner, i, states)
 }

@@ -13,7 +13,7 @@ import (
 // A View is what a viewer adds to a stage.
 type View struct {
 	Snapshot *engine.Snapshot // that the rows are of
-	Cursor   int              // the selected row
+	Cursor   int              // the selected row, or -1
 	Lost     bool             // the selected node is gone, and Cursor is its nearest ancestor
 	Corner   image.Point      // from Pan
 	Changed  []uint64         // the nodes that the last step changed

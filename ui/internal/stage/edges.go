@@ -69,7 +69,7 @@ func (p *painting) drawEdges(it *item) {
 	for _, child := range hanging {
 		w := p.waveTo(child)
 		ends[child.port()], strongest = w, max(strongest, w)
-		if child.form >= full && child.kind == box {
+		if child.form >= full && !child.form.hasTitle() && child.kind == box {
 			p.joinBorder(child.port(), y+1, false)
 		}
 	}

@@ -37,7 +37,8 @@ func folded(row observe.Row) bool {
 	return !row.Open && row.Holder().Children > 0 && row.Shown().State < engine.Cancelling
 }
 
-// lookOf fills what is stopping, dims what has stopped, and keeps red for the cause.
+// lookOf fills what is stopping, and dims what has stopped. A failure's cause is filled
+// in red, and the boxes that it has gone up through are drawn in red.
 func lookOf(row observe.Row) look {
 	n := row.Shown()
 	state := theme.States[n.State]
@@ -52,6 +53,8 @@ func lookOf(row observe.Row) look {
 		all(theme.Bad | theme.Reverse | theme.Bold)
 	case n.State == engine.Cancelling:
 		all(theme.Stop | theme.Reverse | theme.Bold)
+	case n.State == engine.Failed:
+		all(theme.Bad | theme.Bold)
 	case n.State.Ended():
 		all(theme.Quiet)
 		l.state = theme.EndedStyles[n.State]
@@ -83,13 +86,21 @@ func wordsOf(row observe.Row, glyph string) []string {
 		return []string{status, done + lossMark(engine.Failed, failed) + lossMark(engine.Cancelled, cancelled), done, glyph}
 	case n.State >= engine.Restarting, n.Go != nil && n.Go.Leaked:
 	case n.Scope != nil:
-		return []string{messages.Policy(n), glyph}
+		return append(policyWords(n), glyph)
 	case row.Waits():
 		return append(waitingWords(row.Opened), glyph)
 	case n.Wait != nil && n.Wait.Kind == engine.WaitSend && n.Go == nil:
 		return []string{glyph + " " + messages.Say("%s full", engine.BaseName(n.Wait.On)), status, glyph}
 	}
-	return []string{status, glyph}
+	return []string{status, glyph + messages.Status(n), messages.Status(n), glyph}
+}
+
+// policyWords returns ways to say a scope's strategy, or how a group is awaited.
+func policyWords(scope *engine.Node) []string {
+	if g := scope.Group; g != nil && g.Mode != "" {
+		return []string{messages.Policy(scope), messages.Text(g.Mode)}
+	}
+	return []string{messages.Policy(scope)}
 }
 
 // lossMark is a count of losses for a box that has no room for the word.
@@ -112,7 +123,7 @@ func waitingWords(scope *engine.Node) []string {
 	if scope.Group == nil && scope.Scope.Strategy == engine.FailTogether {
 		return []string{waits}
 	}
-	return []string{messages.Policy(scope) + theme.Dot + waits, messages.Policy(scope)}
+	return append([]string{messages.Policy(scope) + theme.Dot + waits}, policyWords(scope)...)
 }
 
 // endingPlaces numbers the boxes that have ended, in order. Those of a crowd are
@@ -121,7 +132,7 @@ func (s *Stage) endingPlaces() []int {
 	order := func(row int) int { return max(s.rows[row].Node.Order, s.rows[row].Holder().Order) }
 	var ended []int
 	for i, row := range s.rows {
-		if s.itemOf[i].kind != counted && row.Shown().State.Ended() && order(i) > 0 {
+		if !s.isSample(s.itemOf[i]) && row.Shown().State.Ended() && order(i) > 0 {
 			ended = append(ended, i)
 		}
 	}
@@ -131,4 +142,17 @@ func (s *Stage) endingPlaces() []int {
 		places[row] = place + 1
 	}
 	return places
+}
+
+// isSample reports whether an item's rows are only some of a crowd.
+func (s *Stage) isSample(it *item) bool { return s.rows[it.rows[len(it.rows)-1]].More }
+
+// placesOf returns the first and the last place of an item's rows in the order of ending, or 0.
+func (p *painting) placesOf(it *item) (first, last int) {
+	for _, row := range it.rows {
+		if place := p.places[row]; place > 0 {
+			first, last = min(cmp.Or(first, place), place), max(last, place)
+		}
+	}
+	return first, last
 }

@@ -16,10 +16,14 @@ const (
 	chip               // also its name, in one line
 	titled             // a box, with its name in the top border
 	full               // a box, with its name inside
-	tall               // also what it waits on, or why it ended
+	told               // a titled box, with two lines for what it waits on, or why it ended
+	tall               // a full box, with one line for that
 )
 
-func (f form) height() int { return [...]int{1, 1, 3, 4, 5}[f] }
+func (f form) height() int { return [...]int{1, 1, 3, 4, 5, 5}[f] }
+
+// hasTitle reports whether the name stands in the top border.
+func (f form) hasTitle() bool { return f == titled || f == told }
 
 // A scale is one way to draw a whole diagram.
 type scale struct {
@@ -35,6 +39,7 @@ const (
 	leastWords = 12 // holds any state's glyph and word
 	wholeName  = 24
 	shortName  = 8
+	toldLines  = 3 // inside a told box
 )
 
 // scales is every scale, the best first.
@@ -52,18 +57,27 @@ var scales = func() (all []scale) {
 		snug     = scale{words: leastWords, gap: 1, name: wholeName}
 		numbered = scale{words: leastWords, gap: 1, name: wholeName, numbered: true}
 		touching = scale{words: leastWords, name: wholeName, numbered: true}
+		narrow   = scale{words: leastWords - 1, name: wholeName, numbered: true}
+		thin     = scale{words: 9, name: wholeName, numbered: true}
 		named    = scale{gap: 1, name: wholeName, numbered: true}
 		tight    = scale{name: wholeName, numbered: true}
 		cut      = scale{name: shortName, numbered: true}
 		stub     = scale{name: 5, numbered: true}
 	)
 	add(tall, tall, apart, widest)
-	add(full, full, apart, wide, roomy, snug, numbered)
+	add(full, full, apart, wide)
+	add(told, told, apart, roomy, snug) // narrow boxes leave notes no room, so the reasons go inside
+	add(full, full, apart, roomy, snug, numbered)
+	add(told, told, inGrid, snug, touching, narrow)
+	add(titled, told, inGrid, snug, touching)
 	add(titled, titled, apart, wide, roomy, snug, numbered, touching)
 	add(chip, titled, apart, wide, roomy, snug, numbered, touching)
+	add(told, told, inGrid, thin)
+	add(titled, told, inGrid, narrow, thin)
+	add(titled, titled, inGrid, snug, touching, narrow)
 	add(titled, titled, apart, named, tight)
 	add(chip, chip, apart, snug, named, tight)
-	add(titled, titled, inGrid, snug, tight)
+	add(titled, titled, inGrid, tight)
 	add(chip, chip, inGrid, named, tight)
 	add(chip, chip, inGrid, cut)
 	add(chip, chip, apart, cut)
@@ -168,8 +182,17 @@ func (s *Stage) measureGrid(it *item, share int) image.Point {
 			it.cell = max(it.cell, 3+cells(s.label(it, row)))
 		}
 	}
+	least := 0
+	if it.form >= titled { // its title is whole, and each cell has room for its place in the order of ending
+		stem, _ := splitName(s.rows[it.rows[0]].Node.Name)
+		least = min(cells(messages.Say("%s ×%d", stem, len(it.rows))), s.scale.name) + 3
+		it.cell += len(" 10th")
+	}
 	columns := max(2, (share-3-s.scale.gap)/it.cell)
+	if it.form == told { // it is as high as the boxes beside it
+		columns = (len(it.rows) + toldLines - 1) / toldLines
+	}
 	lines := (len(it.rows) + columns - 1) / columns
 	it.columns = (len(it.rows) + lines - 1) / lines
-	return image.Pt(it.columns*it.cell+3, lines+2)
+	return image.Pt(max(least, it.columns*it.cell+3), lines+2)
 }

@@ -53,7 +53,9 @@ func (s *Stage) Room() image.Point { return s.room }
 func (s *Stage) Height() int { return min(s.size.Y, s.room.Y) }
 
 // Boxed reports whether all of the diagram is in view, with a border around each leaf.
-func (s *Stage) Boxed() bool { return s.scale.leaves >= titled && s.scale.alike == apart }
+func (s *Stage) Boxed() bool {
+	return s.scale.leaves >= titled && (s.scale.alike == apart || s.scale.leaves == told)
+}
 
-// Roomy is Boxed, with each name inside its box.
+// Roomy is Boxed, with room in each box for more than its state.
 func (s *Stage) Roomy() bool { return s.Boxed() && s.scale.parents >= full }

@@ -105,7 +105,7 @@ type picture struct {
 func draw(s *engine.Snapshot, size image.Point, cursor int) picture {
 	stage := New(observe.Outline(s, false), size.X, size.Y)
 	return picture{stage, stage.Draw(View{
-		Snapshot: s, Cursor: cursor, Corner: stage.Pan(image.Point{}, cursor), Detail: func(r observe.Row) string { return r.Node.Path },
+		Snapshot: s, Cursor: cursor, Corner: stage.Pan(image.Point{}, max(0, cursor)), Detail: func(r observe.Row) string { return r.Node.Path },
 	}, size.Y)}
 }
 
@@ -241,18 +241,21 @@ func nested(depth, fanout int) body {
 	}
 }
 
-func TestOnlyTheCauseIsARedBox(t *testing.T) {
+func TestAFailureIsRedAllTheWayUpAndFilledOnlyAtItsCause(t *testing.T) {
 	sim := start(t, nested(2, 2))
 	if err := sim.Do(engine.Command{Verb: engine.VerbFail, Path: "root/parts/part-1/parts/part-2"}); err != nil {
 		t.Fatal(err)
 	}
 	_ = sim.Run(engine.Moment{At: time.Second})
-	p := draw(sim.Snapshot(engine.Query{}), image.Pt(80, 22), 0)
+	p := draw(sim.Snapshot(engine.Query{}), image.Pt(80, 22), -1)
 	places := p.endingPlaces()
 	for i, row := range p.rows {
 		corner := p.rectOf(i).Min
-		if red := p.At(corner.X, corner.Y).Style%theme.Bold == theme.Bad; red != (row.Node.Path == "root/parts/part-1/parts/part-2") || red != (places[i] == 1) {
-			t.Errorf("%s: red is %v, and its place is %d:\n%s", row.Node.Path, red, places[i], p)
+		const cause = "root/parts/part-1/parts/part-2"
+		style := p.At(corner.X, corner.Y).Style
+		red, filled := style%theme.Bold == theme.Bad, style&theme.Reverse != 0
+		if red != strings.HasPrefix(cause, row.Node.Path) || filled != (row.Node.Path == cause) || filled != (places[i] == 1) {
+			t.Errorf("%s: red is %v, filled is %v, and its place is %d:\n%s", row.Node.Path, red, filled, places[i], p)
 		}
 		if row.Parent >= 0 && places[i] >= places[row.Parent] {
 			t.Errorf("%s is numbered after its parent:\n%s", row.Node.Path, p)
@@ -272,6 +275,69 @@ func TestAPipeStandsBetweenItsEndsToTheLast(t *testing.T) {
 		}
 		_ = sim.Do(engine.Command{Verb: engine.VerbCancel, Path: "root"})
 		_ = sim.Run(engine.Moment{At: time.Second})
+	}
+}
+
+func TestTheCauseOfAFailureIsAlwaysTold(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 15))
+		sim := start(t, randomTree(random, random.IntN(3)))
+		size, query := image.Pt(50+random.IntN(80), 8+random.IntN(20)), engine.Query{Budget: 400, Steady: true}
+		first := draw(sim.Snapshot(query), size, 0)
+		victim := first.rows[len(first.rows)-1-random.IntN(min(3, len(first.rows)))]
+		if first.scale == panning || victim.More || sim.Do(engine.Command{Verb: engine.VerbFail, Path: victim.Node.Path}) != nil {
+			continue
+		}
+		_ = sim.Run(engine.Moment{At: 2 * time.Millisecond})
+		query.Keep = victim.Node.Path
+		if p := draw(sim.Snapshot(query), size, 0); !strings.Contains(p.String(), "injected") {
+			t.Errorf("seed %d: nothing says why %s failed:\n%s", seed, victim.Node.Path, p)
+		}
+	}
+}
+
+func TestANoteBreaksOnlyBetweenWords(t *testing.T) {
+	for words, want := range map[string]string{
+		"by its deadline":           "[by its deadline] true",
+		"unauthenticated":           "[unauthe…] false",
+		"no route to the warehouse": "[no route to the …] false",
+	} {
+		if got := fmt.Sprint(wrap(words, 8, 2)); got != want {
+			t.Errorf("%s: got %s, want %s", words, got, want)
+		}
+	}
+}
+
+func TestATeamShowsItsNameAndItsOrderOfEnding(t *testing.T) {
+	sim := start(t, func(ctx context.Context) error {
+		for i := range 12 {
+			engine.Spawn(ctx, fmt.Sprint("writer-", i+1), func(ctx context.Context) error { return engine.Sleep(ctx, time.Duration(12-i)*time.Second) })
+		}
+		return nil
+	})
+	_ = sim.Run(engine.Moment{At: time.Minute})
+	s := sim.Snapshot(engine.Query{Steady: true})
+	for size, wants := range map[image.Point][]string{
+		{100, 10}: {"↑ writer ×12", "12th"},
+		{60, 12}:  {"writer ×12", "✓1 12th", "✓12 1st"},
+		{50, 3}:   {"12✓", " 1✓"},
+		{30, 3}:   {"1-12 ×12"},
+	} {
+		for _, want := range wants {
+			if p := draw(s, size, 0); !strings.Contains(p.String(), want) {
+				t.Errorf("%v lacks %q:\n%s", size, want, p)
+			}
+		}
+	}
+}
+
+func TestACountedBoxIsNeverEmpty(t *testing.T) {
+	s := &engine.Snapshot{Nodes: []engine.Node{
+		{ID: 1, Name: "main", Path: "main", Children: 4, Unlisted: 3, Scope: &engine.ScopeInfo{}},
+		{ID: 2, Parent: 1, Depth: 1, Name: "handlers", Path: "main/handlers", Scope: &engine.ScopeInfo{}},
+	}}
+	if p := draw(s, image.Pt(80, 18), 0).String(); !strings.Contains(p, "3 more") || !strings.Contains(p, "not drawn") {
+		t.Error(p)
 	}
 }
 

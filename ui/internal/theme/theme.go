@@ -150,7 +150,7 @@ var States = [...]Look{
 }
 
 // EndedStyles is how the stage, which dims a box that has ended, writes its state.
-var EndedStyles = [...]Style{engine.Done: Good, engine.Cancelled: Stop, engine.Failed: Plain}
+var EndedStyles = [...]Style{engine.Done: Good, engine.Cancelled: Stop, engine.Failed: Bad}
 
 // Leaked marks a goroutine that can never wake.
 var Leaked = Look{Glyph: "!", Style: Bad | Bold}
@@ -259,7 +259,7 @@ func (p *Pen) Join(left, right, up, down bool) string {
 
 // ASCII stands in for each glyph above, and for the punctuation of prose.
 var ASCII = func() map[rune]byte {
-	const pairs = "●*►>◌o·.↻@◐%✓+⊘/✗x█#━=░-╌~▓%◆!»>›:•*▲^▼v▾-▸+…~‖=■#╺-│|└`↑^↓v←<→>" +
+	const pairs = "●*►>◌o·.↻&◐%✓+⊘/✗x█#━=░-╌~▓%◆!»@›:•*▲^▼v▾-▸+…~‖=■#╺-│|└`↑^↓v←<→>" +
 		"◄<┴+┬+┤+┼+┻#┳#┫#╋#═=║!╔X╗X╚X╝X╩X╦X╣X╠X╬X" +
 		"▏-▎-▍-▌#▋#▊#▉#▁_▂.▃.▄-▅-▆=▇=─-├|╭+╮+╰+╯+┃#┣#┗#┏#┓#┛#×x—-–-‘'’'“\"”\"µu"
 	table := map[rune]byte{}

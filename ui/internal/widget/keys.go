@@ -4,6 +4,7 @@ package widget
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/help"
@@ -67,14 +68,16 @@ func MoveKeys(hint string, move func(rows int)) Keys {
 // MaxHints is the most keys that a footer shows.
 const MaxHints = 7
 
+const keyStyle = theme.Accent | theme.Bold
+
 // Footer shows as many hints as fit, in order. The last two always show.
 func (keys Keys) Footer(width int) text.Line {
-	view := help.Model{Styles: help.Styles{ShortKey: (theme.Accent | theme.Bold).Gloss()}}
+	view := help.Model{Styles: help.Styles{ShortKey: keyStyle.Gloss()}}
 	var hints []text.Line
 	for _, k := range keys {
 		if k.Hint != "" {
 			hint := text.Parse(view.ShortHelpView(binding(k.Shown(), k.Hint)))[0]
-			hints = append(hints, text.Plain(" ").Join(hint.For(text.Owner{Key: k.Name()})).Space(1))
+			hints = append(hints, text.Plain(" ").Join(k.clickable(hint)).Space(1))
 		}
 	}
 	split := max(0, len(hints)-2)
@@ -86,6 +89,27 @@ func (keys Keys) Footer(width int) text.Line {
 		}
 	}
 	return line.Join(last).Cut(width)
+}
+
+// namesShown gives the name of each key that a label writes in another way.
+var namesShown = map[string]string{theme.ToLeft: "left", theme.ToTop: "up", theme.ToBottom: "down", theme.ToRight: "right", "pgdn": "pgdown"}
+
+var shownKey = regexp.MustCompile(`[` + theme.AllArrows + `]|\S+`)
+
+// clickable gives each key of a hint's label its own cells, and the words to the first key.
+func (k Key) clickable(hint text.Line) text.Line {
+	hint = hint.For(text.Owner{Key: k.Name()})
+	if k.Label == "" {
+		return hint
+	}
+	parts := shownKey.FindAllStringIndex(k.Label, -1)
+	for _, at := range parts {
+		if shown := k.Label[at[0]:at[1]]; len(parts) > 1 {
+			own := text.Styled(keyStyle, shown).For(text.Owner{Key: cmp.Or(namesShown[shown], shown)})
+			hint = hint.Overlay(text.Plain(k.Label[:at[0]]).Width(), own)
+		}
+	}
+	return hint
 }
 
 // HelpEntry sets a key or a term beside its meaning, which is wrapped to width.
