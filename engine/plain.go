@@ -12,6 +12,10 @@ type ProgramInfo struct {
 	Sites  []Site `json:",omitempty"` // where the user's code makes contexts
 	Leaked int    `json:",omitempty"` // goroutines, listed or not
 	Exit   *Exit  `json:",omitempty"` // nil while it runs
+
+	Unfinished int  `json:",omitempty"` // goroutines of which [GoInfo.Unfinished] is true, listed or not
+	Checked    bool `json:",omitempty"` // leaks were looked for just before the exit
+	Goexit     bool `json:",omitempty"` // the main goroutine has ended, and the program has not
 }
 
 // An Exit is how a process ended.
@@ -43,6 +47,9 @@ type GoInfo struct {
 	Frames  []Frame  `json:",omitempty"` // its whole stack, innermost first
 	Leaked  bool     `json:",omitempty"` // it is proven that it can never wake
 	Guessed bool     `json:",omitempty"` // it has not been seen to use its parent context
+
+	// Unfinished marks a goroutine of the user's that the program's exit cut short. It may or may not have been stuck.
+	Unfinished bool `json:",omitempty"`
 
 	Call        string   `json:",omitempty"` // what made a context, such as "WithTimeout"
 	CancelledAt Location `json:",omitzero"`

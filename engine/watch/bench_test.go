@@ -51,23 +51,35 @@ func (l load) watch(args ...string) (r run, cpu, heap float64) {
 	return r, cpu, heap
 }
 
-// ratio reports the median of the program's CPU time, watched over plain, in alternating runs.
-func (l load) ratio(args ...string) {
-	var ratios []float64
-	for l.Loop() {
-		out, _ := exec.Command(l.plain, args...).Output()
-		plain, _ := l.figures(string(out))
-		_, watched, _ := l.watch(args...)
-		ratios = append(ratios, watched/plain)
-	}
-	slices.Sort(ratios)
-	l.ReportMetric(ratios[len(ratios)/2], "x-cpu")
-	l.ReportMetric(ratios[0], "x-least")
-	l.ReportMetric(ratios[len(ratios)-1], "x-most")
+func (l load) unwatched(setting string, args ...string) (cpu float64) {
+	cmd := exec.Command(l.plain, args...)
+	cmd.Env = append(os.Environ(), setting)
+	out, _ := cmd.Output()
+	cpu, _ = l.figures(string(out))
+	return cpu
 }
 
-func BenchmarkHTTP(b *testing.B)     { newLoad(b).ratio("http", "20000") }
-func BenchmarkChannels(b *testing.B) { newLoad(b).ratio("channels", "500000") }
+// ratios reports the median of the program's CPU time over that of the plain run just before:
+// watched, with Go's flight recorder, and plain again, which shows the noise.
+func (l load) ratios(args ...string) {
+	const plain, recorded = "FLIGHT_RECORDER=", "FLIGHT_RECORDER=1"
+	ratios := map[string][]float64{}
+	for l.Loop() {
+		base := l.unwatched(plain, args...)
+		_, watched, _ := l.watch(args...)
+		for unit, cpu := range map[string]float64{"x-watched": watched, "x-plain": l.unwatched(plain, args...), "x-recorder": l.unwatched(recorded, args...)} {
+			ratios[unit] = append(ratios[unit], cpu/base)
+		}
+	}
+	for unit, all := range ratios {
+		slices.Sort(all)
+		l.ReportMetric(all[len(all)/2], unit)
+		l.Logf("%s: the middle half is from %.2f to %.2f", unit, all[len(all)/4], all[len(all)*3/4])
+	}
+}
+
+func BenchmarkHTTP(b *testing.B)     { newLoad(b).ratios("http", "20000") }
+func BenchmarkChannels(b *testing.B) { newLoad(b).ratios("channels", "1000000") }
 
 func ownCPU() time.Duration {
 	var usage syscall.Rusage
@@ -83,7 +95,7 @@ func BenchmarkCrowd(b *testing.B) {
 				before := ownCPU()
 				r, _, _ := l.watch("goroutines", count)
 				cost, ran := r.Cost(), r.Snapshot(engine.Query{}).Now.Seconds()
-				b.ReportMetric(1000*cost.Paused.Seconds()/float64(cost.Reports), "ms-mean-pause")
+				b.ReportMetric(1000*cost.Paused.Seconds()/float64(cost.Reports), "ms-stopped/sample")
 				b.ReportMetric(1000*cost.LongestPause.Seconds(), "ms-longest-pause")
 				b.ReportMetric(100*cost.Paused.Seconds()/ran, "%-stopped")
 				b.ReportMetric((ownCPU()-before).Seconds()/ran, "canopy-cores")
@@ -97,7 +109,7 @@ func BenchmarkMemory(b *testing.B) {
 	for _, count := range []string{"1000000", "10000000"} {
 		b.Run(count, func(b *testing.B) {
 			for b.Loop() {
-				r, _, heap := l.watch("contexts", count)
+				r, _, heap := l.watch("requests", count)
 				runtime.GC()
 				var own runtime.MemStats
 				runtime.ReadMemStats(&own)

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 )
@@ -56,9 +55,6 @@ type Binary struct {
 
 // Build compiles a program with the user's own go command. Call [Binary.Remove] afterwards.
 func Build(ctx context.Context, c Config) (_ *Binary, err error) {
-	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
-		return nil, ErrSystem
-	}
 	tools, err := c.toolchain(ctx)
 	if err != nil {
 		return nil, err
@@ -100,6 +96,20 @@ func Build(ctx context.Context, c Config) (_ *Binary, err error) {
 		return nil, ErrNoTests
 	}
 	return b, errors.Join(os.Mkdir(filepath.Dir(b.path()), 0o700), os.Rename(built, b.path()))
+}
+
+// Packages returns the import paths that a pattern such as ./... offers to [Build]:
+// the main packages, or with Test those that have tests.
+func Packages(ctx context.Context, c Config) ([]string, error) {
+	if _, err := c.toolchain(ctx); err != nil {
+		return nil, err
+	}
+	wanted := `eq .Name "main"`
+	if c.Test {
+		wanted = "or .TestGoFiles .XTestGoFiles"
+	}
+	out, err := c.ask(ctx, append(c.flags("list", "-find", "-f={{if "+wanted+"}}{{.ImportPath}}{{end}}"), "--", c.Package)...)
+	return strings.Fields(out), err
 }
 
 func (b *Binary) path() string { return filepath.Join(b.temp, "bin", b.Name) }

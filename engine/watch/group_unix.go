@@ -20,7 +20,7 @@ type group struct {
 	pipe   io.Closer
 }
 
-const leaderScript = `trap '' INT TERM HUP QUIT TSTP TTIN TTOU; echo; read -r line; rm -rf "$0"; kill -s KILL 0`
+const leaderScript = `trap '' INT TERM HUP QUIT USR1 USR2 ALRM PIPE TSTP TTIN TTOU; echo; read -r line; rm -rf "$0"; kill -s KILL 0`
 
 // newGroup starts the leader, which also removes temp if canopy dies.
 func newGroup(temp string) (*group, error) {

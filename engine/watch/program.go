@@ -29,6 +29,11 @@ type Options struct {
 
 	// Until, if set, is when to look for leaks, take the last snapshot and kill the program.
 	Until time.Duration
+
+	// Linger is the longest time by which the exit is put off, while other goroutines
+	// run or are about to wake. One that then blocks forever is found as a leak.
+	// They can still print, but an exit or a panic of theirs no longer counts.
+	Linger time.Duration
 }
 
 // A Program is a running binary. Its methods are safe for concurrent use, and none waits for it.
@@ -62,7 +67,7 @@ func (b *Binary) Start(o Options) (*Program, error) {
 		cmd = exec.Command(b.path(), append([]string{"-test.paniconexit0"}, o.Args...)...) // as go test does
 		cmd.Dir = b.pkgDir
 	}
-	cmd.Env = append(append(cmd.Environ(), b.config.Env...), probe.Setting)
+	cmd.Env = append(append(cmd.Environ(), b.config.Env...), probe.Setting(o.Linger))
 	if o.Input != nil {
 		cmd.Stdin = o.Input
 	}
@@ -120,6 +125,13 @@ func (p *Program) Do(c engine.Command) error {
 		p.cancels <- contexts
 	}
 	return err
+}
+
+// Cancellable returns the paths that [Program.Do] can cancel now: the user's own contexts first.
+func (p *Program) Cancellable() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.model.Cancellable()
 }
 
 // Interrupt sends the program and its children the signal of Ctrl-C.

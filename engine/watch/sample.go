@@ -116,7 +116,7 @@ func (s *sampler) take(r *probe.Report) {
 	defer s.mu.Unlock()
 	began, wasAsleep := time.Now(), s.asleep
 	s.model.Update(r)
-	s.cost = Cost{s.cost.Reports + 1, s.cost.Paused + r.Pause, max(s.cost.LongestPause, r.Pause)}
+	s.cost = Cost{s.cost.Reports + 1, s.cost.Paused + r.Pause, max(s.cost.LongestPause, r.Longest)}
 	s.now, s.asleep, s.exiting = r.Now, model.Asleep(r), r.Exiting != 0
 	if r.LeakWork > 0 {
 		s.nextLeaks = r.Now + max(leakPeriod, perLeakWork*r.LeakWork)

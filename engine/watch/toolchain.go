@@ -11,8 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"canopy/engine/watch/internal/probe"
 )
@@ -38,6 +40,8 @@ func (c Config) goCommand(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
+	// A go command that is killed leaves its compilers running, and its files behind.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 2*time.Second
 	return cmd
 }
 
@@ -56,7 +60,17 @@ func (c Config) ask(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
+func checkSystem(goos string) error {
+	if goos != "linux" && goos != "darwin" {
+		return ErrSystem
+	}
+	return nil
+}
+
 func (c Config) toolchain(ctx context.Context) (t toolchain, err error) {
+	if err := checkSystem(runtime.GOOS); err != nil {
+		return t, err
+	}
 	out, err := c.ask(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE")
 	if err != nil {
 		return t, err

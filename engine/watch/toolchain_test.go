@@ -21,6 +21,14 @@ func TestOnlyKnownReleasesAreTaken(t *testing.T) {
 	}
 }
 
+func TestOnlyLinuxAndMacOSAreTaken(t *testing.T) {
+	for system, want := range map[string]error{"linux": nil, "darwin": nil, "windows": ErrSystem, "freebsd": ErrSystem} {
+		if err := checkSystem(system); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", system, err, want)
+		}
+	}
+}
+
 // The probe compiles only inside the standard library, so "go vet ./..." misses it.
 // CANOPY_TEST_VET lists the systems, as in "linux darwin".
 func TestTheProbePassesVet(t *testing.T) {

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"canopy/engine"
 	"canopy/engine/watch/internal/probe"
@@ -45,10 +46,14 @@ type node struct {
 	context   *probe.Context
 	live      []uint64 // the contexts that a cancel would end
 	uses      []use
+	waiters   []use // of a channel
 
+	ended  int // how many of its goroutines are missing from the next report
+	main   bool
 	active bool // a channel that has been more than an empty arm of a select
 	wanted bool // it, or something below it, is the user's own or has leaked
-	leaks  bool // it, or something below it, has leaked
+	leaks  bool // it, or something below it, has leaked or is unfinished
+	gone   bool // its goroutines have ended, and it stays a while
 }
 
 // A builder turns one report into a tree.
@@ -190,6 +195,9 @@ func (b *builder) addContext(id uint64) *node {
 
 func (b *builder) addGoroutine(g *probe.Goroutine) {
 	here, start := b.places.of(g.Stack), b.places.of(g.Started)
+	if g.ID == mainID && strings.HasPrefix(g.Reason, "chan receive") && b.places.waitNames(here).forever {
+		g.Reason, g.Leaked, g.Arms = emptySelect, false, nil // one of the ways to let the others run
+	}
 	like := likeness{family: family{kind: engine.KindCoroutine, name: b.places.entry(here), from: start.at}, leaked: g.Leaked}
 	like.state, like.wait = stateOf(g)
 	if like.state != engine.Running {
@@ -215,9 +223,10 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 	n, oldest := parent.join(like, uint64(g.Born))
 	b.goroutines[g.ID] = n
 	if oldest {
-		n.goroutine = g
+		n.goroutine, n.main = g, g.ID == mainID
 		n.Go.Born, n.Go.At, n.Go.Started, n.Go.Frames = g.Born, here.at, start.at, here.frames
 		n.Go.Library = !here.own && (!start.own || start.helpers > 0) && g.ID != mainID
+		n.Go.Unfinished = b.report.Last && !b.report.Panicked && !n.Go.Library && !g.Leaked && !like.state.Ended() && g.ID != mainID
 	}
 }
 

@@ -25,17 +25,10 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 				continue
 			}
 			sends := waiter.like.wait == engine.WaitSend || waiter.like.wait == engine.WaitSelect && arm.SendersWait
-			side := &n.Channel.Receivers
-			if sends {
-				side = &n.Channel.Senders
-			}
-			side.Waiting++
+			n.side(sends).Waiting++
 			n.active = n.active || sends || g.Leaked || waiter.like.wait != engine.WaitSelect
-			if len(side.First) < namedWaiters && !slices.Contains(side.First, waiter.Name) {
-				side.First = append(side.First, waiter.Name)
-			}
-			if use := (use{n, sends}); !slices.Contains(waiter.uses, use) {
-				waiter.uses = append(waiter.uses, use)
+			if use := (use{waiter, n, sends}); !slices.Contains(waiter.uses, use) {
+				waiter.uses, n.waiters = append(waiter.uses, use), append(n.waiters, use)
 			}
 		}
 	}
@@ -47,10 +40,25 @@ func (b *builder) addChannels(goroutines []*probe.Goroutine) {
 	}
 }
 
-// A use is a goroutine's wait on a channel whose node has no ID yet.
+// A use is a goroutine's wait on a channel, before their nodes have IDs and final names.
 type use struct {
-	channel *node
-	sends   bool
+	waiter, channel *node
+	sends           bool
+}
+
+func (n *node) side(senders bool) *engine.ChannelSide {
+	if senders {
+		return &n.Channel.Senders
+	}
+	return &n.Channel.Receivers
+}
+
+func (n *node) nameWaiters() {
+	for _, u := range n.waiters {
+		if side := n.side(u.sends); len(side.First) < namedWaiters && !slices.Contains(side.First, u.waiter.Name) {
+			side.First = append(side.First, u.waiter.Name)
+		}
+	}
 }
 
 // addChannel returns nil for a channel that is not shown. Of alike channels it shows the fullest.

@@ -28,8 +28,9 @@ type Model struct {
 	outcome engine.Outcome
 	failure *engine.FailureInfo
 
-	seats  map[seatKey]*seat
-	lastID uint64
+	goroutines map[uint64]*node // of the last report
+	seats      map[seatKey]*seat
+	lastID     uint64
 	history
 }
 
@@ -62,13 +63,17 @@ func New(name string, ownDirs []string) *Model {
 // Update replaces the tree.
 func (m *Model) Update(r *probe.Report) {
 	b := build(&m.places, m.name, r)
-	m.now, m.root, m.program.Leaked, m.program.Sites = r.Now, b.root, 0, nil
+	m.now, m.program = r.Now, engine.ProgramInfo{Checked: r.Last}
+	m.program.Goexit = m.root != nil && b.goroutines[mainID] == nil
+	m.markEnded(b)
+	before := m.root
+	m.root, m.goroutines = b.root, b.goroutines
 	for _, site := range b.sites {
 		m.program.Sites = append(m.program.Sites, *site)
 	}
 	slices.SortFunc(m.program.Sites, func(a, b engine.Site) int { return byLocation(a.At, b.At) })
 	m.root.ID, m.root.Path, m.idle = 1, m.name, 0
-	m.seatChildren(m.root)
+	m.seatChildren(m.root, before)
 	m.finish(b, m.root)
 	m.tellCancels(b)
 	maps.DeleteFunc(m.seats, func(_ seatKey, s *seat) bool { return m.now-s.seen > remembered })
@@ -86,7 +91,7 @@ func (n *node) idle() bool { return n.Channel != nil && !n.active }
 // rank puts the main goroutine first, and the sums of busy sites last.
 func (n *node) rank() int {
 	switch {
-	case n.goroutine != nil && n.goroutine.ID == mainID:
+	case n.main:
 		return 0
 	case n.like.sums:
 		return 2
@@ -95,7 +100,9 @@ func (n *node) rank() int {
 }
 
 // seatChildren gives everything below n its ID, its path and its place in a stable order.
-func (m *Model) seatChildren(n *node) {
+// before is the node that had n's seat in the last report, if one had.
+func (m *Model) seatChildren(n, before *node) {
+	earlier := m.keepEnded(n, before)
 	slices.SortStableFunc(n.children, func(a, b *node) int {
 		return cmp.Or(cmp.Compare(a.Go.Born, b.Go.Born), byLocation(a.like.from, b.like.from))
 	})
@@ -120,14 +127,31 @@ func (m *Model) seatChildren(n *node) {
 		m.noteChange(child, s, isNew)
 	}
 	slices.SortFunc(n.children, func(a, b *node) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.ID, b.ID)) })
-	named := map[string]int{}
+	n.nameChildren()
 	for _, child := range n.children {
-		named[child.Name]++
-		child.Path = n.Path + "/" + child.Name
-		if number := named[child.Name]; number > 1 {
-			child.Path += "#" + strconv.Itoa(number)
+		m.seatChildren(child, earlier[child.ID])
+	}
+}
+
+// nameChildren numbers those that share a name, so that a row, a path and the story
+// agree. Ended goroutines come last, and so change no other path.
+func (n *node) nameChildren() {
+	named := map[string]int{}
+	for _, gone := range []bool{false, true} {
+		for _, child := range n.children {
+			if child.gone != gone {
+				continue
+			}
+			name := child.like.name
+			named[name]++
+			if number := named[name]; number > 1 {
+				name += "#" + strconv.Itoa(number)
+			}
+			child.Path = n.Path + "/" + name
+			if !child.like.sums { // which has the name of the contexts that it counts
+				child.Name = name
+			}
 		}
-		m.seatChildren(child)
 	}
 }
 
@@ -139,7 +163,8 @@ func (m *Model) finish(b *builder, n *node) {
 	if n.context != nil && n.context.By != probe.Nobody {
 		n.Cause = b.causeOf(n.context)
 	}
-	n.Children, n.wanted, n.leaks = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked
+	n.nameWaiters()
+	n.Children, n.wanted, n.leaks = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked || n.Go.Unfinished
 	if n.idle() && m.idle > fewIdle {
 		n.wanted = false
 	}
@@ -176,6 +201,9 @@ func (m *Model) describeGoroutine(b *builder, n *node) {
 	if n.Go.Leaked {
 		m.program.Leaked += n.Go.Count
 	}
+	if n.Go.Unfinished {
+		m.program.Unfinished += n.Go.Count
+	}
 	if n.State == engine.Failed {
 		m.failure = &engine.FailureInfo{ID: 1, At: m.now, Path: n.Path, Message: "panic"}
 		if b.report.Panic != "" {
@@ -210,11 +238,11 @@ func (m *Model) Deadlock() { m.outcome = engine.OutcomeDeadlock }
 
 // End records how the program ended, and when. The tree stays as it was last reported.
 func (m *Model) End(exit engine.Exit, at time.Duration, interrupted bool) {
-	m.program.Exit = &exit
 	if m.outcome == engine.OutcomeDeadlock {
-		exit = engine.Exit{Status: 2} // as Go would have ended it, where canopy has killed it
+		m.program.Exit = &engine.Exit{Status: 2} // as Go would have ended it, where canopy has killed it
 		return
 	}
+	m.program.Exit = &exit
 	switch {
 	case exit.Status == 0:
 		m.outcome, m.root.State = engine.OutcomeDone, engine.Done

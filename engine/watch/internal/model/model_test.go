@@ -2,7 +2,9 @@ package model
 
 import (
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"canopy/engine"
 	"canopy/engine/watch/internal/probe"
@@ -32,5 +34,56 @@ func TestManyIdleChannelsAreFoldedAndOneThatHasMovedStays(t *testing.T) {
 	report.Channels[0].Length = 0
 	if drained := listed(); few != fewIdle || many != 0 || filled != 1 || drained != 1 {
 		t.Errorf("listed %d of few, %d of many, %d with one filled, %d once it is drained", few, many, filled, drained)
+	}
+}
+
+func stackIn(function string, line int) *probe.Stack {
+	return &probe.Stack{Frames: []engine.Frame{{Function: "main." + function, Location: engine.Location{File: "/app/main.go", Line: line}}}}
+}
+
+func rows(m *Model, budget int) string {
+	var rows []string
+	for _, n := range m.Snapshot(engine.Query{Budget: budget}).Nodes[1:] {
+		rows = append(rows, n.Name+" "+strconv.Itoa(n.Go.Count)+" "+n.State.String())
+	}
+	return strings.Join(rows, ", ")
+}
+
+func TestEndedGoroutinesStayAWhile(t *testing.T) {
+	m, inMain, inWork := New("app", []string{"/app"}), stackIn("main", 1), stackIn("work", 2)
+	main := probe.Goroutine{ID: mainID, Stack: inMain, Started: &probe.Stack{}}
+	worker := func(id uint64) probe.Goroutine {
+		return probe.Goroutine{ID: id, Spawner: mainID, Born: 1, Stack: inWork, Started: inMain}
+	}
+	for i, step := range []struct {
+		workers []probe.Goroutine
+		want    string
+	}{
+		{[]probe.Goroutine{worker(2)}, ", work 1 running"},
+		{nil, ", work 1 done"},
+		{[]probe.Goroutine{worker(3), worker(4)}, ", work 2 running"},
+		{nil, ", work 2 done"},
+		{nil, ", work 2 done"},
+		{nil, ", work 2 done"},
+		{nil, ""},
+	} {
+		m.Update(&probe.Report{Now: time.Duration(i) * time.Second, Goroutines: append(step.workers, main)})
+		if got := rows(m, 100); got != "main 1 running"+step.want {
+			t.Errorf("at %ds: %s", i, got)
+		}
+		if got := rows(m, 0); strings.Contains(got, "done") {
+			t.Errorf("at %ds the exact list is %s", i, got)
+		}
+	}
+}
+
+func TestARowIsNamedAsItsPathEnds(t *testing.T) {
+	m, inMain, none := New("app", []string{"/app"}), stackIn("main", 1), &probe.Stack{}
+	m.Update(&probe.Report{
+		Goroutines: []probe.Goroutine{{ID: mainID, Stack: inMain, Started: none}},
+		Contexts:   []probe.Context{{ID: 1, Made: inMain, CancelledAt: none}},
+	})
+	if got, paths := rows(m, 100), m.Cancellable(); got != "main 1 running, main#2 1 running" || len(paths) != 1 || paths[0] != "app/main#2" {
+		t.Errorf("the rows are %s, and the contexts %v", got, paths)
 	}
 }

@@ -27,8 +27,9 @@ type place struct {
 }
 
 type waitNames struct {
-	arms []string
-	lock string
+	arms    []string
+	lock    string
+	forever bool // the wait is meant never to end
 }
 
 // places reads each stack once.
@@ -51,7 +52,8 @@ func isProbe(f engine.Frame) bool {
 
 func isPlumbing(f engine.Frame) bool {
 	function := names.Split(f.Function)
-	return function.Runtime() || function.Path == "context" || filepath.Base(f.File) == "_testmain.go"
+	exits := f.Function == "os.Exit" || f.Function == "os.runtime_beforeExit"
+	return exits || function.Runtime() || function.Path == "context" || filepath.Base(f.File) == "_testmain.go"
 }
 
 func (ps *places) of(stack *probe.Stack) *place {
@@ -150,6 +152,7 @@ func (ps *places) waitNames(p *place) *waitNames {
 	if i := slices.IndexFunc(p.frames, func(f engine.Frame) bool { return !names.Split(f.Function).Runtime() }); i >= 0 {
 		at := p.frames[i].Location
 		p.waits.arms, p.waits.lock = ps.source.Arms(at), cmp.Or(p.waits.lock, ps.source.Lock(at))
+		p.waits.forever = ps.source.ParksForever(at)
 	}
 	return p.waits
 }

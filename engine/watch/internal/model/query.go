@@ -10,7 +10,8 @@ import (
 )
 
 // Snapshot lists the tree as q asks. With a budget, library code is folded until
-// q.Show opens it, and every way to a leak is open.
+// q.Show opens it, and every way to a leak is open. Without one it is exactly the last
+// report, so it leaves out the rows of goroutines that have ended.
 func (m *Model) Snapshot(q engine.Query) *engine.Snapshot {
 	program := m.program
 	s := &engine.Snapshot{
@@ -38,13 +39,15 @@ type listing struct {
 
 // add lists n and what is chosen below it. Within library code that the user has opened, nothing is folded.
 func (l *listing) add(n *node, unfolded bool) {
-	self, listed := len(l.nodes), 0
+	self, listed, children := len(l.nodes), 0, len(n.children)
 	l.nodes = append(l.nodes, n.Node)
 	l.room--
 	count, shown := l.query.Show[n.ID]
 	for _, child := range n.children {
 		var chosen bool
 		switch {
+		case child.gone && l.query.Budget == 0:
+			children--
 		case l.filter != "":
 			chosen = (l.query.Budget == 0 || l.room > 0) && l.matches(child)
 		case shown:
@@ -57,7 +60,7 @@ func (l *listing) add(n *node, unfolded bool) {
 			l.add(child, !child.wanted)
 		}
 	}
-	l.nodes[self].Unlisted = len(n.children) - listed
+	l.nodes[self].Children, l.nodes[self].Unlisted = children, children-listed
 }
 
 func (l *listing) keeps(n *node) bool {
@@ -92,6 +95,26 @@ func (m *Model) Cancel(c engine.Command) ([]uint64, error) {
 	}
 	m.log(engine.Event{Kind: engine.EventCommand, At: m.now, Path: n.Path, Command: &c, Go: n.Go})
 	return n.live, nil
+}
+
+// Cancellable returns the paths of the contexts that can be cancelled now: the user's own first.
+func (m *Model) Cancellable() []string {
+	var own, library []string
+	var visit func(n *node)
+	visit = func(n *node) {
+		switch {
+		case len(n.live) == 0:
+		case n.Go.Library:
+			library = append(library, n.Path)
+		default:
+			own = append(own, n.Path)
+		}
+		for _, child := range n.children {
+			visit(child)
+		}
+	}
+	visit(m.root)
+	return append(own, library...)
 }
 
 func (n *node) find(path string) *node {

@@ -9,6 +9,8 @@ import (
 	"canopy/engine/watch/internal/probe"
 )
 
+const emptySelect = "select (no cases)"
+
 // waitKinds translates the runtime's reasons. " (durable)" marks a wait in a synctest bubble.
 var waitKinds = map[string]engine.WaitKind{
 	"chan send":                     engine.WaitSend,
@@ -23,7 +25,7 @@ var waitKinds = map[string]engine.WaitKind{
 	"sync.WaitGroup.Wait":           engine.WaitGroup,
 	"sync.WaitGroup.Wait (durable)": engine.WaitGroup,
 	"sync.Cond.Wait":                engine.WaitCond,
-	"select (no cases)":             engine.WaitNothing,
+	emptySelect:                     engine.WaitNothing,
 	"chan send (nil chan)":          engine.WaitNothing,
 	"chan receive (nil chan)":       engine.WaitNothing,
 	"sleep":                         engine.WaitSleep,

@@ -67,3 +67,23 @@ func TestNamesComeFromTheSource(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAChannelWithNoOtherUseParksForever(t *testing.T) {
+	for body, want := range map[string]bool{
+		"\n<-make(chan int)":                             true,
+		"forever := make(chan bool)\n<-forever":          true,
+		"var forever chan bool\n<-forever":               true,
+		"done := make(chan bool); go work(done)\n<-done": false,
+		"done := start()\n<-done":                        false,
+		"use(global)\n<-global":                          false,
+		"\n<-ctx.Done()":                                 false,
+	} {
+		file := filepath.Join(t.TempDir(), "p.go")
+		if err := os.WriteFile(file, []byte("package p; func main() {"+body+"\n}"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := new(Source).ParksForever(engine.Location{File: file, Line: 2}); got != want {
+			t.Errorf("%q: got %v", body, got)
+		}
+	}
+}

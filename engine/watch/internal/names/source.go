@@ -90,7 +90,7 @@ func (s *Source) Channel(at engine.Location) string {
 	var found []string
 	for _, n := range nodes {
 		call, ok := n.(*ast.CallExpr)
-		if !ok || lastName(call.Fun) != "make" || len(call.Args) == 0 {
+		if !ok || !isMake(call) {
 			continue
 		}
 		_, isChan := call.Args[0].(*ast.ChanType)
@@ -104,13 +104,56 @@ func (s *Source) Channel(at engine.Location) string {
 	return strings.Join(slices.Compact(found), ",")
 }
 
-// Context names the variable that takes the context made at a line, unless it has the usual name.
+func isMake(e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	return ok && lastName(call.Fun) == "make" && len(call.Args) > 0
+}
+
+// ParksForever reports whether a line is meant never to end: it receives from a channel
+// that its function makes, or leaves nil, and uses for nothing else.
+func (s *Source) ParksForever(at engine.Location) bool {
+	var function *ast.FuncDecl
+	for _, n := range s.around(at) {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			function = n
+		case *ast.ExprStmt:
+			if channel := channelOf(n.X); channel != nil && function != nil {
+				name, isName := channel.(*ast.Ident)
+				return isMake(channel) || isName && usedOnce(function.Body, name.Name)
+			}
+		}
+	}
+	return false
+}
+
+// usedOnce reports whether a body declares a new or nil channel, and names it only once more.
+func usedOnce(body *ast.BlockStmt, name string) bool {
+	uses, declared := 0, false
+	for n := range ast.Preorder(body) {
+		switch n := n.(type) {
+		case *ast.Ident:
+			if n.Name == name {
+				uses++
+			}
+		case *ast.AssignStmt:
+			declared = declared || n.Tok == token.DEFINE && target([]ast.Node{n}, isMake) == name
+		case *ast.ValueSpec:
+			declared = declared || n.Names[0].Name == name && (len(n.Values) == 0 || isMake(n.Values[0]))
+		}
+	}
+	return declared && uses == 2
+}
+
+// Context names the variable that takes the context made at a line, unless it has
+// the usual name. Then the function has the better name, unless that is main.
 func (s *Source) Context(at engine.Location) string {
 	name := target(s.around(at), func(e ast.Expr) bool {
 		call, ok := e.(*ast.CallExpr)
 		return ok && s.line(call.Lparen) == at.Line && strings.Contains(lastName(call.Fun), "With")
 	})
-	if len(name) <= len("gctx") && strings.Contains(strings.ToLower(name), "ctx") || len(name) == 1 {
+	usual := len(name) <= len("gctx") && strings.Contains(strings.ToLower(name), "ctx") || len(name) == 1
+	if usual && s.Enclosing(at) != "main" {
 		return ""
 	}
 	return name
@@ -221,6 +264,9 @@ func (s *Source) Lock(at engine.Location) string {
 func brief(e ast.Expr) string {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.CallExpr:
+		if isMake(e) {
+			return types.ExprString(e.Args[0])
+		}
 		return brief(e.Fun)
 	case *ast.IndexExpr:
 		return brief(e.X)

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // Releases are the Go releases that the hooks are known to fit.
@@ -18,9 +20,10 @@ var Releases = []string{"go1.26", "go1.27"}
 // Toolchain is the GOTOOLCHAIN to suggest to the user of any other release.
 const Toolchain = "go1.27.3"
 
-// Setting in a program's environment turns its probe on. The probe then reads
-// requests from descriptor 3 and writes reports to descriptor 4.
-const Setting = "CANOPY_PROBE=1"
+// Setting returns what turns a program's probe on, for its environment. The probe then
+// reads requests from descriptor 3 and writes reports to descriptor 4. For at most
+// linger, it puts off the exit while goroutines run or timers are about to fire.
+func Setting(linger time.Duration) string { return fmt.Sprint("CANOPY_PROBE=", linger.Milliseconds()) }
 
 //go:embed _inject/runtime/*.go _inject/context/*.go
 var injected embed.FS
@@ -44,6 +47,11 @@ var hooks = []hook{
 	{"runtime/proc.go", "func gdestroy(", "gp.labels = nil", "§; gp.canopy = canopyG{}"},
 	{"runtime/panic.go", "func gopanic(", "\tpreprintpanics(&p)", "§; canopyExit(&p)"},
 	{"runtime/mgc.go", "func findGoroutineLeaks(", "casgstatus(gp, _Gwaiting, _Gleaked)", "if !canopyLeaked(gp) { § }"},
+	// A lock's waiters are one list, and Go walks it from each of them while the world is stopped. Its own entry is enough.
+	{"runtime/mgc.go", "func findGoroutineLeaks(", "shade(sg.elem.uintptr())", "§; break"},
+	{"runtime/mgc.go", "func setSyncObjectsUntraceable(", "sg.elem.setUntraceable()", "§; break"},
+	{"runtime/mgc.go", "func gcRestoreSyncObjects(", "sg != nil", "§ && sg.g == gp"},
+	{"runtime/malloc.go", "func mallocgcTiny(", "{", "§ if canopyMayBeLock(typ) { return mallocgcSmallNoscan(maxTinySize, typ, true) };"},
 	{"runtime/chan.go", "type hchan struct {", "\n}", "\ncanopy canopyChan }"},
 	{"runtime/chan.go", "func makechan(", "lockInit(&c.lock, lockRankHchan)", "§; canopyMadeChan(c, sys.GetCallerPC())"},
 	{"context/context.go", "type cancelCtx struct {", "\n}", "\ncanopy canopyRecord }"},
@@ -55,6 +63,11 @@ var hooks = []hook{
 	{"context/context.go", "func (c *cancelCtx) cancel(", "c.err.Store(err)", "c.canopyEnd(err, cause); §"},
 }
 
+// newerHooks are for functions that Go 1.26 does not have.
+var newerHooks = []hook{
+	{"runtime/malloc_generated.go", "func mallocgcTinySC2(", "{", "§ if canopyMayBeLock(typ) { return mallocgc(maxTinySize, typ, needzero) };"},
+}
+
 // A File is a changed or added file of the standard library.
 type File struct {
 	Path string // below GOROOT/src, with slashes
@@ -64,7 +77,7 @@ type File struct {
 // Files returns the files that put the probe into the standard library at goroot.
 func Files(goroot string) ([]File, error) {
 	var files []File
-	for _, h := range hooks {
+	for _, h := range slices.Concat(hooks, newerHooks) {
 		if len(files) == 0 || files[len(files)-1].Path != h.file {
 			text, err := os.ReadFile(filepath.Join(goroot, "src", h.file))
 			if err != nil {
@@ -72,7 +85,8 @@ func Files(goroot string) ([]File, error) {
 			}
 			files = append(files, File{Path: h.file, Text: string(text)})
 		}
-		if !h.apply(&files[len(files)-1]) {
+		fits := h.apply(&files[len(files)-1])
+		if !fits && !slices.Contains(newerHooks, h) {
 			return nil, fmt.Errorf("the probe does not fit this Go: %s has no %q in %q", h.file, h.find, h.within)
 		}
 	}

@@ -24,15 +24,17 @@ func Ask(w io.Writer, request Request, argument uint64) error {
 	return binary.Write(w, binary.NativeEndian, [2]uint64{uint64(request), argument})
 }
 
-// A Report is the program at one instant. Times count from its start.
+// A Report is the program at one instant, or at a few close ones if it is large. Times count from its start.
 type Report struct {
 	Now      time.Duration
-	Pause    time.Duration // for which the program was stopped
+	Pause    time.Duration // for which the program was stopped, in all
+	Longest  time.Duration // of those stops
 	Work     time.Duration // that the probe needed in all, but for LeakWork
 	LeakWork time.Duration // 0 unless this answers AskLeaks
-	MayWake  bool          // a timer or a thread of C could wake a goroutine
+	MayWake  bool          // a timer or a thread of C could wake a goroutine, or one has run since it was copied
 
 	Exiting  uint64 // the goroutine that is ending the program, if one is
+	Last     bool   // it follows the last look for leaks
 	Panicked bool
 	Panic    string
 
@@ -160,8 +162,8 @@ func (r *Reader) Read() (*Report, error) {
 func (r *Reader) record(to *Report, reasons []uint8) []uint8 {
 	switch tag := r.word(); {
 	case tag == tagRun:
-		to.Now, to.Pause, to.Work, to.LeakWork = r.time(), r.time(), r.time(), r.time()
-		to.MayWake, to.Exiting, to.Panicked, to.Panic = r.flag(), r.word(), r.flag(), r.text()
+		to.Now, to.Pause, to.Longest, to.Work, to.LeakWork = r.time(), r.time(), r.time(), r.time(), r.time()
+		to.MayWake, to.Exiting, to.Last, to.Panicked, to.Panic = r.flag(), r.word(), r.flag(), r.flag(), r.text()
 	case tag == tagReason:
 		reason := uint8(r.word())
 		r.reasons[reason] = r.text()

@@ -6,12 +6,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/trace"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -25,7 +28,12 @@ func init() {
 }
 
 func measure() {
-	work := map[string]func(int){"http": answer, "client": requests, "channels": handOffs, "goroutines": crowd, "contexts": contexts}[os.Args[1]]
+	work := map[string]func(int){"http": answer, "client": requests, "channels": handOffs, "goroutines": crowd, "requests": pipeline}[os.Args[1]]
+	if os.Getenv("FLIGHT_RECORDER") != "" && os.Args[1] != "client" {
+		if err := trace.NewFlightRecorder(trace.FlightRecorderConfig{}).Start(); err != nil {
+			panic(err)
+		}
+	}
 	count, _ := strconv.Atoi(os.Args[2])
 	before := cpu()
 	work(count)
@@ -91,11 +99,25 @@ func crowd(count int) {
 	time.Sleep(4 * time.Second)
 }
 
-func contexts(count int) {
-	server, stop := context.WithCancel(context.Background())
-	defer stop()
-	for range count {
-		_, cancel := context.WithCancel(server)
+// pipeline serves real requests, whose handler derives a context. They go down one
+// connection without waiting for answers, which makes ten million affordable.
+func pipeline(count int) {
+	const batch = 1000
+	var served sync.WaitGroup
+	served.Add(count)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, cancel := context.WithTimeout(r.Context(), time.Minute)
 		cancel()
+		served.Done()
+	}))
+	connection, err := net.Dial("tcp", server.Listener.Addr().String())
+	if err != nil {
+		panic(err)
 	}
+	go io.Copy(io.Discard, connection)
+	requests := strings.Repeat("GET / HTTP/1.1\r\nHost: a\r\n\r\n", batch)
+	for range count / batch {
+		io.WriteString(connection, requests)
+	}
+	served.Wait()
 }

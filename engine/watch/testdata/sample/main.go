@@ -20,6 +20,7 @@ func main() {
 	map[string]func(){
 		"leak": leak, "full": full, "deadlock": deadlock, "timeout": timeout, "panic": crash, "cancel": cancellable,
 		"serve": serve, "family": family, "clean": clean, "timer": timer,
+		"late": late, "mutex": mutex, "parked": parked, "goexit": runtime.Goexit, "relay": relay, "jam": jam,
 	}[os.Args[1]]()
 }
 

@@ -8,6 +8,7 @@ package runtime
 // race detector does not see them, and so they hide none of the program's races.
 
 import (
+	"internal/abi"
 	"internal/runtime/atomic"
 	"unsafe"
 )
@@ -296,6 +297,12 @@ func canopyCancelled(record unsafe.Pointer, byDeadline bool, cause error) {
 	if n := site.ended.Add(1); n <= canopySamples {
 		site.samples[n-1].Store(record)
 	}
+}
+
+// canopyMayBeLock reports whether a type of under 16 bytes can be or hold a sync.Mutex.
+// Such a value gets a block of its own: a live neighbour would hide a leak on it.
+func canopyMayBeLock(typ *_type) bool {
+	return typ != nil && typ.Align_ == 4 && typ.Size_ >= 8 && typ.Kind() == abi.Struct && canopy.on
 }
 
 // canopyLeaked notes a goroutine that can never wake, and reports whether it

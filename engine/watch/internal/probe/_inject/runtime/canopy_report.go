@@ -83,14 +83,7 @@ func canopyReport(words []uint64, findLeaks bool) []uint64 {
 		w.list(c)
 	}
 
-	stop := stopTheWorld(stwAllGoroutinesStack)
-	now, timers := nanotime(), 0
-	forEachGRace(canopyWriteGoroutine)
-	for _, pp := range allp {
-		timers += len(pp.timers.heap) - int(pp.timers.zombies.Load())
-	}
-	pause := nanotime() - stop.startedStopping
-	startTheWorld(stop)
+	now, paused, longest, mayWake := canopyWriteGoroutines()
 
 	w.eachStack((*canopyWords).site)
 	canopyDescribe(w.contexts)
@@ -104,13 +97,63 @@ func canopyReport(words []uint64, findLeaks bool) []uint64 {
 			w.text(text)
 		}
 	}
-	w.add(canopyTagRun, canopyTime(now), uint64(pause), uint64(nanotime()-began), uint64(leakTime),
-		canopyFlag(timers > 0 || canopyExportsToC()), exiting, canopyFlag(s.panicked))
+	w.add(canopyTagRun, canopyTime(now), uint64(paused), uint64(longest), uint64(nanotime()-began), uint64(leakTime),
+		canopyFlag(mayWake || canopyExportsToC()), exiting, canopyFlag(s.looked), canopyFlag(s.panicked))
 	w.text(s.panicText)
 	words, w.size = w.words, len(w.words)-start
 	words[start] = uint64(w.size - 1)
 	w.words, w.contexts = nil, nil
 	return words
+}
+
+// canopyPause is how long the goroutines are copied in one stop of the world.
+const canopyPause = 500e3
+
+// canopyWriteGoroutines lets the program run between its stops, so a report of
+// thousands of goroutines is not of one instant. mayWake is true of the last stop.
+func canopyWriteGoroutines() (now, paused, longest int64, mayWake bool) {
+	for next, done := 0, false; !done; {
+		stop := stopTheWorld(stwAllGoroutinesStack)
+		now = nanotime()
+		for more := true; more && next < len(allgs); next++ {
+			canopyWriteGoroutine(allgs[next])
+			more = next%16 != 15 || nanotime()-now < canopyPause
+		}
+		done = next == len(allgs)
+		mayWake = done && (canopyHasTimers() || paused > 0 && canopyAnyHasRun())
+		pause := nanotime() - stop.startedStopping
+		startTheWorld(stop)
+		paused, longest = paused+pause, max(longest, pause)
+		if !done {
+			canopyNap(canopyPause)
+		}
+	}
+	return now, paused, longest, mayWake
+}
+
+func canopyHasTimers() bool {
+	for _, pp := range allp {
+		if len(pp.timers.heap) > int(pp.timers.zombies.Load()) {
+			return true
+		}
+	}
+	return false
+}
+
+// canopyAnyHasRun reports whether some goroutine is no longer parked where it was last seen.
+func canopyAnyHasRun() bool {
+	for _, gp := range allgs {
+		status := readgstatus(gp) &^ _Gscan
+		still := (status == _Gwaiting || status == _Gleaked) && gp.canopy.parked.known
+		if !still && !canopyLeftOut(gp, status) {
+			return true
+		}
+	}
+	return false
+}
+
+func canopyLeftOut(gp *g, status uint32) bool {
+	return status == _Gdead || status == _Gdeadextra || status == _Gidle || isSystemGoroutine(gp, false)
 }
 
 // list adds a context and its ancestors to the report.
@@ -153,7 +196,7 @@ func canopyWriteGoroutine(gp *g) {
 	w, c, status := &canopyWriter, &gp.canopy, readgstatus(gp)&^_Gscan
 	parked := (status == _Gwaiting || status == _Gleaked) && gp.m == nil
 	if !parked || !c.parked.known {
-		if status == _Gdead || status == _Gdeadextra || status == _Gidle || isSystemGoroutine(gp, false) {
+		if canopyLeftOut(gp, status) {
 			return
 		}
 		if status != _Grunning || gp.syscallsp != 0 { // it counts as running at the edges of a system call
@@ -168,7 +211,7 @@ func canopyWriteGoroutine(gp *g) {
 	w.add(canopyTagGoroutine, gp.goid, gp.parentGoid, c.context.word(), c.started.word(), c.stack.word(),
 		canopyTime(c.born), canopyTime(c.since), canopyTime(gp.sleepWhen), uint64(reason),
 		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2)
-	for sg := gp.waiting; parked && sg != nil; sg = sg.waitlink {
+	for sg := gp.waiting; parked && sg != nil && sg.g == gp; sg = sg.waitlink { // a lock's list goes on to its other waiters
 		if ch := sg.c.get(); ch != nil {
 			w.channel(canopyTagArm, ch)
 		}

@@ -5,6 +5,8 @@ package runtime
 
 import (
 	"internal/runtime/atomic"
+	"internal/strconv"
+	"internal/stringslite"
 	"unsafe"
 )
 
@@ -23,6 +25,8 @@ var canopyServer struct {
 	reporting, writing uint32
 	unsent             []uint64
 
+	linger    int64         // the longest wait for other goroutines at the exit
+	looked    bool          // the last look for leaks is over
 	exiting   atomic.Uint64 // the goroutine that ends the program
 	panicked  bool
 	panicText string
@@ -32,7 +36,9 @@ var canopyServer struct {
 // canopyStart turns the probe on, unless this is a copy that the program itself has started.
 func canopyStart() {
 	for i, setting := range envs {
-		if setting == "CANOPY_PROBE=1" {
+		if value, found := stringslite.CutPrefix(setting, "CANOPY_PROBE="); found {
+			millis, _ := strconv.Atoi(value)
+			canopyServer.linger = int64(millis) * 1e6
 			envs = append(envs[:i:i], envs[i+1:]...)
 			closeonexec(canopyRequestFD)
 			closeonexec(canopyReportFD)
@@ -156,13 +162,39 @@ func canopyExit(p *_panic) {
 		s.panicked = true
 		s.panicText, _ = p.arg.(string) // an error has been turned into its text
 	}
-	var pause note
-	notetsleepg(&pause, 1e6) // a goroutine that is about to block forever gets there
+	canopyNap(1e6) // a goroutine that is about to block forever gets there
+	if p == nil {
+		canopyLinger(nanotime() + s.linger)
+	}
 	semacquire(&s.reporting)
 	canopyFindLeaks()
+	s.looked = true
 	semrelease(&s.reporting)
 	go canopySendLast()
 	notetsleepg(&s.sentLast, 2e9)
+}
+
+// canopyNap sleeps without a timer, which a report would take for the program's.
+func canopyNap(ns int64) {
+	var never note
+	notetsleepg(&never, ns)
+}
+
+// canopyLinger waits until no goroutine runs and no timer is due before the deadline.
+// It looks twice, because a timer that has fired is gone before its goroutine is ready.
+func canopyLinger(deadline int64) {
+	for quiet := 0; quiet < 2 && nanotime() < deadline; canopyNap(2e6) {
+		busy, self := timeSleepUntil() < deadline, getg()
+		forEachGRace(func(gp *g) {
+			status := readgstatus(gp) &^ _Gscan
+			runs := status == _Grunnable || status == _Gpreempted || status == _Grunning && gp.syscallsp == 0
+			busy = busy || runs && gp != self && !isSystemGoroutine(gp, false)
+		})
+		quiet++
+		if busy {
+			quiet = 0
+		}
+	}
 }
 
 func canopySendLast() {
