@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -14,11 +16,13 @@ import (
 	"canopy/engine"
 	"canopy/engine/watch"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/report"
 	"canopy/ui/internal/source"
 )
 
 type watchCommand struct {
-	Package string   `arg:"" help:"A main package or a .go file, as go run takes it."`
+	Package string   `arg:"" help:"A main package, a .go file or a pattern with three dots, as the go command takes it."`
 	Args    []string `arg:"" optional:"" sep:"none" help:"The program's own arguments, after --."`
 
 	Test   bool   `help:"Watch the package's tests."`
@@ -35,57 +39,116 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
+// A watcher runs programs as the flags say.
+type watcher struct {
+	*watchCommand
+	options    watch.Options
+	cues       []engine.Cue
+	terminated chan os.Signal
+}
+
 func (c *watchCommand) Run() error {
 	options, err := c.options()
 	if err != nil {
 		return launch.Usage(err)
 	}
-	cues, err := c.LiveCues()
+	cues, err := c.cancelCues()
 	if err != nil {
 		return err
 	}
-	terminated := make(chan os.Signal, 1)
-	signal.Notify(terminated, syscall.SIGTERM)
+	w := watcher{c, options, cues, make(chan os.Signal, 1)}
+	signal.Notify(w.terminated, syscall.SIGTERM)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe becomes an error, so that the build is removed
 	ctx, stop := launch.UntilStopped(context.Background())
 	defer stop()
-	binary, err := c.Build(ctx, watch.Config{Package: c.Package, Test: c.Test, Race: c.Race, Tags: c.Tags, AnyGo: c.AnyGo})
+	if strings.Contains(c.Package, "...") {
+		return w.watchPattern(ctx)
+	}
+	return w.watchOne(ctx, c.Package)
+}
+
+func (c *watchCommand) config(pkg string) watch.Config {
+	return watch.Config{Package: pkg, Test: c.Test, Race: c.Race, Tags: c.Tags, AnyGo: c.AnyGo}
+}
+
+func (w watcher) watchOne(ctx context.Context, pkg string) error {
+	return w.reportBuildError(pkg, w.watch(ctx, pkg, w.TellProgram))
+}
+
+// reportBuildError gives --json its report of a failed build, and returns err.
+func (w watcher) reportBuildError(pkg string, err error) error {
+	if _, failed := errors.AsType[*watch.BuildError](err); failed && w.JSON {
+		return errors.Join(err, launch.PrintReport(os.Stdout, report.OfFailedBuild(pkg, err)))
+	}
+	return err
+}
+
+const errInterrupted = exitStatus(128 + syscall.SIGINT)
+
+// watch builds and runs one package. Without a dashboard, show follows it to its end.
+func (w watcher) watch(ctx context.Context, pkg string, show func(*watch.Program) error) error {
+	binary, err := w.Build(ctx, w.config(pkg))
 	if err != nil && ctx.Err() != nil {
-		return exitStatus(128 + int(syscall.SIGINT))
+		return errInterrupted
 	}
 	if err != nil {
 		return err
 	}
 	defer binary.Remove()
+	options := w.options
 	options.Output = os.Stderr
-	show := c.TellProgram
-	if c.Dashboard() {
+	if w.Dashboard() {
 		output, err := source.NewTail()
 		if err != nil {
 			return err
 		}
 		defer output.Close()
-		options.Output, show = output.File, func(p *watch.Program) error { return c.ShowProgram(ctx, p, output) }
+		options.Output, show = output.File, func(p *watch.Program) error { return w.ShowProgram(ctx, p, output) }
 	}
 	program, err := binary.Start(options)
 	if err != nil {
 		return err
 	}
-	go shutDown(ctx, program, terminated)
-	prompter := prompt(programFeed{program}, cues, program.Kill)
+	go shutDown(ctx, program, w.terminated)
+	feed := &programFeed{program: program, form: w.Output}
+	prompter := prompt(feed, w.cues, program.Kill)
 	err = show(program)
 	if err != nil || ctx.Err() == nil { // otherwise shutDown is giving it time
 		program.Kill()
 	}
 	<-program.Done()
-	if err := errors.Join(err, prompter.finish(c.Output), program.Err()); err != nil {
-		return err
+	err = errors.Join(err, prompter.finish(w.Output), program.Err())
+	for _, refusal := range feed.untold {
+		tell(w.Output, refusal)
 	}
-	return c.verdict(program.Snapshot(engine.Query{Budget: 1}))
+	if err == nil && feed.refused {
+		return cmp.Or(w.verdict(program), error(exitStatus(2)))
+	}
+	return cmp.Or(err, w.verdict(program))
 }
+
+func (c *watchCommand) cancelCues() ([]engine.Cue, error) {
+	cues, err := c.LiveCues()
+	for _, cue := range cues {
+		if cue.Command.Verb != engine.VerbCancel {
+			return nil, launch.Usage(fmt.Errorf("--do %q: in a plain Go program, you can only cancel a context", cue))
+		}
+	}
+	return cues, err
+}
+
+// testLinger is how long after the tests their goroutines may take to wake, and perhaps to leak.
+// Any other program exits when it means to, since its goroutines' late work could do harm.
+const testLinger = 2 * time.Second
 
 func (c *watchCommand) options() (watch.Options, error) {
 	options := watch.Options{Args: c.Args}
+	if c.Test && len(c.Args) > 0 && !strings.HasPrefix(c.Args[0], "-") { // the tests would ignore it
+		return options, fmt.Errorf("%s: give one package or a pattern such as ./..., and after -- only the tests' flags", c.Args[0])
+	}
+	if c.Test {
+		options.Linger = testLinger
+	}
 	if !term.IsTerminal(os.Stdin.Fd()) { // a terminal's keys are canopy's
 		options.Input = os.Stdin
 	}
@@ -104,7 +167,8 @@ func (c *watchCommand) options() (watch.Options, error) {
 }
 
 // verdict passes the program's exit status on.
-func (c *watchCommand) verdict(s *engine.Snapshot) error {
+func (c *watchCommand) verdict(program *watch.Program) error {
+	s := program.Snapshot(engine.Query{Budget: 1})
 	switch exit := s.Program.Exit; {
 	case exit != nil && exit.Status != 0:
 		return exitStatus(exit.Status)
@@ -140,8 +204,32 @@ func shutDown(ctx context.Context, program *watch.Program, terminated chan os.Si
 	program.Kill()
 }
 
-type programFeed struct{ *watch.Program }
+// A programFeed gives the --do commands. A wrong one is reported, and the program runs on.
+type programFeed struct {
+	program *watch.Program
+	form    launch.Output
+	refused bool
+	untold  []string // while the dashboard has the terminal
+}
 
-func (f programFeed) Snapshot(q engine.Query) (*engine.Snapshot, error) {
-	return f.Program.Snapshot(q), nil
+func (f *programFeed) Snapshot(q engine.Query) (*engine.Snapshot, error) {
+	return f.program.Snapshot(q), nil
+}
+
+func (f *programFeed) Do(c engine.Command) error {
+	err := f.program.Do(c)
+	if err == nil {
+		return nil
+	}
+	if f.program.Snapshot(engine.Query{Budget: 1}).Outcome != engine.OutcomeRunning {
+		return engine.ErrTooLate
+	}
+	f.refused = true
+	refusal := messages.NotCancelled(c.Path, f.program.Cancellable())
+	if f.form.Dashboard() {
+		f.untold = append(f.untold, refusal)
+	} else {
+		tell(f.form, refusal)
+	}
+	return nil
 }

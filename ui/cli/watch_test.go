@@ -49,7 +49,7 @@ func TestWatchReportsALeakAndStrictFailsOnIt(t *testing.T) {
 	must(t, json.Unmarshal([]byte(out), &r))
 	want := []node{
 		{"sample", "context", "", 1, false}, {"sample/main", "goroutine", "", 1, false},
-		{"sample/main/resize", "goroutine", "main.go:35", 3, true}, {"sample/results", "channel", "main.go:29", 1, false},
+		{"sample/main/resize", "goroutine", "main.go:36", 3, true}, {"sample/results", "channel", "main.go:30", 1, false},
 	}
 	if r.Outcome != "done" || r.ExitStatus != 0 || !slices.Equal(r.Nodes, want) {
 		t.Errorf("got %s", out)
@@ -60,7 +60,7 @@ func TestWatchPassesTheStatusAndTheOutputOn(t *testing.T) {
 	t.Parallel()
 	d := newGoDesk(t)
 	out, _ := d.watch(3, ".", "--", "timeout")
-	expect(t, "the cancel is told in "+out, strings.Contains(out, "upload was cancelled by timeout at main.go:93: disk full."), true)
+	expect(t, "the cancel is told in "+out, strings.Contains(out, "upload was cancelled by timeout at main.go:94: disk full."), true)
 	out, messages := d.watch(2, ".", "--", "panic")
 	expect(t, "the ending in "+out, strings.Contains(out, "Exit status 2, after panic: out of cheese."), true)
 	expect(t, "the output "+messages, strings.HasPrefix(messages, "panic: out of cheese"), true)
@@ -86,7 +86,7 @@ func TestWatchCancelsAContextAfterAConfirmation(t *testing.T) {
 	tty.press("jc")
 	tty.see("Only a live context can be cancelled")
 	tty.press("jc")
-	tty.see("Cancel the context session, made at main.go:108")
+	tty.see("Cancel the context session, made at main.go:109")
 	tty.press("y")
 	tty.see("session +⊘ cancelled by you", "Exit status 0", "stopped: context canceled")
 	tty.quit()
@@ -96,10 +96,10 @@ func TestWatchInterruptsAndThenKills(t *testing.T) {
 	t.Parallel()
 	d := newGoDesk(t)
 	d.watch(0, ".", "--", "clean")
-	tty := d.open(100, 30, "canopy", "watch", ".", "--", "family")
-	tty.see("main +· sleeping", "q interrupt")
-	tty.press("\t")
-	tty.see("Output", "started")
+	tty := d.open(80, 24, "canopy", "watch", ".", "--", "family")
+	tty.see("main +· sleeping", "q interrupt", "Code", "Output", "│ ?started")
+	tty.press("?")
+	tty.see("next pane: the program's output", "cancel the selected context")
 	tty.press("q")
 	tty.see("Waiting for the program to end", "q kill and quit")
 	tty.press("q")
@@ -119,4 +119,84 @@ func TestWatchPassesSIGTERMOn(t *testing.T) {
 	must(t, cmd.Process.Signal(syscall.SIGTERM))
 	_ = cmd.Wait()
 	expect(t, "exit status", cmd.ProcessState.ExitCode(), 128+int(syscall.SIGTERM))
+}
+
+// plant writes a module into a new desk. Its keys are paths.
+func plant(t *testing.T, files map[string]string) *desk {
+	d := newDesk(t)
+	d.env = append(os.Environ(), d.env...)
+	files["go.mod"] = "module shop\n\ngo 1.26\n"
+	for name, text := range files {
+		name = filepath.Join(d.dir, name)
+		must(t, os.MkdirAll(filepath.Dir(name), 0o700))
+		must(t, os.WriteFile(name, []byte(text), 0o600))
+	}
+	return d
+}
+
+func testOf(body string) string {
+	return "package p\nimport (\"testing\"; \"time\")\nfunc TestIt(*testing.T) {\n" + body + "\n}\n"
+}
+
+func TestWatchRunsTheTestsOfEachPackageAndTellsLeaksFromSleepers(t *testing.T) {
+	t.Parallel()
+	d := plant(t, map[string]string{
+		"broken/a_test.go": testOf("missing(time.Now())"),
+		"late/a_test.go":   testOf("c := make(chan int); go func() { time.Sleep(50 * time.Millisecond); c <- 1 }()"),
+		"none/a.go":        "package none",
+		"slow/a_test.go":   testOf("go func() { time.Sleep(time.Hour) }()"),
+	})
+	out, _ := d.watch(1, "--json", "--strict", "--test", "./...")
+	type result struct {
+		Package      string
+		Leaked       int
+		StillRunning int  `json:"still_running"`
+		BuildFailed  bool `json:"build_failed"`
+	}
+	var suite struct {
+		Failed   []string
+		Packages []result
+	}
+	must(t, json.Unmarshal([]byte(out), &suite))
+	want := []result{{"shop/broken", 0, 0, true}, {"shop/late", 1, 0, false}, {"shop/slow", 0, 1, false}}
+	if !slices.Equal(suite.Packages, want) || !slices.Equal(suite.Failed, []string{"shop/broken", "shop/late"}) {
+		t.Errorf("got %s", out)
+	}
+	out, _ = d.watch(0, "--strict", "--test", "./slow/...")
+	expect(t, "the sleeper in "+out, strings.Contains(out, "Still running at the exit, but no proven leak: TestIt:4 at a_test.go:4"), true)
+	expect(t, "the sum in "+out, strings.HasSuffix(out, "1 package passed. 1 goroutine was still running.\n"), true)
+	d.expectRefusal("give one package or a pattern", "watch", "--test", "./slow", "./late")
+	d.expectRefusal("names no main package", "watch", "./...")
+}
+
+func TestWatchChoosesAmongProgramsAndReportsAFailedBuild(t *testing.T) {
+	t.Parallel()
+	d := plant(t, map[string]string{
+		"a/main.go": "package main\nfunc main() { missing() }", "a/lib/lib.go": "package lib", "b/main.go": "package main\nfunc main() {}",
+	})
+	d.expectRefusal("Choose one:\n  shop/a\n  shop/b", "watch", "./...")
+	out, messages := d.watch(1, "--json", "./a/...")
+	var r struct {
+		Outcome string
+		Errors  []struct{ Path, Message string }
+	}
+	must(t, json.Unmarshal([]byte(out), &r))
+	if r.Outcome != "failed" || len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Message, "undefined: missing") || !strings.Contains(messages, "undefined: missing") {
+		t.Errorf("got %s%s", out, messages)
+	}
+}
+
+func TestWatchRunsOnAfterAWrongPathAndGivesTheChoices(t *testing.T) {
+	t.Parallel()
+	d := newGoDesk(t)
+	d.expectRefusal("you can only cancel a context", "watch", "--do", "1s fail sample/main", ".")
+	_, messages := d.watch(2, "--do", "2s cancel sample/sesion", "--do", "2s cancel sample/session", "--until", "1m", ".", "--", "cancel")
+	expect(t, "the choices in "+messages, strings.Contains(messages, "The choices at that time: sample/session."), true)
+	expect(t, "the program's own end in "+messages, strings.HasSuffix(messages, "stopped: context canceled\n"), true)
+}
+
+func TestWatchExplainsGoexitInMain(t *testing.T) {
+	t.Parallel()
+	out, _ := newGoDesk(t).watch(2, ".", "--", "goexit")
+	expect(t, "the ending in "+out, strings.Contains(out, "main called runtime.Goexit, and no goroutine is left"), true)
 }

@@ -36,6 +36,15 @@ func (h *help) fit(width, height int) {
 		}
 	}
 	heading(messages.Say("The tree"))
+	if run.Program != nil {
+		goLegend(entry)
+	} else {
+		legend(entry)
+	}
+	h.Fill(lines[1:], 0, height-2)
+}
+
+func legend(entry func(style theme.Style, term, meaning string)) {
 	entry(theme.Plain, messages.Say("coroutine"), messages.Say("a function that runs alongside others, with a name"))
 	entry(theme.Bold, messages.Say("scope"), messages.Say("holds coroutines: waits for them, and cancels them together"))
 	entry(theme.Plain, messages.Say("channel"), messages.Say("a queue between coroutines, drawn as a gauge"))
@@ -54,5 +63,4 @@ func (h *help) fit(width, height int) {
 	}
 	entry(theme.Bad, theme.Up, messages.Say("a failure came up through here"))
 	entry(theme.Stop, theme.Down, messages.Say("a cancellation went down through here"))
-	h.Fill(lines[1:], 0, height-2)
 }

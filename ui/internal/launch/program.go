@@ -1,13 +1,16 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync/atomic"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"canopy/engine"
@@ -25,16 +28,23 @@ func (o Output) Build(ctx context.Context, config watch.Config) (*watch.Binary, 
 	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
 		var compiled atomic.Int64
 		config.Progress = func(string) { compiled.Add(1) }
-		defer o.showProgress(config.Package, &compiled)()
+		width, _, _ := term.GetSize(os.Stderr.Fd())
+		defer o.showProgress(os.Stderr, cmp.Or(width, 80), config.Package, &compiled)()
 	}
 	binary, err := watch.Build(ctx, config)
-	if why := messages.NotBuilt(err, config.Package); why != "" {
-		return nil, Usage(errors.New(why))
-	}
-	return binary, err
+	return binary, NotBuilt(err, config.Package)
 }
 
-func (o Output) showProgress(pkg string, compiled *atomic.Int64) (stop func()) {
+// NotBuilt turns a refusal of package watch into advice. Any other error stays as it is.
+func NotBuilt(err error, pkg string) error {
+	if why := messages.NotBuilt(err, pkg); why != "" {
+		return Usage(errors.New(why))
+	}
+	return err
+}
+
+// showProgress keeps within the width, because a line that wraps cannot be erased.
+func (o Output) showProgress(out io.Writer, width int, pkg string, compiled *atomic.Int64) (stop func()) {
 	const eraseLine = "\r\x1b[K"
 	began, tick := time.Now(), time.NewTicker(250*time.Millisecond)
 	quit := make(chan struct{})
@@ -49,13 +59,13 @@ func (o Output) showProgress(pkg string, compiled *atomic.Int64) (stop func()) {
 			if count := int(compiled.Load()); count > 0 {
 				line = messages.Count(count, "Building %[2]s: %[3]s, %[1]d package", "Building %[2]s: %[3]s, %[1]d packages", pkg, messages.Span(time.Since(began)))
 			}
-			fmt.Fprint(os.Stderr, eraseLine, o.Printable(line))
+			fmt.Fprint(out, eraseLine, ansi.Truncate(o.Printable(line), width-1, ""))
 		}
 	}()
 	return func() {
 		quit <- struct{}{}
 		tick.Stop()
-		fmt.Fprint(os.Stderr, eraseLine)
+		fmt.Fprint(out, eraseLine)
 	}
 }
 
@@ -90,6 +100,9 @@ func (o Output) TellProgram(p *watch.Program) error {
 	lines := pane.ProgramLines(s)
 	for _, d := range observe.Diagnose(s) {
 		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
+	}
+	for _, sentence := range messages.Unfinished(s) {
+		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Text: sentence}))
 	}
 	_, err := fmt.Fprintln(os.Stdout, story.painter.Paint(append(lines, pane.Sentence(messages.ProgramEnding(s)))))
 	return err

@@ -17,17 +17,21 @@ const GuessMark = "~"
 
 // Label is a node's name, with its count and the mark of a guess if it has those.
 func Label(n *engine.Node) string {
-	label, count := n.Name, n.Count()
+	if n.Go != nil && n.Go.Guessed {
+		return GuessMark + counted(n)
+	}
+	return counted(n)
+}
+
+func counted(n *engine.Node) string {
+	count := n.Count()
 	if n.Go != nil {
 		count = n.Go.Count
 	}
 	if count > 1 {
-		label += " ×" + Number(count)
+		return n.Name + " ×" + Number(count)
 	}
-	if n.Go != nil && n.Go.Guessed {
-		return GuessMark + label
-	}
-	return label
+	return n.Name
 }
 
 // GoStatus is the state of a context or a goroutine, in a word or two.
@@ -125,7 +129,7 @@ func leak(d observe.Diagnosis) string {
 	}
 	return Count(d.Count, "Leak: %[2]s can never wake. It is %[3]s at %[4]s, and was started at %[5]s.",
 		"Leak: %[2]s can never wake. They are %[3]s at %[4]s, and were started at %[5]s.",
-		Label(&engine.Node{Name: n.Name, Go: &engine.GoInfo{Count: d.Count}}), Wait(n.Wait), n.Go.At.Short(), n.Go.Started.Short())
+		counted(n), Wait(n.Wait), n.Go.At.Short(), n.Go.Started.Short())
 }
 
 func tellGo(e *engine.Event, name string) string {
@@ -148,7 +152,7 @@ func ProgramEnding(s *engine.Snapshot) Sentence {
 	end := Sentence{At: s.Now, Tone: observe.OutcomeTone(s)}
 	switch exit := s.Program.Exit; {
 	case s.Outcome == engine.OutcomeDeadlock:
-		end.Text = Say("Deadlock: every goroutine waits for another.")
+		end.Text = deadlockEnding(s)
 		return end
 	case exit == nil:
 		end.Text = Count(s.Nodes[0].Below.Alive, "Stopped here, with %d goroutine.", "Stopped here, with %d goroutines.")
@@ -159,13 +163,82 @@ func ProgramEnding(s *engine.Snapshot) Sentence {
 	default:
 		end.Text = Say("Exit status %d.", exit.Status)
 	}
-	if leaked := s.Program.Leaked; leaked > 0 {
-		end.More = Count(leaked, "%d goroutine leaked.", "%d goroutines leaked.")
-		if end.Tone != observe.Failure {
-			end.Tone = observe.Warning
-		}
+	end.More = leftBehind(s.Program.Leaked, s.Program.Unfinished)
+	if end.More == "" && s.Outcome == engine.OutcomeDone && !s.Program.Checked {
+		end.More = Say("It ended without the last look for leaks.")
+	}
+	switch {
+	case s.Program.Leaked > 0 && end.Tone != observe.Failure:
+		end.Tone = observe.Warning
+	case end.More != "" && end.Tone == observe.Success:
+		end.Tone = observe.Plain
 	}
 	return end
+}
+
+func deadlockEnding(s *engine.Snapshot) string {
+	switch {
+	case !s.Program.Goexit:
+		return Say("Deadlock: every goroutine is blocked, and nothing can wake one.")
+	case s.Nodes[0].Below.Alive == 0:
+		return Say("Deadlock: main called runtime.Goexit, and no goroutine is left.")
+	}
+	return Say("Deadlock: main called runtime.Goexit, and the other goroutines are blocked.")
+}
+
+func leftBehind(leaked, unfinished int) string {
+	switch {
+	case leaked > 0 && unfinished > 0:
+		return Count(unfinished, "Goroutines: %[2]d leaked, and %[1]d more was still running.", "Goroutines: %[2]d leaked, and %[1]d more were still running.", leaked)
+	case leaked > 0:
+		return Count(leaked, "%d goroutine leaked.", "%d goroutines leaked.")
+	case unfinished > 0:
+		return Count(unfinished, "%d goroutine was still running.", "%d goroutines were still running.")
+	}
+	return ""
+}
+
+// Unfinished names the user's goroutines that the program's exit cut short.
+func Unfinished(s *engine.Snapshot) (sentences []string) {
+	for i := range s.Nodes {
+		if n := &s.Nodes[i]; n.Go.Unfinished {
+			sentences = append(sentences, Say("Still running at the exit, but no proven leak: %s at %s, started at %s.",
+				counted(n), n.Go.At.Short(), n.Go.Started.Short()))
+		}
+	}
+	return sentences
+}
+
+// SuiteEnding sums up the tests of several packages.
+func SuiteEnding(packages int, failed []string, leaked, unfinished int) string {
+	ending := Count(packages, "%d package passed.", "%d packages passed.")
+	if len(failed) > 0 {
+		ending = Count(packages, "%[2]d of %[1]d package failed: %[3]s.", "%[2]d of %[1]d packages failed: %[3]s.", len(failed), strings.Join(failed, ", "))
+	}
+	return strings.Join(present([]string{ending, leftBehind(leaked, unfinished)}), " ")
+}
+
+// ChoosePackage refuses a pattern that offers no package, or several.
+func ChoosePackage(pattern string, packages []string, tests bool) string {
+	switch list := strings.Join(packages, "\n"); {
+	case len(packages) == 0 && tests:
+		return Say("%s names no package with tests.", pattern)
+	case len(packages) == 0:
+		return Say("%s names no main package. To watch its tests: canopy watch --test %[1]s", pattern)
+	case tests:
+		return Say("The dashboard and --do take one package. Use --plain or --json alone to run all of %s, or choose one:\n%s", pattern, list)
+	default:
+		return Say("%s names several programs. Choose one:\n%s", pattern, list)
+	}
+}
+
+// NotCancelled refuses a --do command, and lists the paths that would have worked.
+func NotCancelled(path string, live []string) string {
+	const most = 12
+	if len(live) == 0 {
+		return Say("--do: cannot cancel %s: the program has no live context at that time.", path)
+	}
+	return Say("--do: cannot cancel %s: it is not a live context. The choices at that time: %s.", path, List(live[:min(most, len(live))], len(live)))
 }
 
 // NotBuilt says why a package cannot be watched. It returns "" for an error that speaks for itself.

@@ -39,6 +39,9 @@ func errorLines(s *engine.Snapshot, diagnoses []observe.Diagnosis, width, limit 
 	for _, d := range diagnoses {
 		lines = append(lines, text.Styled(warning.Style|theme.Bold, warning.Glyph+" "+messages.Diagnosis(d)).Wrap(width, 2)...)
 	}
+	if s.FailureCount == 0 && s.Program != nil {
+		return append(lines, programNotes(s, len(diagnoses), width)...)
+	}
 	if s.FailureCount == 0 {
 		return append(lines, text.Plain(messages.Say("No failure so far. A cancellation is not an error.")).Wrap(width, 0)...)
 	}

@@ -34,11 +34,18 @@ func (v *outputView) draw(room) (text.Box, []text.Line) {
 	return v.Box(messages.Say("Output")), v.Lines()
 }
 
+func (b *Board) tabHelp() string {
+	if b.Tree.state != nil && b.hasOutput() {
+		return messages.Say("next pane: the program's output, code, details, errors, timeline, story")
+	}
+	return messages.Say("next pane: code, details, errors, timeline, story")
+}
+
 // hasOutput reports whether the run is a process with output of its own.
 func (b *Board) hasOutput() bool { return b.Tree.state.Program != nil }
 
 // placeOutput gives a program's output the place of an errors pane that has
-// nothing to say. Once the program has ended, it takes a spare place.
+// nothing to say. Failing that it shares a spare place, or takes it once the program has ended.
 func (b *Board) placeOutput(l layout) {
 	s := b.Tree.state
 	if !b.hasOutput() || l.has(outputPane) {
@@ -51,10 +58,35 @@ func (b *Board) placeOutput(l layout) {
 	if len(s.Diagnoses)+s.FailureCount == 0 && free(errorsPane) != nil {
 		place = free(errorsPane)
 	}
-	if place == nil && s.Outcome != engine.OutcomeRunning && len(s.Output) > 0 && b.needs.asked == treePane {
-		place = l.find(func(s *slot) bool { return s.spare })
+	if place == nil && len(s.Output) > 0 && b.needs.asked == treePane {
+		spare := l.find(func(s *slot) bool { return s.spare })
+		ended := s.Outcome != engine.OutcomeRunning
+		shared := spare != nil && (!ended || len(s.Diagnoses) > 0) && l.share(spare, outputPane)
+		if ended && !shared {
+			place = spare
+		}
 	}
 	if place != nil {
 		place.pane = outputPane
 	}
+}
+
+const leastOutput = 3 // rows, with its borders
+
+// share gives the lower part of a slot to another pane, if there is room for both.
+func (l layout) share(upper *slot, lower paneID) bool {
+	if upper.height < leastCode+leastOutput {
+		return false
+	}
+	for _, band := range l.bands {
+		for i, c := range band {
+			if upper == &c.slots[len(c.slots)-1] {
+				height := min(upper.height/2, upper.height-leastCode)
+				upper.height -= height
+				band[i].slots = append(c.slots, slot{pane: lower, height: height})
+				return true
+			}
+		}
+	}
+	return false
 }

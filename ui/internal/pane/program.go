@@ -46,7 +46,7 @@ func ProgramLines(s *engine.Snapshot) []text.Line {
 	return names
 }
 
-// goFacts is the row of a context or a goroutine, after its name. A goroutine's ends in its age.
+// goFacts is the row of a context or a goroutine, after its name. A live goroutine's ends in its age.
 func goFacts(s *engine.Snapshot, n *engine.Node, width int) text.Line {
 	style, status := theme.Plain, goStatus(n)
 	if n.Go.Leaked {
@@ -56,13 +56,28 @@ func goFacts(s *engine.Snapshot, n *engine.Node, width int) text.Line {
 	}
 	line := status.Fit(max(goStatusWidth, status.Width()+1)).Add(style, strings.Join(messages.GoFacts(s, n), theme.Dot))
 	age := text.Styled(theme.Quiet, messages.Span(max(0, s.Now-n.Go.Born)))
-	if n.Kind != engine.KindCoroutine || line.Width()+age.Width() >= width {
+	if n.Kind != engine.KindCoroutine || n.State.Ended() || line.Width()+age.Width() >= width {
 		return line.Cut(width)
 	}
 	return text.Spread(line, age, width)
 }
 
 const goStatusWidth = 12
+
+// programNotes is what the errors pane says below the diagnoses, if nothing has panicked.
+func programNotes(s *engine.Snapshot, diagnoses, width int) (lines []text.Line) {
+	notes := messages.Unfinished(s)
+	switch {
+	case s.Outcome == engine.OutcomeFailed, s.Outcome == engine.OutcomeDeadlock && diagnoses == 0:
+		notes = append(notes, messages.ProgramEnding(s).Text)
+	case diagnoses+len(notes) == 0:
+		notes = append(notes, messages.Say("No leak, deadlock or panic has been found."))
+	}
+	for _, note := range notes {
+		lines = append(lines, text.Plain(note).Wrap(width, 2)...)
+	}
+	return lines
+}
 
 // goDetails says all that is known of a node of a plain Go program.
 func goDetails(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
