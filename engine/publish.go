@@ -9,7 +9,7 @@ import (
 )
 
 // A Counter is a number that a program publishes in its tree's snapshots. The
-// dashboard draws the first one that has a total as a progress bar.
+// dashboard draws a bar for each that has a total; the first is the progress.
 type Counter struct {
 	name         string
 	role         atomic.Uint32

@@ -1,92 +1,186 @@
 package scenarios
 
 import (
+	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"canopy/engine"
 )
 
-func loadProfile(ctx context.Context, s Settings) error {
+//canopy:show broken
+func (p *profile) load(ctx context.Context) error {
+	p.page = engine.NewScope(ctx, "page", engine.Isolate)
+	var requests []engine.Coroutine
+	for _, part := range p.parts {
+		requests = append(requests, p.page.Spawn(part.name, part.store))
+	}
+	for _, request := range requests { // user, orders, reviews
+		if err := request.AwaitWithin(ctx, p.bound); err != nil {
+			return showErrors(ctx, err)
+		}
+	}
+	return showPage(ctx, p.stored)
+}
+
+//canopy:show fixed
+func (p *profile) loadAll(ctx context.Context) error {
 	page := engine.NewGroup[string](ctx, "page")
 	defer page.Dispose(ctx) // cancels what a timeout leaves running
-	for _, part := range pageParts(s) {
-		_ = page.SpawnKey(ctx, part.name, part.fetch)
+	for _, part := range p.parts {
+		if err := page.SpawnKey(ctx, part.name, part.fetch); err != nil {
+			return showErrors(ctx, err)
+		}
 	}
-	parts, err := page.All().AwaitWithin(ctx, s.Duration("bound"))
+	values, err := page.All().AwaitWithin(ctx, p.bound)
 	if err != nil {
-		noPage.tell(ctx, err)
-		return err
+		return showErrors(ctx, err)
 	}
+	return showPage(ctx, values.Get)
+}
+
+// showErrors lists the errors of a Composite, the cause first.
+func showErrors(ctx context.Context, err error) error {
+	noPage.tell(ctx, err)
+	all, ok := errors.AsType[*engine.Composite](err)
+	if ok && len(all.Errors) > 1 {
+		for i, one := range all.Errors {
+			engine.Note(ctx, "Error %d is %s.", i+1, brief(one))
+		}
+	}
+	return err
+}
+
+func showPage(ctx context.Context, get func(string) string) error {
 	engine.Note(ctx, "The page, after %v: %s, %s orders, %s reviews.",
-		engine.Elapsed(ctx),
-		parts.Get("user"), parts.Get("orders"), parts.Get("reviews"))
+		engine.Elapsed(ctx), get("user"), get("orders"), get("reviews"))
 	return nil
 }
 
-func (p pagePart) fetch(ctx context.Context) (string, error) {
-	return p.content, p.ask(ctx, "fetches the %s", p.name)
+type profile struct {
+	parts []*pagePart
+	bound time.Duration
+	page  *engine.Scope
 }
 
 type pagePart struct {
 	server
-	content string
+	content, stored string
 }
 
-func pageParts(s Settings) []pagePart {
-	down := s.Text("reviews") == "down"
-	return []pagePart{
-		{server{"user", 2 * time.Second, false}, "Ada"},
-		{server{"orders", 6 * time.Second, false}, "3"},
-		{server{"reviews", 5 * time.Second, down}, "12"},
+func (p *pagePart) fetch(ctx context.Context) (string, error) {
+	return p.content, p.answer(ctx, "fetches the %s", p.name)
+}
+
+func (p *pagePart) store(ctx context.Context) (err error) {
+	p.stored, err = p.fetch(ctx)
+	return err
+}
+
+func (p *profile) stored(name string) string {
+	named := func(part *pagePart) bool { return part.name == name }
+	return p.parts[slices.IndexFunc(p.parts, named)].stored
+}
+
+// serveInTurn stands for a server, which lives on after the request.
+// So nothing cancels what load leaves running.
+func serveInTurn(ctx context.Context, s Settings) error {
+	p := newProfile(s)
+	err := p.load(ctx)
+	return cmp.Or(err, p.page.Wait(ctx, engine.Forever))
+}
+
+func serveAll(ctx context.Context, s Settings) error {
+	return newProfile(s).loadAll(ctx)
+}
+
+func newProfile(s Settings) *profile {
+	user := server{"user", 2 * time.Second, s.Text("user") == "down"}
+	orders := server{"orders", 6 * time.Second, false}
+	if s.Text("orders") == "down" {
+		orders.down, orders.takes = true, user.takes
 	}
+	reviews := server{"reviews", 5 * time.Second, false}
+	reviews.down = s.Text("reviews") == "down"
+	return &profile{bound: s.Duration("bound"), parts: []*pagePart{
+		{server: user, content: "Ada"},
+		{server: orders, content: "3"},
+		{server: reviews, content: "12"},
+	}}
 }
 
 //go:embed all.go
 var allSource embed.FS
 
+//go:embed all_plain_test.go
+var allPlain string
+
 var noPage = errorNotes{
-	failure: "No page. All gave %s.",
-	cancel:  "No page. All gave a cancellation.",
-	timeout: "No page. All gave a timeout.",
-	several: "No page. All gave %d errors in one.",
+	failure: "No page. The wait gave %s.",
+	cancel:  "No page. The wait gave a cancellation.",
+	timeout: "No page. The wait gave a timeout.",
+	several: "No page. The wait gave %d errors in one.",
 }
 
 var allLesson = &Lesson{
 	ID:    "all",
 	Title: "All: every result, or none",
-	Intro: "A group is a scope whose tasks return values. This one builds a profile page from three requests: " +
-		"user takes 2 seconds, reviews 5 and orders 6. All waits for them, and gives the values by key.",
+	Intro: "A profile page needs three requests: user takes 2 seconds, orders 6 and reviews 5. " +
+		"The code awaits them one after another. AwaitWithin waits until a coroutine has ended, for at most 8 seconds here.",
 	Question: Question{
-		Text:    "When is the page ready?",
-		Answers: []string{"After 2 seconds, with the first value", "After 6 seconds, with the slowest", "After 13 seconds: the three add up"},
-		Right:   1,
-		Because: "The three tasks run at the same time, so All takes as long as the slowest of them.",
+		Text:     "When is the page ready?",
+		Answers:  []string{"After 6 seconds", "After 8 seconds", "After 13 seconds"},
+		Right:    0,
+		Because:  "All three were started before the first wait, so they ran at the same time. The page takes as long as the slowest.",
+		Answered: pageHasEnded,
 	},
 	Goals: []Goal{{
-		Prompt:  "Set reviews to down (press m). What happens to orders?",
-		Setting: "reviews",
-		Hint:    "Press m and set reviews to down. Or run again with r, select reviews and press f.",
+		Prompt:  "Set user to down (press m). What do the other two do?",
+		Version: "broken",
+		Setting: "user",
+		Hint:    "Press m and set user to down. There is no page after 2 seconds, but orders and reviews work on for nothing.",
+		Ready:   pageHasEnded,
 		Met: func(s Seen) bool {
-			page := s.node("profile/page")
-			return page.State == engine.Failed && page.Tally[engine.Cancelled] > 0
+			return !s.fixed() && s.State("profile/page/user") == engine.Failed && s.State("profile/page/reviews").Ended()
 		},
 	}, {
-		Prompt:  "Now lower bound to 4s (press m), so that the wait gives up first.",
-		Setting: "bound",
-		Hint:    "Press m and lower bound to 4s. The wait ends with a timeout, and the deferred Dispose cancels the tasks.",
-		Met:     func(s Seen) bool { return s.stoppedBy("profile/page", engine.ByOwner) },
+		Prompt:  "A group is a scope whose tasks return values. Watch the other two now.",
+		Version: "fixed",
+		Hint:    "With user down, let it run. All needs every value, so the first failure cancels the other tasks.",
+		Met: func(s Seen) bool {
+			page := s.node("profile/page")
+			return s.fixed() && page.State == engine.Failed && page.Tally[engine.Cancelled] > 0
+		},
+	}, {
+		Prompt:  "Set orders to down too (press m). Which error does All give?",
+		Version: "fixed",
+		Setting: "orders",
+		Hint:    "Press m, and set both user and orders to down. They fail at the same moment, and the story lists the errors.",
+		Met: func(s Seen) bool {
+			return s.fixed() && s.Outcome == engine.OutcomeFailed && s.node("profile/page").Tally[engine.Failed] > 1
+		},
 	}},
-	Takeaway: "All gives every value by key, or none. One failure cancels the other tasks, and the error is a composite " +
-		"of every real failure. A bound limits only the wait, so defer Dispose to stop what is left.",
-	Root:   "profile",
-	Select: "profile",
-	Run:    loadProfile,
+	Takeaway: "Waiting for requests one by one leaves the others running when one fails. A group's All gives every value by key, or none: " +
+		"one failure cancels the other tasks. Its error is a Composite, a list of every failure.",
+	InGo:           "errgroup.WithContext cancels the rest in the same way, but Wait gives only the first error. For a list, keep each error and use errors.Join.",
+	Rule:           "When you need every result, let errgroup.WithContext stop the rest.",
+	Root:           "profile",
+	Select:         "profile",
+	Broken:         serveInTurn,
+	Run:            serveAll,
+	FixedByDefault: true,
 	Settings: []Setting{
+		Choice("user", "whether the user server works", "up", "down"),
+		Choice("orders", "whether the orders server works", "up", "down"),
 		Choice("reviews", "whether the reviews server works", "up", "down"),
-		Span("bound", "how long to wait for the page", 8*time.Second, time.Second, 16*time.Second),
+		Span("bound", "how long a wait may last", 8*time.Second, time.Second, 16*time.Second),
 	},
 	Source: []fs.FS{allSource},
+	Plain:  allPlain,
 }
+
+func pageHasEnded(s Seen) bool { return s.Outcome != engine.OutcomeRunning }

@@ -9,7 +9,11 @@ import (
 )
 
 func init() {
-	solutions["all"] = [][]string{{"reviews=down"}, {"reviews=down", "bound=4s"}}
+	solutions["all"] = [][]string{
+		{"version=broken", "user=down"},
+		{"version=fixed", "user=down"},
+		{"version=fixed", "user=down", "orders=down"},
+	}
 }
 
 func expectComposite(t *testing.T, r *trial, failures int) {
@@ -33,5 +37,30 @@ func TestAllGivesEverythingOrNothing(t *testing.T) {
 		expectNote(t, s, "a timeout")
 		expectSame(t, "the end", s.Now, 4*time.Second)
 		expectStates(t, s, engine.Cancelled, "profile/page/orders", "profile/page/reviews")
+	})
+}
+
+func TestAwaitsInTurnLeaveTheOthersRunning(t *testing.T) {
+	underSeeds(t, "all", func(start func(...string) *trial) {
+		expectNote(t, start("version=broken").end(), "after 6s: Ada, 3 orders, 12 reviews")
+
+		broken := start("version=broken", "user=down")
+		s := broken.at("4s")
+		expectNote(t, s, "No page")
+		expectStates(t, s, engine.Working, "profile/page/orders", "profile/page/reviews")
+		expectStates(t, broken.end(), engine.Done, "profile/page/orders", "profile/page/reviews")
+
+		s = start("user=down").end()
+		expectSame(t, "the fixed end", s.Now, 2*time.Second)
+		expectStates(t, s, engine.Cancelled, "profile/page/orders", "profile/page/reviews")
+	})
+}
+
+func TestAllListsEveryFailure(t *testing.T) {
+	underSeeds(t, "all", func(start func(...string) *trial) {
+		r := start("user=down", "orders=down")
+		expectComposite(t, r, 2)
+		expectNote(t, r.seen(), " is user: 503")
+		expectNote(t, r.seen(), " is orders: 503")
 	})
 }

@@ -9,34 +9,45 @@ import (
 	"canopy/engine"
 )
 
-// Broken: a loser's failure is left unread in the group.
-func locateCarelessly(ctx context.Context, s Settings) error {
+//canopy:show broken
+func locate(ctx context.Context, all []provider) error {
 	providers := engine.NewGroup[answer](ctx, "providers")
 	defer providers.Dispose(ctx)
-	for _, p := range threeProviders(s.Text("down")) {
-		_ = providers.SpawnKey(ctx, p.name, p.locate)
+	for _, p := range all {
+		if err := providers.SpawnKey(ctx, p.name, p.locate); err != nil {
+			return err
+		}
 	}
-	first, err := providers.Any().Await(ctx) // the first success
-	return drawMap(ctx, first, err)
-}
-
-// Fixed: it says that it does not need the losers' errors.
-func locateAndAcknowledge(ctx context.Context, s Settings) error {
-	providers := engine.NewGroup[answer](ctx, "providers")
-	defer providers.Dispose(ctx)
-	for _, p := range threeProviders(s.Text("down")) {
-		_ = providers.SpawnKey(ctx, p.name, p.locate)
-	}
-	providers.SuppressErrors()
-	first, err := providers.Any().Await(ctx) // the first success
-	return drawMap(ctx, first, err)
-}
-
-func drawMap(ctx context.Context, first answer, err error) error {
+	first, err := providers.Any().AwaitWithin(ctx, time.Minute)
 	if err != nil {
-		noPlace.tell(ctx, err)
-		return err
+		return showNoMap(ctx, err)
 	}
+	return drawMap(ctx, first)
+}
+
+//canopy:show fixed
+func locateQuietly(ctx context.Context, all []provider) error {
+	providers := engine.NewGroup[answer](ctx, "providers")
+	defer providers.Dispose(ctx)
+	for _, p := range all {
+		if err := providers.SpawnKey(ctx, p.name, p.locate); err != nil {
+			return err
+		}
+	}
+	providers.SuppressErrors() // the losers' errors do not matter
+	first, err := providers.Any().AwaitWithin(ctx, time.Minute)
+	if err != nil {
+		return showNoMap(ctx, err)
+	}
+	return drawMap(ctx, first)
+}
+
+func showNoMap(ctx context.Context, err error) error {
+	noPlace.tell(ctx, err)
+	return err
+}
+
+func drawMap(ctx context.Context, first answer) error {
 	engine.Note(ctx, "Any gave the first success: %s, says %s.",
 		first.place, first.provider)
 	return request(ctx, "draws the map", 3*time.Second)
@@ -57,8 +68,19 @@ func threeProviders(down string) []provider {
 	}
 }
 
+func withProviders(
+	locate func(context.Context, []provider) error,
+) func(context.Context, Settings) error {
+	return func(ctx context.Context, s Settings) error {
+		return locate(ctx, threeProviders(s.Text("down")))
+	}
+}
+
 //go:embed any.go
 var anySource embed.FS
+
+//go:embed any_plain_test.go
+var anyPlain string
 
 var noPlace = errorNotes{
 	failure: "No place. Any gave %s.",
@@ -69,36 +91,44 @@ var noPlace = errorNotes{
 var anyLesson = &Lesson{
 	ID:    "any",
 	Title: "Any: the first to succeed",
-	Intro: "Three providers can place an address on a map. Any asks them all and takes the first success, " +
-		"passing over failures. Today quick is down and steady answers. The code never looks at quick's error.",
+	Intro: "Any gives a group's first success. Of three map providers, quick fails after 2 seconds and steady answers after 5. " +
+		"Drawing takes 3 more. Unlike plain Go, the engine fails the run for an error that nobody ever reads.",
 	Question: Question{
-		Text:    "steady answers, and the map is drawn. How does the run end?",
-		Answers: []string{"Done: one success was all it needed", "Failed, with the error from quick"},
-		Right:   1,
-		Because: "No error vanishes. Nobody in the broken code received or acknowledged quick's failure, so it went up the tree.",
+		Text:     "Nobody reads the error from quick. When does it fail the run?",
+		Answers:  []string{"After 2 seconds, when quick fails", "After 5 seconds, when Any returns", "After 8 seconds, when locate returns"},
+		Right:    2,
+		Because:  "Until locate returned, it could still have read the error from the group. After that nobody could, so the error went up the tree.",
+		Answered: func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	},
 	Goals: []Goal{{
-		Prompt:  "See how the run ends. Then press b to acknowledge the losers.",
+		Prompt:  "Watch what becomes of the error from quick.",
+		Version: "broken",
+		Hint:    "Let it run to its end. The map is drawn first.",
+		Met:     func(s Seen) bool { return !s.fixed() && s.Outcome == engine.OutcomeFailed },
+	}, {
+		Prompt:  "SuppressErrors says that the losers may fail. Watch how the run ends.",
 		Version: "fixed",
-		Then:    "Let it run. Does the failure of quick still end it?",
-		Hint:    "Press b and let it run. The fixed code has one more line: SuppressErrors.",
+		Hint:    "Let it run, with down set to quick. The fixed code has one more line.",
 		Met: func(s Seen) bool {
 			return s.Outcome == engine.OutcomeDone && s.node("map/providers").Tally[engine.Failed] > 0
 		},
 	}, {
 		Prompt:  "Set down to all (press m). What does Any give with no success?",
 		Setting: "down",
-		Hint:    "Press m and set down to all. Or run again with r, and fail each provider with f.",
+		Hint:    "Press m and set down to all.",
 		Met: func(s Seen) bool {
 			return s.Outcome == engine.OutcomeFailed && s.node("map/providers").Tally[engine.Failed] == 3
 		},
 	}},
-	Takeaway: "Any gives the first success and cancels the rest. If every task fails, it gives all the errors as one composite. " +
-		"A loser's error is never dropped silently: SuppressErrors says that you mean to ignore it.",
+	Takeaway: "Any gives the first success and cancels the rest. If every task fails, it gives all the errors in one list. " +
+		"The engine never drops a loser's error by itself: SuppressErrors says that you mean to ignore it.",
+	InGo:     "In plain Go an unread error just disappears, and the program succeeds. Log the losers' errors, and return errors.Join of them if all fail.",
+	Rule:     "Take the first success, but log or join the errors that you pass over.",
 	Root:     "map",
 	Select:   "map",
-	Broken:   locateCarelessly,
-	Run:      locateAndAcknowledge,
+	Broken:   withProviders(locate),
+	Run:      withProviders(locateQuietly),
 	Settings: []Setting{Choice("down", "which providers fail", "quick", "all", "none")},
 	Source:   []fs.FS{anySource},
+	Plain:    anyPlain,
 }

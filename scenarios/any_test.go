@@ -2,12 +2,13 @@ package scenarios
 
 import (
 	"testing"
+	"time"
 
 	"canopy/engine"
 )
 
 func init() {
-	solutions["any"] = [][]string{{"version=fixed"}, {"version=fixed", "down=all"}}
+	solutions["any"] = [][]string{{"version=broken"}, {"version=fixed"}, {"version=fixed", "down=all"}}
 }
 
 func TestAnyNeedsTheLosersAcknowledged(t *testing.T) {
@@ -15,6 +16,7 @@ func TestAnyNeedsTheLosersAcknowledged(t *testing.T) {
 		s := start().end()
 		expectNote(t, s, "says steady")
 		expectSame(t, "outcome", s.Outcome, engine.OutcomeFailed)
+		expectSame(t, "the end", s.Now, 8*time.Second)
 		expectSame(t, "cause", s.node("map").Failure.Path, "map/providers/quick")
 
 		fixed := start("version=fixed")

@@ -17,6 +17,7 @@ func All() []*Lesson {
 		backpressureLesson,
 		timeoutLesson,
 		cleanupLesson,
+		causeLesson,
 		restartLesson,
 		ownerLesson,
 		allLesson,
@@ -25,6 +26,7 @@ func All() []*Lesson {
 		limitLesson,
 		memoryLesson,
 		deadlockLesson,
+		serviceLesson,
 		importLesson,
 		sandboxLesson,
 	}

@@ -9,18 +9,18 @@ import (
 	"canopy/engine"
 )
 
-// Broken: the last flush gets the ctx that has just been cancelled.
-func (b *rowBuffer) writeBare(ctx context.Context) error {
-	stopped := b.fill(ctx) // until it is cancelled
+//canopy:show broken
+func (b *rowBuffer) write(ctx context.Context) error {
+	stopped := b.fill(ctx) // returns when ctx is cancelled
 	if err := b.flush(ctx); err != nil {
 		return err
 	}
 	return stopped
 }
 
-// Fixed: a shield keeps the cancel out, for a limited time.
+//canopy:show fixed
 func (b *rowBuffer) writeShielded(ctx context.Context) error {
-	stopped := b.fill(ctx) // until it is cancelled
+	stopped := b.fill(ctx) // returns when ctx is cancelled
 	if err := engine.Shield(ctx, b.shieldLimit, b.flush); err != nil {
 		return err
 	}
@@ -65,44 +65,55 @@ func withBuffer(
 //go:embed cleanup.go
 var cleanupSource embed.FS
 
+//go:embed cleanup_plain_test.go
+var cleanupPlain string
+
 var cleanupLesson = &Lesson{
 	ID:    "cleanup",
-	Title: "Shield the cleanup from the cancel",
-	Intro: "A writer gathers rows in memory and flushes them to disk in batches of ten. " +
-		"When it is cancelled, it flushes once more on its way out, so that no row should be lost.",
+	Title: "Cleanup needs a ctx that is not cancelled",
+	Intro: "A writer gathers rows in memory, and saves them in batches of ten. " +
+		"flush saves a batch: it passes its ctx to a database call that takes 1.5 seconds. On its way out, the writer flushes once more.",
 	Question: Question{
-		Text:    "You cancel the writer. Are the rows in memory saved?",
-		Answers: []string{"Yes: the last flush saves them", "No: the last flush is cancelled too"},
-		Right:   1,
-		Because: "After a cancel, every later wait point returns it too. The unshielded flush had to wait for the disk, so it gave up at once.",
+		Text:     "You cancel the writer. What happens to the rows in memory?",
+		Answers:  []string{"They are saved, and the writer ends 1.5 seconds later", "They are lost, and the writer ends at once", "They are saved after the writer has ended"},
+		Right:    1,
+		Because:  "A cancelled ctx stays cancelled. The last flush got that ctx, so its database call gave up at once.",
+		Answered: func(s Seen) bool { return s.Counter("lost") > 0 },
 	},
 	Goals: []Goal{{
-		Prompt:  "Cancel writer with c, and count the rows that are lost.",
+		Prompt:  "Cancel writer with c.",
 		Version: "broken",
-		Hint:    "In the broken code, select writer and press c. The header counts the rows in memory, saved and lost.",
+		Hint:    "Select writer and press c. The top line counts the rows in memory, saved and lost.",
 		Met:     func(s Seen) bool { return !s.fixed() && s.Counter("lost") > 0 },
 	}, {
-		Prompt:  "Press b for the shielded flush, and cancel writer again.",
+		Prompt:  "Shield gives flush a ctx that no cancel reaches. Cancel writer again.",
 		Version: "fixed",
-		Then:    "Cancel writer with c, and watch the shielded flush.",
-		Hint:    "Press b, select writer and press c. It stays cancelling while it flushes, and its scope waits for it.",
+		Hint:    "Select writer and press c. It stays cancelling while it flushes, and its scope waits for it.",
 		Met: func(s Seen) bool {
 			return s.State("import/writer").Ended() && s.Counter("saved") > 0 && s.Counter("lost") == 0
 		},
 	}, {
-		Prompt:  "A shield has a limit. Set shield to 1s (press m), and cancel.",
+		Prompt:  "A shield has a time limit. Set shield to 1s (press m).",
 		Version: "fixed",
 		Setting: "shield",
-		Hint:    "In the fixed code, press m and lower shield to 1s. The flush needs 1.5s. Then select writer and press c.",
+		Hint:    "Press m and lower shield to 1s. The flush needs 1.5s.",
+		Met:     func(s Seen) bool { return s.fixed() && s.Settings.Duration("shield") < 1500*time.Millisecond },
+	}, {
+		Prompt:  "Cancel writer with c. Is one second enough for the flush?",
+		Version: "fixed",
+		Hint:    "With shield set to 1s, select writer and press c.",
 		Met:     func(s Seen) bool { return s.fixed() && s.Counter("lost") > 0 },
 	}},
-	Takeaway: "Cleanup that has to wait needs a shield, or the cancel that started it stops it too. " +
-		"A shield always has a time limit, so stuck cleanup ends as an error and cannot hang the program.",
+	Takeaway: "Cleanup that uses ctx needs a shield, or the cancel stops the cleanup too. " +
+		"Give the shield a time limit. That limit is also only a cancel, so cleanup that ignores its ctx can still run late.",
+	InGo:     "Plain Go's shield is context.WithoutCancel(ctx), with a context.WithTimeout around it for the limit.",
+	Rule:     "Clean up under context.WithoutCancel, with a timeout of its own.",
 	Root:     "import",
 	Select:   "import/writer",
-	Broken:   withBuffer((*rowBuffer).writeBare),
+	Broken:   withBuffer((*rowBuffer).write),
 	Run:      withBuffer((*rowBuffer).writeShielded),
 	Settings: []Setting{Span("shield", "the limit of the fixed code's shield", 4*time.Second, time.Second, 16*time.Second)},
 	Limit:    20 * time.Second,
 	Source:   []fs.FS{cleanupSource},
+	Plain:    cleanupPlain,
 }

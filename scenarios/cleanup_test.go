@@ -1,7 +1,9 @@
 package scenarios
 
 import (
+	"context"
 	"testing"
+	"time"
 
 	"canopy/engine"
 )
@@ -10,6 +12,7 @@ func init() {
 	solutions["cleanup"] = [][]string{
 		{"19s cancel import/writer"},
 		{"version=fixed", "17s cancel import/writer"},
+		{"version=fixed", "shield=1s"},
 		{"version=fixed", "shield=1s", "17s cancel import/writer"},
 	}
 }
@@ -31,4 +34,15 @@ func TestCleanupLosesRowsUnlessShielded(t *testing.T) {
 			expectStates(t, start("version=fixed", "shield=1s", cancel).end(), engine.Failed, "import/writer")
 		}
 	})
+}
+
+func TestCleanupThatIgnoresItsCtxOutlastsTheShield(t *testing.T) {
+	err := engine.Simulate(1, "writer", func(ctx context.Context) error {
+		defer func() { expectSame(t, "the end", engine.Elapsed(ctx), 3*time.Second) }()
+		return engine.Shield(ctx, time.Second, func(ctx context.Context) error {
+			engine.Compute(ctx, 3*time.Second)
+			return nil
+		})
+	})
+	expectSame(t, "the error", err, nil)
 }

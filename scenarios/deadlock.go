@@ -9,22 +9,15 @@ import (
 	"canopy/engine"
 )
 
-// Broken: billing waits for shipping, which waits for billing.
-func (o *purchase) billAfterShipping(ctx context.Context) error {
+//canopy:show broken
+func (o *purchase) bill(ctx context.Context) error {
 	if err := request(ctx, "adds up the bill", billTime); err != nil {
 		return err
 	}
 	return o.shipping.Await(ctx) // charge only for what has shipped
 }
 
-func (o *purchase) ship(ctx context.Context) error {
-	if err := request(ctx, "packs the parcel", packTime); err != nil {
-		return err
-	}
-	return o.billing.Await(ctx) // ship only what has been paid for
-}
-
-// Fixed: the waits go one way. Billing comes first, and needs nobody.
+//canopy:show fixed
 func (o *purchase) billFirst(ctx context.Context) error {
 	if err := request(ctx, "adds up the bill", billTime); err != nil {
 		return err
@@ -32,8 +25,18 @@ func (o *purchase) billFirst(ctx context.Context) error {
 	return request(ctx, "charges the card", 4*time.Second)
 }
 
+//canopy:show
+func (o *purchase) ship(ctx context.Context) error {
+	if err := request(ctx, "packs the parcel", packTime); err != nil {
+		return err
+	}
+	return o.billing.Await(ctx) // ship only what has been paid for
+}
+
 const billTime, packTime = 2 * time.Second, 4 * time.Second
 
+// The handles need no lock only because a simulation runs one
+// coroutine at a time. The twin makes its channels before it starts.
 type purchase struct{ billing, shipping engine.Coroutine }
 
 func fulfilWith(
@@ -51,38 +54,50 @@ func fulfilWith(
 //go:embed deadlock.go
 var deadlockSource embed.FS
 
+//go:embed deadlock_plain_test.go
+var deadlockPlain string
+
 var deadlockLesson = &Lesson{
 	ID:    "deadlock",
 	Title: "Two coroutines wait for each other",
-	Intro: "Two teams wrote the two halves of an order. billing charges only for what has shipped, so it awaits shipping. " +
-		"shipping sends only what has been paid for, so it awaits billing.",
+	Intro: "Two teams wrote the two halves of an order, which run side by side in one scope. billing runs bill, and adds up for 2 seconds. " +
+		"shipping runs ship, and packs for 4. Await waits until a coroutine has ended.",
 	Question: Question{
-		Text:    "Both are in one scope. Which of them finishes first?",
-		Answers: []string{"billing, which is ready sooner", "shipping, because billing awaits it", "Neither"},
-		Right:   2,
-		Because: "In the broken code each waits for the other to end. A scope cannot prevent such a cycle, but the tree shows who is in it.",
+		Text:     "When is the order complete?",
+		Answers:  []string{"After 4 seconds", "After 6 seconds", "Never"},
+		Right:    2,
+		Because:  "Each waits for the other to end: a deadlock. A scope cannot prevent such a cycle, but the tree shows who is in it.",
+		Answered: orderWasStuck,
 	},
 	Goals: []Goal{{
-		Prompt:  "When nobody can move, break the cycle: cancel one of the two.",
+		Prompt:  "Nobody can move. Cancel one of the two with c.",
 		Version: "broken",
-		Hint:    "In the broken code, select billing or shipping and press c. The other's Await then returns an error.",
+		Hint:    "Select billing or shipping and press c. The other's Await then returns an error.",
+		Ready:   orderWasStuck,
 		Met: func(s Seen) bool {
 			return !s.fixed() && s.Now >= packTime && s.State("order/billing").Ended() && s.State("order/shipping").Ended()
 		},
 	}, {
-		Prompt:  "Press b for waits that go one way, and let the order finish.",
+		Prompt:  "The waits go one way now. Watch who ends first.",
 		Version: "fixed",
-		Then:    "The waits go one way now. Let the order finish.",
-		Hint:    "Press b and let it run. shipping still awaits billing, but billing awaits nobody.",
+		Hint:    "Let it run. shipping still awaits billing, but billing awaits nobody.",
 		Met: func(s Seen) bool {
 			return s.State("order/billing") == engine.Done && s.State("order/shipping") == engine.Done
 		},
 	}},
-	Takeaway: "Structure does not rule out deadlock: siblings can still wait for each other. But every wait is on record, " +
-		"so the cycle can be named, and a cancel breaks it. To avoid one, let waits go one way only.",
+	Takeaway: "A scope does not prevent deadlock: its coroutines can still wait for each other. " +
+		"A cancel breaks the cycle if the waits listen to ctx. To avoid a cycle, let waits go one way only.",
+	InGo:   "Go reports a deadlock only when every goroutine is stuck. In a server the two would hang with no message, until their ctx is cancelled.",
+	Rule:   "Let waits go one way: Go reports a deadlock only if everyone is stuck.",
 	Root:   "order",
 	Select: "order/billing",
-	Broken: fulfilWith((*purchase).billAfterShipping),
+	Broken: fulfilWith((*purchase).bill),
 	Run:    fulfilWith((*purchase).billFirst),
 	Source: []fs.FS{deadlockSource},
+	Plain:  deadlockPlain,
+}
+
+// orderWasStuck stays true after a command has broken the cycle.
+func orderWasStuck(s Seen) bool {
+	return s.Now >= packTime && (s.Outcome == engine.OutcomeDeadlock || len(s.Commands) > 0)
 }

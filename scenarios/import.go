@@ -14,6 +14,9 @@ import (
 //go:embed import.go
 var importLessonCode embed.FS
 
+//go:embed import_plain_test.go
+var importPlain string
+
 const importWorkersPath = "import/workers"
 
 var importLesson = &Lesson{
@@ -27,29 +30,34 @@ var importLesson = &Lesson{
 		Hint:   "Select a worker with the arrow keys, then press c.",
 		Met:    importLostOneWorker,
 	}, {
-		Prompt: "Press s until workers says fail-together, and wait for a failure.",
-		Hint:   "With a worker selected, press s until it says fail-together.",
+		Prompt: "Select workers, and cancel that whole branch with c.",
+		Hint:   "Use the arrow keys until workers is selected. Then press c.",
 		Met: func(s Seen) bool {
 			workers := s.Find(importWorkersPath)
-			return s.Outcome == engine.OutcomeFailed && workers != nil &&
-				workers.State == engine.Failed && workers.Scope.Strategy == engine.FailTogether
+			return workers != nil && importCancelledByUser(workers) && s.Outcome != engine.OutcomeRunning
 		},
 	}, {
 		Prompt: "Press u to undo your last command, and go back to just before it.",
 		Anew:   true,
-		Hint:   "Press u. A run is a function of its commands, so it can go back.",
+		Hint:   "Press u. The simulation runs again, without your last command.",
 		Met:    func(s Seen) bool { return s.Undone },
 	}, {
-		Prompt: "Press r, move up to workers, and press c to cancel the whole branch.",
-		Anew:   true,
-		Hint:   "Press r, then the up arrow until workers is selected, then c.",
+		Prompt: "Press s until workers says fail-together.",
+		Hint:   "With workers selected, press s. It changes the scope's strategy.",
+		Met:    importFailsTogether,
+	}, {
+		Prompt: "Under fail-together, see what one failure does to the other workers.",
+		Hint:   "Wait while workers says fail-together, or press f to fail a worker.",
+		// The undo left the run paused. Until it is ready, the dashboard asks for space.
+		Ready: func(s Seen) bool { return !importFailsTogether(s) || !s.goesOn(importWorkersPath) },
 		Met: func(s Seen) bool {
-			workers := s.Find(importWorkersPath)
-			return workers != nil && importCancelledByUser(workers)
+			return s.Outcome == engine.OutcomeFailed && s.State(importWorkersPath) == engine.Failed && importFailsTogether(s)
 		},
 	}},
-	Takeaway: "A cancel goes down one branch. Here import then chose to stop too, having no workers left. " +
+	Takeaway: "Your cancel went down one branch. import then chose to stop too, because it had no workers left. " +
 		"A failure goes up, and each scope's strategy decides who else stops. Either way, nothing is left running.",
+	InGo: "Plain Go builds this from an errgroup and two chans. Each chan is closed once its senders have ended, and the saver uses WithoutCancel.",
+	Rule: "In a pipeline, close each chan only after all its senders have ended.",
 	Settings: []Setting{
 		Number("rows", "addresses in the file", 600, 1, 1_000_000),
 		Number("workers", "coroutines that check addresses", 10, 1, 10_000),
@@ -59,6 +67,7 @@ var importLesson = &Lesson{
 	},
 	Run:    runImportDemo,
 	Source: []fs.FS{importer.Code, importLessonCode},
+	Plain:  importPlain,
 }
 
 func runImportDemo(ctx context.Context, s Settings) error {
@@ -78,6 +87,11 @@ func runImportDemo(ctx context.Context, s Settings) error {
 		Strategy:  strategy,
 		Restarts:  engine.RestartPolicy{Budget: max(10, 2*s.Int("workers")), Delay: time.Second},
 	}).Run(ctx)
+}
+
+func importFailsTogether(s Seen) bool {
+	workers := s.node(importWorkersPath).Scope
+	return workers != nil && workers.Strategy == engine.FailTogether
 }
 
 func importLostOneWorker(s Seen) bool {

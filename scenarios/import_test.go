@@ -124,8 +124,8 @@ func TestImportDemoGoalsAreMetByTheirCommandsAlone(t *testing.T) {
 		{"1s cancel import", nil},
 		{"1s fail import/producer", nil},
 		{"1s cancel import/workers/worker-3", []int{0}},
-		{"1s strategy import/workers fail-together", []int{1}},
-		{"1s cancel import/workers", []int{3}},
+		{"1s strategy import/workers fail-together", []int{3, 4}},
+		{"1s cancel import/workers", []int{1}},
 	} {
 		seen := Seen{Snapshot: finishImportDemo(t, 1, "", c.cue)}
 		var met []int

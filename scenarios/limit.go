@@ -11,19 +11,18 @@ import (
 	"canopy/engine"
 )
 
-func checkInPool(ctx context.Context, s Settings) error {
-	geo, tally := newFakeGeo(s, 1500*time.Millisecond), newTally(ctx)
-	geo.capacity = 25
-
-	limit := engine.Limit(s.Int("limit"))
-	pool := engine.NewGroup[int](ctx, "pool", limit)
+//canopy:show
+func (j *poolJob) checkAll(ctx context.Context, limit int) error {
+	pool := engine.NewGroup[int](ctx, "pool", engine.Limit(limit))
 	defer pool.Dispose(ctx)
-	for row := 1; row <= poolRows; row++ { // queues them, at no cost
-		_ = pool.SpawnKey(ctx, fmt.Sprint("row-", row), geo.task(row))
+	for row := 1; row <= poolRows; row++ {
+		key := fmt.Sprint("row-", row)
+		if err := pool.SpawnKey(ctx, key, j.geo.task(row)); err != nil {
+			return err
+		}
 	}
-	pool.Close()
-	defer tally.report(ctx)
-	return pool.Each(ctx, tally.count) // each result, as it comes
+	pool.Close()                   // no more tasks will come
+	return pool.Each(ctx, j.count) // calls count with each result
 }
 
 func (g *fakeGeo) task(row int) func(context.Context) (int, error) {
@@ -34,49 +33,59 @@ func (g *fakeGeo) task(row int) func(context.Context) (int, error) {
 
 const poolRows = 100
 
-type poolTally struct{ rows, lost *engine.Counter }
-
-func newTally(ctx context.Context) poolTally {
-	rows := engine.NewCounter(ctx, "rows")
-	rows.SetTotal(poolRows)
-	lost := engine.NewCounter(ctx, "lost").As(engine.CountsLost)
-	return poolTally{rows, lost}
+type poolJob struct {
+	geo        *fakeGeo
+	rows, lost *engine.Counter
 }
 
-func (t poolTally) count(
+func (j *poolJob) count(
 	_ context.Context, result engine.Result[int],
 ) error {
-	t.rows.Add(1)
+	j.rows.Add(1)
 	if result.Err != nil { // one more result: it cancels nobody
-		t.lost.Add(1)
+		j.lost.Add(1)
 	}
 	return nil
 }
 
-func (t poolTally) report(ctx context.Context) {
+func runPoolJob(ctx context.Context, s Settings) error {
+	j := &poolJob{
+		geo:  newFakeGeo(s, 1500*time.Millisecond),
+		rows: engine.NewCounter(ctx, "rows"),
+		lost: engine.NewCounter(ctx, "lost").As(engine.CountsLost),
+	}
+	j.geo.capacity = 25
+	j.rows.SetTotal(poolRows)
+	err := j.checkAll(ctx, s.Int("limit"))
 	took := engine.Elapsed(ctx).Truncate(time.Second / 10)
 	engine.Note(ctx, "%d rows in %v, %d of them lost.",
-		t.rows.Value(), took, t.lost.Value())
+		j.rows.Value(), took, j.lost.Value())
+	return err
 }
 
 //go:embed limit.go
 var limitSource embed.FS
 
+//go:embed limit_plain_test.go
+var limitPlain string
+
 var limitLesson = &Lesson{
 	ID:    "limit",
-	Title: "A worker pool in a few lines",
-	Intro: "A hundred rows need checking, and GeoDirectory refuses callers who ask too much at once. " +
-		"The program adds all hundred tasks to a group with a limit of ten, and reads the results as they come.",
+	Title: "A limit on how many tasks run at once",
+	Intro: "GeoDirectory must check a hundred rows, and refuses too many requests at once. " +
+		"Each check takes from 1 to 2 seconds. The group has a Limit: at most ten of its tasks run at the same time.",
 	Question: Question{
-		Text:    "All 100 tasks have been added. How many coroutines do they have?",
-		Answers: []string{"100, of which 90 are blocked", "10: a queued task has none yet"},
-		Right:   1,
-		Because: "A queued task is only a function in a list. It gets a coroutine when one of the ten slots comes free.",
+		Text:     "Rows 1 to 10 start together. When does row 11 start?",
+		Answers:  []string{"When any one of the ten has ended", "When row 1 has ended", "When all ten have ended"},
+		Right:    0,
+		Because:  "A limit is ten places, not a batch of ten. A queued task has no coroutine yet, and gets one as soon as any place is free.",
+		Answered: func(s Seen) bool { return s.Counter("rows") > 0 },
 	},
 	Goals: []Goal{{
 		Prompt:  "Raise limit (press m) until GeoDirectory refuses some rows.",
 		Setting: "limit",
 		Hint:    "Press m and raise limit to 30 or more. A refusal is one more result, and cancels nobody.",
+		Ready:   func(s Seen) bool { return s.Counter("rows") > 0 },
 		Met: func(s Seen) bool {
 			return slices.ContainsFunc(s.Failures, func(f engine.FailureInfo) bool { return !f.Injected })
 		},
@@ -88,11 +97,14 @@ var limitLesson = &Lesson{
 			return s.Counter("rows") == poolRows && s.Counter("lost") == 0 && s.Now <= 10*time.Second
 		},
 	}},
-	Takeaway: "A group with a Limit is a worker pool, with no queue or workers to write. Queued tasks cost no coroutine, " +
-		"and Each streams the results. Choose the limit by what the other side can bear.",
+	Takeaway: "A group with a Limit runs a few tasks at once and queues the others, so you write no workers. " +
+		"Each gives the results as they come. Choose the limit by what the other side can handle.",
+	InGo:     "errgroup's SetLimit gives the same limit, but it has no queue: g.Go blocks the caller until a place is free.",
+	Rule:     "Limit goroutines with errgroup's SetLimit; g.Go then waits for a place.",
 	Root:     "import",
 	Select:   "import",
-	Run:      checkInPool,
+	Run:      runPoolJob,
 	Settings: []Setting{Number("limit", "tasks that run at once", 10, 1, poolRows)},
 	Source:   []fs.FS{limitSource},
+	Plain:    limitPlain,
 }

@@ -16,6 +16,8 @@ func TestLimitQueuesWithoutCoroutines(t *testing.T) {
 		pool := r.at("0s").node("import/pool")
 		expectSame(t, "coroutines", pool.Below.Alive, 10)
 		expectSame(t, "queued", pool.Group.Queued, 90)
+		expectSame(t, "row 11 starts when one has ended", r.ever(func(s Seen) bool { return s.Find("import/pool/row-11") != nil }), true)
+		expectSame(t, "ended by then", r.seen().node("import/pool").Below.Done, 1)
 		s := r.at("5s")
 		expectSame(t, "results read so far", s.Counter("rows"), s.node("import/pool").Below.Done)
 		expectSame(t, "more than ten at once", r.ever(func(s Seen) bool { return s.node("import/pool").Below.Alive > 10 }), false)

@@ -10,22 +10,16 @@ import (
 	"canopy/engine"
 )
 
-func keepOrForget(ctx context.Context, s Settings) error {
-	var you keypad
-	you.offer(ctx, "replay", "read the results again")
-	slots, queue := engine.Limit(20), engine.QueueLimit(50)
-	group := engine.NewGroup[int](ctx, "group", slots, queue)
-	set := engine.NewTaskSet[int](ctx, "set", slots, queue)
-	feedBoth(ctx, s.Int("tasks"), group, set)
+//canopy:show
+func (b *batchJob) run(ctx context.Context) error {
+	limit, queue := engine.Limit(20), engine.QueueLimit(50)
+	group := engine.NewGroup[int](ctx, "group", limit, queue)
+	set := engine.NewTaskSet[int](ctx, "set", limit, queue)
+	feedBoth(ctx, b.tasks, group, set)
 	if _, err := readBoth(ctx, group, set); err != nil {
 		return err
 	}
-	if _, err := you.await(ctx, "asks you to press 1"); err != nil {
-		return err
-	}
-	again, err := readBoth(ctx, group, set)
-	engine.NewCounter(ctx, "replayed").Set(again)
-	return err
+	return b.offerSecondRead(ctx, group, set)
 }
 
 // readBoth takes all the results that each of the two will give.
@@ -44,6 +38,8 @@ func readBoth(ctx context.Context, group, set intPool) (int, error) {
 func feedBoth(ctx context.Context, tasks int, group, set intPool) {
 	progress := engine.NewCounter(ctx, "tasks")
 	progress.SetTotal(tasks)
+	engine.NewCounter(ctx, heldCounters["group"]).SetTotal(tasks)
+	engine.NewCounter(ctx, heldCounters["set"]).SetTotal(tasks)
 	engine.Spawn(ctx, "meter", meterHeld)
 	engine.Spawn(ctx, "feeder", func(ctx context.Context) error {
 		defer group.Close()
@@ -51,12 +47,34 @@ func feedBoth(ctx context.Context, tasks int, group, set intPool) {
 		for range tasks {
 			if group.Spawn(ctx, oneRow) != nil ||
 				set.Spawn(ctx, oneRow) != nil {
-				break // one of the two was cancelled
+				break // one was cancelled, and its Each reports why
 			}
 			progress.Add(1)
 		}
 		return ctx.Err()
 	})
+}
+
+type batchJob struct {
+	tasks int
+	you   keypad
+}
+
+func (b *batchJob) offerSecondRead(
+	ctx context.Context, group, set intPool,
+) error {
+	if _, err := b.you.await(ctx, "asks you to press 1"); err != nil {
+		return err
+	}
+	again, err := readBoth(ctx, group, set)
+	engine.NewCounter(ctx, "replayed").Set(again)
+	return err
+}
+
+func runBatchJob(ctx context.Context, s Settings) error {
+	b := &batchJob{tasks: s.Int("tasks")}
+	b.you.offer(ctx, "replay", "read the results again")
+	return b.run(ctx)
 }
 
 func oneRow(ctx context.Context) (int, error) {
@@ -81,29 +99,43 @@ func (n *resultCount) add(context.Context, engine.Result[int]) error {
 //go:embed memory.go memory_meter.go
 var memorySource embed.FS
 
+//go:embed memory_plain_test.go
+var memoryPlain string
+
 var memoryLesson = &Lesson{
 	ID:    "memory",
 	Title: "A group remembers, a task set forgets",
-	Intro: "The same 100,000 tasks go to a group and to its twin, a task set. A group keeps every result. " +
-		"A task set hands each result over once. Each row counts the results that it holds in memory.",
+	Intro: "The same 100,000 tasks go to a group and to a task set. Each runs 20 at once, and queues 50. " +
+		"A group can give its results many times. A task set gives each result only once.",
 	Question: Question{
-		Text:    "Every result has been read once. What does a second read give?",
-		Answers: []string{"All of them again, from both", "All from the group, none from the set", "None from either"},
-		Right:   1,
-		Because: "The group still holds every result, and replays them. The set forgot each as it was read, which kept its memory flat.",
+		Text:     "Every result has been read once. How many are still in memory?",
+		Answers:  []string{"At most 70 in each", "100,000 in the group, and none in the set", "100,000 in each"},
+		Right:    1,
+		Because:  "To give its results again, the group must keep them all. The set forgets each one as it is read, so its memory stays flat.",
+		Answered: batchIsRead,
 	},
 	Goals: []Goal{{
-		Prompt: "Compare what the two hold. At the end, press 1 to read again.",
-		Hint:   "Wait until the bar is full (+ speeds it up), then press 1. The story says how many results each gave.",
+		Prompt: "Watch the two bars at the top: the results that each one holds.",
+		Hint:   "Let it run until all the tasks have ended. + makes it faster.",
+		Met:    batchIsRead,
+	}, {
+		Prompt: "Press 1 to read both again. How many results does each give?",
+		Hint:   "Press 1. The story says how many results each gave.",
+		Ready:  batchIsRead,
 		Met:    func(s Seen) bool { return s.Counter("replayed") > 0 },
 	}},
 	Takeaway: "A group's memory grows with its results, which suits a batch that you want whole. " +
-		"For a long or endless stream, use a task set with a queue limit: its memory stays flat.",
+		"For a long or endless stream, use a task set with a limit and a queue limit: its memory stays flat.",
+	InGo:     "A slice of results grows like the group. Results sent on a chan, from a limited number of goroutines, stay flat like the task set.",
+	Rule:     "A slice keeps every result; for a long stream, send them on a chan.",
 	Root:     "batch",
 	Select:   "batch",
 	Folded:   []string{"batch/group", "batch/set"},
-	Run:      keepOrForget,
+	Run:      runBatchJob,
 	Settings: []Setting{Number("tasks", "tasks given to each of the two", 100_000, 100, 200_000)},
 	Limit:    25 * time.Second,
 	Source:   []fs.FS{memorySource},
+	Plain:    memoryPlain,
 }
+
+func batchIsRead(s Seen) bool { return s.Counter(heldCounters["group"]) == s.Settings.Int("tasks") }

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	solutions["memory"] = [][]string{{"tasks=100", "20s action replay"}}
+	solutions["memory"] = [][]string{{"tasks=100"}, {"tasks=100", "20s action replay"}}
 }
 
 func TestGroupGrowsAndTaskSetStaysFlat(t *testing.T) {

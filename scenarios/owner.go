@@ -9,37 +9,87 @@ import (
 	"canopy/engine"
 )
 
-// Broken: the mailer keeps a handle on the coroutine it knows of.
-type handleMailer struct{ sender engine.Coroutine }
+//canopy:show broken
+func (m *handleMailer) Open(app context.Context) {
+	send := func(ctx context.Context) error {
+		engine.Spawn(app, "ticker", showProgress) // added a year later
+		return sendMail(ctx)
+	}
+	m.sender = engine.Spawn(app, "sender", send)
+}
 
-func (m handleMailer) Close(ctx context.Context) {
+//canopy:show broken
+func (m *handleMailer) Close(ctx context.Context) {
 	m.sender.Cancel(ctx)
 }
 
-func useHandleMailer(ctx context.Context, _ Settings) error {
-	mailer := handleMailer{engine.Spawn(ctx, "sender", sendMail)}
-	defer mailer.Close(ctx)
-	return untilClosed(ctx)
+//canopy:show fixed
+func (m *scopeMailer) Open(app context.Context) {
+	m.scope = engine.NewScope(app, "mailer")
+	send := func(ctx context.Context) error {
+		m.scope.Spawn("ticker", showProgress) // added a year later
+		return sendMail(ctx)
+	}
+	m.scope.Spawn("sender", send)
 }
 
-// Fixed: the mailer owns a scope, and so all that starts in it.
-type scopeMailer struct{ scope *engine.Scope }
-
-func (m scopeMailer) Close(ctx context.Context) {
+//canopy:show fixed
+func (m *scopeMailer) Close(ctx context.Context) {
 	m.scope.Dispose(ctx) // cancels everything in it, and waits
 }
 
+//canopy:show fixed
+func (m *scopeMailer) Post(context.Context) (accepted bool) {
+	return m.scope.Spawn("late-mail", sendOneMail).Started()
+}
+
+func (m *handleMailer) Post(app context.Context) (accepted bool) {
+	return engine.Spawn(app, "late-mail", sendOneMail).Started()
+}
+
+type handleMailer struct{ sender engine.Coroutine }
+type scopeMailer struct{ scope *engine.Scope }
+
+type mailer interface {
+	Open(context.Context)
+	Post(context.Context) (accepted bool)
+	Close(context.Context)
+}
+
+func useHandleMailer(ctx context.Context, _ Settings) error {
+	return useMailer(ctx, &handleMailer{})
+}
+
 func useScopeMailer(ctx context.Context, _ Settings) error {
-	mailer := scopeMailer{engine.NewScope(ctx, "mailer")}
-	mailer.scope.Spawn("sender", sendMail)
-	defer mailer.Close(ctx)
-	return untilClosed(ctx)
+	return useMailer(ctx, &scopeMailer{})
+}
+
+func useMailer(ctx context.Context, m mailer) error {
+	var you keypad
+	you.offer(ctx, "close", "close the mailer")
+	you.offer(ctx, "late", "close, then post a mail")
+	m.Open(ctx)
+	choice, err := you.await(ctx, "runs until you press 1")
+	m.Close(ctx)
+	if choice != "late" {
+		return err
+	}
+	if m.Post(ctx) {
+		engine.Note(ctx, "The mailer is closed, but it took a new mail.")
+		return nil
+	}
+	engine.NewCounter(ctx, "refused").Add(1)
+	engine.Note(ctx, "The mailer is closed, and refused a new mail.")
+	return nil
+}
+
+func sendOneMail(ctx context.Context) error {
+	return request(ctx, "sends mail", time.Second)
 }
 
 func sendMail(ctx context.Context) error {
-	engine.Spawn(ctx, "ticker", showProgress) // added a year later
 	for {
-		if err := request(ctx, "sends mail", time.Second); err != nil {
+		if err := sendOneMail(ctx); err != nil {
 			return err
 		}
 		engine.NewCounter(ctx, "sent").Add(1)
@@ -59,35 +109,46 @@ func showProgress(ctx context.Context) error {
 //go:embed owner.go
 var ownerSource embed.FS
 
+//go:embed owner_plain_test.go
+var ownerPlain string
+
 var ownerLesson = &Lesson{
 	ID:    "owner",
 	Title: "A service owns its scope",
-	Intro: "Some work outlives the call that starts it: this mailer runs until it is closed. Close cancels its sender. " +
-		"Long after that was written, somebody made the sender start a ticker that reports progress.",
+	Intro: "Some work must outlive the call that starts it: this mailer sends mail from Open until Close. " +
+		"app is the ctx of the whole application. A year after the mailer was written, somebody added a ticker that reports progress.",
 	Question: Question{
-		Text:    "You close the mailer, which cancels sender. What happens to ticker?",
-		Answers: []string{"It stops, because sender started it", "It ticks on, and the app cannot end"},
-		Right:   1,
-		Because: "A coroutine belongs to a scope, not to whoever spawned it. In the broken code that was the app's scope, beyond the reach of Close.",
+		Text:     "You call Close. What happens to ticker?",
+		Answers:  []string{"It stops, because sender started it", "It fails, because sender has gone", "It keeps running"},
+		Right:    2,
+		Because:  "Close cancels only sender. ticker was started with the application's ctx, so nothing that Close cancels is above it.",
+		Answered: func(s Seen) bool { return s.stoppedBy("app/sender", engine.ByCode) },
 	},
 	Goals: []Goal{{
 		Prompt:  "Press 1 to close the mailer. Does everything stop?",
 		Version: "broken",
-		Hint:    "In the broken code, press 1. Then watch the story: who still reports progress?",
+		Hint:    "Press 1. The tree shows who is still there, and the story shows who still reports progress.",
 		Met:     func(s Seen) bool { return s.stoppedBy("app/sender", engine.ByCode) && s.goesOn("app/ticker") },
 	}, {
-		Prompt:  "Press b for a mailer that owns a scope, and close it with 1.",
+		Prompt:  "This mailer owns a scope. Press 1 to close it.",
 		Version: "fixed",
-		Then:    "Press 1 to close the mailer that owns a scope.",
-		Hint:    "Press b, then 1. sender and ticker now stand under mailer, and Close disposes of that scope.",
+		Hint:    "Press 1. sender and ticker are both in the scope mailer, and Close cancels that scope and waits for it.",
 		Met:     func(s Seen) bool { return s.stoppedBy("app/mailer/ticker", engine.ByOwner) },
+	}, {
+		Prompt:  "Press 2 to post a mail just after Close. Does it start?",
+		Version: "fixed",
+		Hint:    "Press 2 while the mailer runs. Post spawns into the closed scope, and the story says what happened.",
+		Met:     func(s Seen) bool { return s.Counter("refused") > 0 },
 	}},
-	Takeaway: "When work must outlive a call, give it an owner: an object that holds a scope and disposes of it in Close. " +
-		"That stops everything the service ever started, including what nobody remembers.",
+	Takeaway: "When work must outlive a call, give it an owner: an object that starts all its work in one scope, and disposes of that scope in Close. " +
+		"Close then stops everything, waits for it, and refuses new work.",
+	InGo:   "An owner holds a ctx, its cancel and a WaitGroup. A goroutine given sender's ctx stops with sender; a coroutine stops with its scope.",
+	Rule:   "A service owns its goroutines: Close cancels, waits and refuses more.",
 	Root:   "app",
 	Select: "app",
 	Broken: useHandleMailer,
 	Run:    useScopeMailer,
 	Limit:  20 * time.Second,
 	Source: []fs.FS{ownerSource},
+	Plain:  ownerPlain,
 }

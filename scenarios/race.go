@@ -10,13 +10,21 @@ import (
 	"canopy/engine"
 )
 
-func lookUp(ctx context.Context, all []replica) (string, error) {
-	replicas := engine.NewGroup[string](ctx, "replicas")
-	defer replicas.Dispose(ctx)
-	for _, r := range all {
-		_ = replicas.SpawnKey(ctx, r.name, r.price)
+//canopy:show
+func (q *priceQuery) lookUp(ctx context.Context) (string, error) {
+	q.group = engine.NewGroup[string](ctx, "replicas")
+	defer q.group.Dispose(ctx)
+	for _, r := range q.replicas {
+		if err := q.group.SpawnKey(ctx, r.name, r.price); err != nil {
+			return "", err
+		}
 	}
-	return replicas.Race().Await(ctx) // the first to finish
+	return q.first(ctx)
+}
+
+//canopy:show
+func (q *priceQuery) first(ctx context.Context) (string, error) {
+	return q.group.Race().AwaitWithin(ctx, time.Minute)
 }
 
 func (r replica) price(ctx context.Context) (string, error) {
@@ -26,19 +34,41 @@ func (r replica) price(ctx context.Context) (string, error) {
 func lookUpTwice(ctx context.Context, s Settings) error {
 	// paris is usually the quickest, but has its slow moments.
 	for _, paris := range []time.Duration{3, 20} {
+		q := &priceQuery{replicas: threeReplicas(s, paris*time.Second)}
 		began := engine.Elapsed(ctx)
-		winner, err := lookUp(ctx, threeReplicas(s, paris*time.Second))
+		winner, err := q.lookUp(ctx)
 		if err != nil {
 			noPrice.tell(ctx, err)
+		} else {
+			engine.Note(ctx, "The answer came from %s, after %v.",
+				winner, engine.Elapsed(ctx)-began)
+		}
+		if s.Text("ask") == "twice" {
+			q.askAgain(ctx)
+		}
+		if err != nil {
 			return err
 		}
-		engine.Note(ctx, "The answer came from %s, after %v.",
-			winner, engine.Elapsed(ctx)-began)
 		if err := engine.Sleep(ctx, 2*time.Second); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (q *priceQuery) askAgain(ctx context.Context) {
+	winner, err := q.first(ctx)
+	engine.NewCounter(ctx, "asked again").Add(1)
+	if err != nil {
+		noPriceAgain.tell(ctx, err)
+		return
+	}
+	engine.Note(ctx, "Asked again, Race gave the answer of %s.", winner)
+}
+
+type priceQuery struct {
+	replicas []replica
+	group    *engine.Group[string]
 }
 
 type replica struct{ server }
@@ -58,37 +88,60 @@ func threeReplicas(s Settings, paris time.Duration) []replica {
 //go:embed race.go
 var raceSource embed.FS
 
+//go:embed race_plain_test.go
+var racePlain string
+
 var noPrice = errorNotes{
 	failure: "Race gave %s.",
 	cancel:  "Race gave a cancellation.",
 }
 
+var noPriceAgain = errorNotes{
+	failure: "Asked again, Race gave %s.",
+	cancel:  "Asked again, Race gave a cancellation.",
+}
+
 var raceLesson = &Lesson{
 	ID:    "race",
 	Title: "Race: the first to finish",
-	Intro: "Three replicas hold the same prices. The program asks all three, and Race takes the first to finish. " +
-		"It does this twice. paris is usually the quickest, but the second time it is slow.",
+	Intro: "Three servers, called replicas, hold the same prices. paris usually answers in 3 seconds, dublin in 5 and tokyo in 7. " +
+		"The program asks all three, and Race gives the result of the first task to finish.",
 	Question: Question{
-		Text:    "One replica has answered. What happens to the other two?",
-		Answers: []string{"They are cancelled", "They run on, and their answers are dropped", "Race waits for them before it returns"},
-		Right:   0,
-		Because: "Race cancels the losers as soon as it has a winner, so no request runs on for an answer that nobody wants.",
+		Text:     "One day tokyo is down, and fails after 2 seconds. What does Race give?",
+		Answers:  []string{"The price from paris, after 3 seconds", "The error from tokyo, after 2 seconds", "The error from tokyo, after 5 seconds"},
+		Right:    1,
+		Because:  "A task that fails has finished too, and errors are often quick. tokyo won, and Race cancelled the two that would have answered.",
+		Answered: aFailureHasWon,
 	},
 	Goals: []Goal{{
-		Prompt:  "Make a failure win the race: set tokyo to down (press m).",
+		Prompt:  "Set tokyo to down (press m). Who wins now?",
 		Setting: "tokyo",
-		Hint:    "Press m and set tokyo to down. Or select a replica that is still working and press f.",
-		Met: func(s Seen) bool {
-			return slices.ContainsFunc(s.Nodes, func(n engine.Node) bool {
-				return n.Group != nil && n.Group.Winner != "" && n.Tally[engine.Failed] > 0 && n.Tally[engine.Done] == 0
-			})
-		},
+		Hint:    "Press m and set tokyo to down.",
+		Ready:   func(s Seen) bool { return s.Outcome != engine.OutcomeRunning },
+		Met:     aFailureHasWon,
+	}, {
+		Prompt:  "Set ask to twice (press m). Does a second Race give a new answer?",
+		Setting: "ask",
+		Hint:    "Press m and set ask to twice. The program then calls Race again on the same group, and the story says what it gave.",
+		Met:     func(s Seen) bool { return s.Counter("asked again") > 0 },
 	}},
-	Takeaway: "Race hides a slow replica: the first to finish wins, and the losers are cancelled. " +
-		"But failing is finishing too, and errors are often quick. For the first success, use Any.",
-	Root:     "shop",
-	Select:   "shop",
-	Run:      lookUpTwice,
-	Settings: []Setting{Choice("tokyo", "whether the farthest replica works", "up", "down")},
-	Source:   []fs.FS{raceSource},
+	Takeaway: "Race hides a slow replica: the first to finish wins, even with an error. Asking again gives the same answer. " +
+		"This engine cancels the losers; many other libraries let them run on.",
+	InGo:   "Take the first value from a chan with room for every reply. The losers run on unless you cancel their ctx, so defer cancel().",
+	Rule:   "In a race, cancel the losers, and give the chan room for every reply.",
+	Root:   "shop",
+	Select: "shop",
+	Run:    lookUpTwice,
+	Settings: []Setting{
+		Choice("tokyo", "whether the farthest replica works", "up", "down"),
+		Choice("ask", "how often the program asks one group for its winner", "once", "twice"),
+	},
+	Source: []fs.FS{raceSource},
+	Plain:  racePlain,
+}
+
+func aFailureHasWon(s Seen) bool {
+	return slices.ContainsFunc(s.Nodes, func(n engine.Node) bool {
+		return n.Group != nil && n.Group.Winner != "" && n.Tally[engine.Failed] > 0 && n.Tally[engine.Done] == 0
+	})
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	solutions["race"] = [][]string{{"tokyo=down"}}
+	solutions["race"] = [][]string{{"tokyo=down"}, {"tokyo=down", "ask=twice"}}
 }
 
 func TestRaceTakesTheFirstToFinish(t *testing.T) {
@@ -24,5 +24,15 @@ func TestRaceTakesTheFirstToFinish(t *testing.T) {
 		s = start("tokyo=down").end()
 		expectSame(t, "winner", s.node("shop/replicas").Group.Winner, "tokyo")
 		expectSame(t, "outcome", s.Outcome, engine.OutcomeFailed)
+	})
+}
+
+func TestAskingARaceAgainGivesTheSameAnswer(t *testing.T) {
+	underSeeds(t, "race", func(start func(...string) *trial) {
+		s := start("ask=twice").end()
+		expectNote(t, s, "from paris, after 3s.\nAsked again, Race gave the answer of paris.")
+		expectNote(t, s, "from dublin, after 5s.\nAsked again, Race gave the answer of dublin.")
+		expectSame(t, "the end, with no time spent on asking again", s.Now, start().end().Now)
+		expectNote(t, start("ask=twice", "tokyo=down").end(), "Asked again, Race gave tokyo: 503")
 	})
 }

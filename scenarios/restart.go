@@ -9,13 +9,10 @@ import (
 	"canopy/engine"
 )
 
-func superviseWorkers(ctx context.Context, s Settings) error {
-	geo := newFakeGeo(s, time.Second)
-	geo.failsOn = func(row int) bool { return row%40 == 7 }
-	geo.offerOutage(ctx)
-
+//canopy:show
+func supervise(ctx context.Context, geo *fakeGeo, budget int) error {
 	policy := engine.RestartPolicy{
-		Budget: s.Int("budget"), Window: 20 * time.Second,
+		Budget: budget, Window: 20 * time.Second,
 		Delay: time.Second, MaxDelay: 2 * time.Second,
 	}
 	workers := engine.NewScope(ctx, "workers", engine.Restart, policy)
@@ -35,40 +32,56 @@ func (g *fakeGeo) connectAndCheck(ctx context.Context) error {
 	return err
 }
 
+func runSupervised(ctx context.Context, s Settings) error {
+	geo := newFakeGeo(s, time.Second)
+	geo.failsOn = func(row int) bool { return row%40 == 7 }
+	geo.offerOutage(ctx)
+	return supervise(ctx, geo, s.Int("budget"))
+}
+
 //go:embed restart.go
 var restartSource embed.FS
+
+//go:embed restart_plain_test.go
+var restartPlain string
 
 var restartLesson = &Lesson{
 	ID:    "restart",
 	Title: "Failed workers come back, within a budget",
-	Intro: "Under the restart strategy, a coroutine that fails starts again after a delay. GeoDirectory fails now and then, " +
-		"and the workers recover. The scope allows six restarts in any twenty seconds: its budget.",
+	Intro: "Three workers check addresses with GeoDirectory, a server that fails now and then. " +
+		"Under the Restart strategy, a failed coroutine starts again after a delay. The scope's budget is six restarts in any twenty seconds.",
 	Question: Question{
-		Text:    "GeoDirectory goes down and stays down. What happens?",
-		Answers: []string{"The workers restart forever", "The workers end one by one, with no error", "The budget runs out, and the scope fails"},
-		Right:   2,
-		Because: "A failure that finds the budget spent is handled as in fail-together: the rest are cancelled, and Wait returns the error.",
+		Text:     "The server goes down and stays down. Which failure makes Wait return?",
+		Answers:  []string{"The third: one from each worker", "The seventh within twenty seconds", "The nineteenth: after six restarts of each worker"},
+		Right:    1,
+		Because:  "The workers share one budget. The failure that finds it spent cancels the other workers, and Wait returns that error.",
+		Answered: budgetIsSpent,
 	},
 	Goals: []Goal{{
-		Prompt: "Fail a worker with f, and watch it come back.",
-		Hint:   "Select a worker and press f. With c it would stay away: a cancel is never followed by a restart.",
+		Prompt: "Press 1 to take GeoDirectory down, and count the restarts.",
+		Hint:   "Press 1. The workers row adds up the restarts.",
+		Met:    budgetIsSpent,
+	}, {
+		Prompt: "Fail one worker with f, and watch it come back.",
+		Hint:   "Select a worker and press f. With c it would not come back: a cancelled coroutine is never restarted.",
 		Met: func(s Seen) bool {
 			return s.did(engine.VerbFail, func(path string) bool { return s.goesOn(path) && s.node(path).Restarts > 0 })
-		},
-	}, {
-		Prompt: "Press 1 to take GeoDirectory down, and spend the budget.",
-		Hint:   "Press 1 and watch the restarts add up on the workers row. If the run has ended, r starts it again.",
-		Met: func(s Seen) bool {
-			workers := s.node("import/workers")
-			return workers.State == engine.Failed && workers.Restarts >= s.Settings.Int("budget")
 		},
 	}},
 	Takeaway: "Restarting handles a temporary fault. It cannot fix a lasting one, so there is a budget: " +
 		"when that is spent the scope fails together, and the error reaches someone who can act on it.",
+	InGo:     "Plain Go has no restart strategy: write a loop that stops when ctx is cancelled, waits between tries, and gives up after a budget.",
+	Rule:     "A retry loop needs a delay, a budget, and a check of ctx.Err().",
 	Root:     "import",
 	Select:   "import/workers/worker-2",
-	Run:      superviseWorkers,
+	Run:      runSupervised,
 	Settings: []Setting{Number("budget", "restarts allowed in twenty seconds", 6, 1, 10)},
 	Limit:    30 * time.Second,
 	Source:   []fs.FS{restartSource},
+	Plain:    restartPlain,
+}
+
+func budgetIsSpent(s Seen) bool {
+	workers := s.node("import/workers")
+	return workers.State == engine.Failed && workers.Restarts >= s.Settings.Int("budget")
 }

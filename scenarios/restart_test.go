@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	solutions["restart"] = [][]string{{"9s fail import/workers/worker-2"}, {"18s action outage"}}
+	solutions["restart"] = [][]string{{"18s action outage"}, {"9s fail import/workers/worker-2"}}
 }
 
 func TestRestartsStopAtTheBudget(t *testing.T) {

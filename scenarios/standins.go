@@ -59,11 +59,13 @@ type server struct {
 	down  bool
 }
 
+var errUnavailable = errors.New("503 service unavailable")
+
 // ask is a request that fails if the server is down.
 func (s server) ask(ctx context.Context, label string, args ...string) error {
 	err := request(ctx, label, s.takes, args...)
 	if err == nil && s.down {
-		return errors.New("503 service unavailable")
+		return errUnavailable
 	}
 	return err
 }
@@ -140,14 +142,6 @@ func (k *keypad) await(ctx context.Context, label string) (name string, err erro
 		return nil
 	})
 	return name, err
-}
-
-// untilClosed stands for the life of an application, which the learner ends.
-func untilClosed(ctx context.Context) error {
-	var you keypad
-	you.offer(ctx, "close", "close the mailer")
-	_, err := you.await(ctx, "runs until you press 1")
-	return err
 }
 
 // numbered returns stem-1 to stem-n.

@@ -11,20 +11,16 @@ import (
 	"canopy/engine"
 )
 
-func waitForReports(ctx context.Context, s Settings) error {
-	var you keypad
-	you.offer(ctx, "wait", "wait longer")
-	you.offer(ctx, "cancel", "cancel the reports")
+//canopy:show
+func (o *office) waitForReports(ctx context.Context) error {
 	reports := startReports(ctx)
 	defer reports.Dispose(ctx)
 	for {
-		err := reports.Wait(ctx, s.Duration("bound"))
+		err := reports.Wait(ctx, o.bound)
 		if !timedOut(ctx, err) {
 			return err
 		}
-		// Only the wait has ended. What happens to the work?
-		choice, _ := you.await(ctx, "asks you: 1 wait, 2 cancel")
-		if choice != "wait" {
+		if !o.askToWaitAgain(ctx) {
 			reports.Cancel(ctx)
 		}
 	}
@@ -54,35 +50,60 @@ func timedOut(ctx context.Context, err error) bool {
 	return ok
 }
 
+type office struct {
+	bound time.Duration
+	you   keypad
+}
+
+func (o *office) askToWaitAgain(ctx context.Context) bool {
+	choice, err := o.you.await(ctx, "asks you: 1 wait, 2 cancel")
+	return err == nil && choice == "wait"
+}
+
+func runOffice(ctx context.Context, s Settings) error {
+	o := &office{bound: s.Duration("bound")}
+	o.you.offer(ctx, "wait", "wait longer")
+	o.you.offer(ctx, "cancel", "cancel the reports")
+	return o.waitForReports(ctx)
+}
+
 //go:embed timeout.go
 var timeoutSource embed.FS
 
+//go:embed timeout_plain_test.go
+var timeoutPlain string
+
 var timeoutLesson = &Lesson{
 	ID:    "timeout",
-	Title: "A timeout ends the wait, not the work",
-	Intro: "Three reports run in a scope: one quick, one slow, and one stuck forever. " +
-		"Every Wait has a bound, the longest that the caller will wait. Here it is four seconds.",
+	Title: "Wait's bound limits the wait, not the work",
+	Intro: "Three reports run in a scope. stock needs 2 seconds, sales needs 7, and archive is stuck. " +
+		"Wait takes a bound: the longest time that the caller will wait, here 4 seconds. Then the program asks you what to do.",
 	Question: Question{
-		Text:    "The bound runs out. What happens to the unfinished reports?",
-		Answers: []string{"They are cancelled", "They fail with a timeout", "They go on working"},
-		Right:   2,
-		Because: "The bound belongs to the wait. sales and archive heard nothing of it, and worked on until they finished or were cancelled.",
+		Text:     "You think for a minute, and then wait again. When is sales done?",
+		Answers:  []string{"7 seconds after the start", "3 seconds after you choose", "7 seconds after you choose"},
+		Right:    0,
+		Because:  "The bound belongs to the wait. It does not pause, restart or cancel the reports, so sales worked on while nobody waited.",
+		Answered: func(s Seen) bool { return s.State("office/reports/sales") == engine.Done },
 	},
 	Goals: []Goal{{
-		Prompt: "When the wait gives up, press 1 to wait once more.",
-		Hint:   "Press 1, and let the second wait run out too. See who is still running then. If the run has ended, r starts it again.",
+		Prompt: "Press 1 to wait once more. Who is still running after that?",
+		Hint:   "Press 1, and let the second wait run out too. The story names who is still running.",
+		Ready:  func(s Seen) bool { return s.Counter("timeouts") > 0 && s.State("office/reports/sales").Ended() },
 		Met:    func(s Seen) bool { return s.Counter("timeouts") >= 2 },
 	}, {
-		Prompt: "archive will never finish. Press 2 to stop the work itself.",
-		Hint:   "Press 2. The program cancels the scope, and waits again while it unwinds.",
+		Prompt: "archive will never finish. Press 2 to cancel the work itself.",
+		Hint:   "Press 2. The program cancels the scope, and then waits until archive has stopped.",
 		Met:    func(s Seen) bool { return s.State("office/reports") == engine.Cancelled },
 	}},
-	Takeaway: "When a bound runs out, only the wait ends. The error names who is still running, and you choose: " +
-		"wait again, or cancel. To put a time limit on the work itself, give its scope a Deadline.",
+	Takeaway: "There are two kinds of time limit. A deadline cancels the work. A bound on Wait ends only the wait: " +
+		"the error names who is still running, and you choose to wait again or to cancel.",
+	InGo:     "A select on time.After is a bound: the goroutines run on. context.WithTimeout is a deadline: it cancels the work that has its ctx.",
+	Rule:     "time.After ends only your wait; context.WithTimeout cancels the work.",
 	Root:     "office",
 	Select:   "office",
-	Run:      waitForReports,
+	Run:      runOffice,
 	Settings: []Setting{Span("bound", "how long each wait lasts", 4*time.Second, time.Second, 16*time.Second)},
 	Limit:    20 * time.Second,
 	Source:   []fs.FS{timeoutSource},
+	Plain:    timeoutPlain,
 }

@@ -16,6 +16,7 @@ func TestTimeoutLeavesTheWorkRunning(t *testing.T) {
 		s := r.at("5s")
 		expectNote(t, s, "Still running: sales, archive.")
 		expectStates(t, s, engine.Working, "office/reports/sales", "office/reports/archive")
+		expectStates(t, r.at("7s"), engine.Done, "office/reports/sales")
 		s = r.at("14s")
 		expectStates(t, s, engine.Done, "office/reports/sales")
 		expectNote(t, s, "Still running: archive.")

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"context"
 	"os"
 	"strings"
@@ -13,13 +14,13 @@ import (
 
 func TestTheDemoLeadsANewcomerThroughItsPrompts(t *testing.T) {
 	u := open(t, "import", Flags{}).waits(time.Second)
-	u.sees("Try 1/4", "c cancel worker-3").presses("c").sees("worker-3 ◐ cancelling by you", "You cancelled worker-3")
-	u.waitsFor("Try 2/4").sees("worker-3 ⊘ cancelled by you", "worker-4 ► working")
-	u.presses("s").sees("[fail-together] isolate restart", "the next failure cancels the other 8")
-	u.waitsFor("Try 3/4").sees("import ✗ failed", "503 from GeoDirectory", "rows unchecked", "You switched workers", "r run again")
-	u.presses("u").sees("Try 4/4", "paused", "workers restart")
-	u.presses("rkkk").sees("c cancel workers +10").presses("c")
-	u.waitsFor("What to take away").sees("n the course", "canopy learn").presses("m").sees("✓ 18 import")
+	u.sees("Try 1/5", "c cancel worker-3").presses("c").sees("worker-3 ◐ cancelling by you", "You cancelled worker-3")
+	u.waitsFor("Try 2/5").sees("worker-3 ⊘ cancelled by you", "worker-4 ► working")
+	u.presses("kkk").sees("c cancel workers +9").presses("c")
+	u.waitsFor("Try 3/5").sees("workers ⊘ cancelled").presses("u").sees("Try 4/5", "paused", "workers restart")
+	u.presses("s").sees("[fail-together] isolate restart", "the next failure cancels the other 8", "Press space").presses("space")
+	u.waitsFor("import ✗ failed").sees("503 from GeoDirectory", "rows unchecked")
+	u.waitsFor("What to take away").sees("n the course", "canopy learn").presses("m").sees(fmt.Sprint("✓ ", len(scenarios.All())-1, " import"))
 	u.presses("q")
 	if !u.quit {
 		t.Error("q did not quit")

@@ -14,6 +14,9 @@ func Header(s *engine.Snapshot, title string, pace text.Line, width int) text.Li
 	left := text.Styled(theme.Good|theme.Bold, " canopy").Add(theme.Quiet, theme.Dot).Add(theme.Bold, title).Cut(width / 2)
 	right := pace.Add(theme.Bold, "  "+messages.Clock(s.Now)+" ")
 	room := width - left.Width() - right.Width() - 3
+	if bars := counterBars(s.Counters, room); bars != nil {
+		return text.Spread(left.Space(2).Join(bars), right, width)
+	}
 	work := observe.WorkOf(s)
 
 	var facts []string
