@@ -147,6 +147,9 @@ func (t *Tree) apply(c Command) (after func(), err error) {
 	event := Event{Kind: EventCommand, Path: c.Path, Command: &c}
 	if n != nil {
 		event.Count, event.Opener = n.below().Alive, n.soleOpener()
+		if n.parent != nil && n.parent.kind == KindGroup {
+			event.Scope = n.parent.path()
+		}
 	} else {
 		event.Text = t.actions[t.findAction(c.Path)].Label
 	}

@@ -18,7 +18,7 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	EventCommand EventKind = iota // Command, on Count live coroutines; Text is an action's label
+	EventCommand EventKind = iota // Command, on Count live coroutines; Text is an action's label, and Scope a task's group or pool
 	EventFailure                  // Path failed with Text, and Scope dealt with it by Effect
 	EventCancel                   // the branch at Path, with Count live coroutines, was cancelled for Cause
 	EventUnwound                  // that branch has ended

@@ -9,11 +9,8 @@ import (
 	"canopy/engine"
 )
 
-// run does the part's job, or has smaller parts do it.
-func (p shopPart) run(ctx context.Context) error {
-	if p.isLeaf() {
-		return p.work(ctx)
-	}
+//canopy:show
+func (p shopPart) runParts(ctx context.Context) error {
 	parts := engine.NewScope(ctx, "parts")
 	defer parts.Dispose(ctx)
 	var children []engine.Coroutine
@@ -23,12 +20,20 @@ func (p shopPart) run(ctx context.Context) error {
 	if err := parts.Wait(ctx, engine.Forever); err != nil {
 		return err // its children have ended first
 	}
-	return ifAllCancelled(ctx, children)
+	return ifAllCancelled(ctx, children) // then it passes the cancel on
+}
+
+// run does the part's job, or has smaller parts do it.
+func (p shopPart) run(ctx context.Context) error {
+	if p.isLeaf() {
+		return p.work(ctx)
+	}
+	return p.runParts(ctx)
 }
 
 func (p shopPart) work(ctx context.Context) error {
 	for {
-		// A cancel arrives here, as the error of the wait.
+		// request watches ctx, so a cancel arrives as its error.
 		if err := request(ctx, p.job(), p.pace()); err != nil {
 			return err
 		}
@@ -45,25 +50,29 @@ func openShop(ctx context.Context, s Settings) error {
 //go:embed cancel_tree.go
 var cancelTreeSource embed.FS
 
+//go:embed cancel_tree_plain_test.go
+var cancelTreePlain string
+
 var cancelTreeLesson = &Lesson{
 	ID:    "cancel-tree",
 	Title: "A cancel goes down, a failure goes up",
 	Core:  true,
 	Goals: []Goal{{
-		Prompt: "Stop one branch with c, and leave the others working.",
-		Hint:   "Select payment with the arrows and press c. All below it is asked at once, and the children end first.",
+		Prompt: "Stop one branch with c. That is a cancel: which parts does it reach?",
+		Hint:   "Select payment with the arrows and press c. Everything below it is asked to stop, and the children end first.",
 		Met: func(s Seen) bool {
 			return s.goesOn("shop") && s.node("shop").Below.Alive > 0 &&
 				s.did(engine.VerbCancel, func(path string) bool { return s.State(path) == engine.Cancelled })
 		},
 	}, {
-		Prompt: "Undo with u, fail the same one with f, press space. What else stops?",
-		Anew:   true,
-		Hint:   "Press u, select payment and press f. If the run is paused, space lets it go on.",
+		Prompt: "Make a part that still works fail, with f. What else stops?",
+		Hint:   "Select shipping with the arrows and press f. If the run is paused, space lets it go on.",
 		Met:    func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	}},
-	Takeaway: "A cancel goes down one branch and never up or sideways. A failure goes up, and each scope on its way " +
-		"cancels the rest of its work. Either way, a parent ends only after its children.",
+	Takeaway: "A cancel goes down a branch. It stops more only if a parent passes it on. A failure goes up, " +
+		"and each scope on its way cancels the rest. Either way, a parent ends after its children.",
+	InGo:   "A ctx's cancel goes down too. But if the cancelled branch returns context.Canceled, errgroup treats that as a failure, and stops the rest.",
+	Rule:   "Cancelling a ctx cancels those derived from it, and never its parent.",
 	Stage:  true,
 	Root:   "shop",
 	Select: "shop/checkout/parts/payment",
@@ -76,4 +85,5 @@ var cancelTreeLesson = &Lesson{
 	Check:  checkShopSize,
 	Limit:  20 * time.Second,
 	Source: []fs.FS{cancelTreeSource},
+	Plain:  cancelTreePlain,
 }

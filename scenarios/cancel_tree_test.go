@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	solutions["cancel-tree"] = [][]string{{"19s cancel shop/checkout/parts/payment"}, {"19s fail shop/checkout/parts/payment"}}
+	solutions["cancel-tree"] = [][]string{{"19s cancel shop/checkout/parts/payment"}, {"9s cancel shop/checkout/parts/payment", "19s fail shop/checkout/parts/shipping"}}
 }
 
 func TestCancelGoesDownAndFailureUp(t *testing.T) {

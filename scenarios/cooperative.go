@@ -1,3 +1,4 @@
+//nolint:errorlint // One of the wrong fixes compares errors with ==.
 package scenarios
 
 import (
@@ -9,25 +10,24 @@ import (
 	"canopy/engine"
 )
 
-// Broken: a long computation, with no wait point in it.
-func crunchBlindly(ctx context.Context) error {
+//canopy:show broken
+func crunch(ctx context.Context) error {
 	for ctx.Err() == nil {
-		engine.Compute(ctx, 15*time.Second) // cannot see a cancel
+		engine.Compute(ctx, 15*time.Second)
 	}
 	return ctx.Err()
 }
 
-// Broken: it treats the cancel as a temporary error, and tries again.
-func retryAnyError(ctx context.Context) (err error) {
-	for try := range 6 {
-		err = keepBusy(ctx, "uploads files")
-		engine.Note(ctx, "stubborn swallows the cancel, try %d.", try+1)
-		engine.Compute(ctx, time.Second) // gets ready for another try
+//canopy:show broken
+func sendFiles(ctx context.Context) error {
+	err := uploadFiles(ctx)
+	for try := 1; err != nil && try <= 6; try++ {
+		err = uploadAgain(ctx, try) // computes for 1 s, then uploads
 	}
 	return err
 }
 
-// Fixed: the work comes in slices, with a look at ctx between.
+//canopy:show fixed compare first
 func crunchInSlices(ctx context.Context) error {
 	for ctx.Err() == nil {
 		engine.Compute(ctx, 200*time.Millisecond)
@@ -35,73 +35,118 @@ func crunchInSlices(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Fixed: a cancel is passed on, and only other errors are retried.
-func retryUnlessCancelled(ctx context.Context) (err error) {
-	for range 6 {
-		err = keepBusy(ctx, "uploads files")
+//canopy:show fixed
+func sendUntilCancelled(ctx context.Context) error {
+	err := uploadFiles(ctx)
+	for try := 1; err != nil && try <= 6; try++ {
 		if ctx.Err() != nil {
-			return err
+			break
 		}
-		engine.Compute(ctx, time.Second) // gets ready for another try
+		err = uploadAgain(ctx, try) // computes for 1 s, then uploads
 	}
 	return err
 }
 
-func bePolite(ctx context.Context) error {
+//canopy:show compare
+func sendAndCompare(ctx context.Context) error {
+	err := uploadFiles(ctx)
+	for try := 1; err != nil && try <= 6; try++ {
+		if err == context.Canceled {
+			break
+		}
+		err = uploadAgain(ctx, try) // computes for 1 s, then uploads
+	}
+	return err
+}
+
+//canopy:show first
+func checkAndSend(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	err := uploadFiles(ctx)
+	for try := 1; err != nil && try <= 6; try++ {
+		err = uploadAgain(ctx, try) // computes for 1 s, then uploads
+	}
+	return err
+}
+
+func sendNewsletter(ctx context.Context) error {
 	for {
-		// A wait point: after a cancel it returns an error at once.
+		// request watches ctx: after a cancel it returns at once.
 		if err := request(ctx, "sends mail", time.Second); err != nil {
 			return err
 		}
 	}
 }
 
-func threeWorkers(
-	ctx context.Context, crunch, retry func(context.Context) error,
+func runWorkers(
+	ctx context.Context, cruncher, stubborn func(context.Context) error,
 ) error {
 	workers := engine.NewScope(ctx, "workers")
 	defer workers.Dispose(ctx)
-	workers.Spawn("polite", bePolite)
-	workers.Spawn("cruncher", crunch)
-	workers.Spawn("stubborn", retry)
+	workers.Spawn("polite", sendNewsletter)
+	workers.Spawn("cruncher", cruncher)
+	workers.Spawn("stubborn", stubborn)
 	return workers.Wait(ctx, engine.Forever) // until the last has ended
 }
 
 //go:embed cooperative.go
 var cooperativeSource embed.FS
 
+//go:embed cooperative_plain_test.go
+var cooperativePlain string
+
 var cooperativeLesson = &Lesson{
 	ID:    "cooperative",
 	Title: "A cancel is a request",
+	About: "cruncher runs the computation, and stubborn the uploads. polite sends mail.",
 	Core:  true,
-	Intro: "A coroutine learns of a cancel at a wait point: any call that waits returns it as an error. " +
-		"polite passes that error on. cruncher computes for long stretches and never waits. stubborn retries after any error.",
+	Intro: "Two workers run these functions. After a cancel, ctx.Err() is not nil, and an upload returns an error at once. " +
+		"engine.Compute stands for plain computing, such as resizing an image, for the time given.",
 	Question: Question{
-		Text:    "You cancel the scope of all three. When does it end?",
-		Answers: []string{"At once: a cancel kills its coroutines", "When polite has stopped", "When the last of the three has stopped"},
-		Right:   2,
-		Because: "Nothing is killed. In the broken code cruncher and stubborn stayed cancelling, and held the scope open until their work ran out.",
+		Text:     "You cancel both workers after 3 seconds. Which returns at once?",
+		Answers:  []string{"crunch, because it checks ctx.Err()", "sendFiles, because its upload returns an error", "Neither of them"},
+		Right:    2,
+		Because:  "crunch looks at ctx only every 15 seconds. sendFiles treats the cancel as a temporary error, and tries six more times.",
+		Answered: workersAreLate,
 	},
 	Goals: []Goal{{
 		Prompt:  "Cancel workers with c, and see how long each takes to stop.",
 		Version: "broken",
-		Hint:    "In the broken code, select workers and press c. Select cruncher or stubborn to see the line that holds it up. + speeds up the wait.",
+		Hint:    "Select workers and press c. Then select cruncher or stubborn to see the line that delays it. + speeds up the run.",
 		Met:     func(s Seen) bool { return !s.fixed() && s.State("app/workers") == engine.Cancelled },
 	}, {
-		Prompt:  "Press b for the fixed code, and cancel workers again.",
+		Prompt:  "Cancel workers with c. Do all three stop at once now?",
 		Version: "fixed",
-		Then:    "Cancel workers with c. How long do they take now?",
-		Hint:    "Press b, select workers and press c. All three now stop within a fifth of a second.",
+		Hint:    "Select workers and press c. With the right fix, all three stop within a fifth of a second.",
 		Met:     func(s Seen) bool { return s.fixed() && s.State("app/workers") == engine.Cancelled },
 	}},
-	Takeaway: "A cancel asks; it never kills. So check ctx in long computations, and pass a cancellation on instead of " +
-		"swallowing it. One coroutine that does neither keeps its whole scope waiting.",
+	Fixes: []Fix{{
+		Version: "fixed",
+		Label:   "Compute in slices; stop retrying if ctx.Err() != nil",
+	}, {
+		Version: "compare",
+		Label:   "Compute in slices; stop retrying if err == context.Canceled",
+		Run:     withWorkers(crunchInSlices, sendAndCompare),
+		Fails:   workersAreLate,
+		Because: "The upload's error wraps context.Canceled, as net/http's does, so == is false. Ask ctx.Err(), which also covers a timeout.",
+	}, {
+		Version: "first",
+		Label:   "Compute in slices; check ctx.Err() before the first upload",
+		Run:     withWorkers(crunchInSlices, checkAndSend),
+		Fails:   workersAreLate,
+		Because: "That check ran once, before the cancel came. A cancel can come at any time, so a loop must check on each turn.",
+	}},
+	Takeaway: "A cancel asks a coroutine to stop, and never kills it. So check ctx often in a long computation, and before each retry. " +
+		"One coroutine that does not keeps its whole scope waiting.",
+	InGo:   "In plain Go, time.Sleep and ch <- x do not see a cancel either. Wait in a select that also has case <-ctx.Done().",
+	Rule:   "A cancel only asks: check ctx.Err() in loops, and select on ctx.Done().",
 	Root:   "app",
 	Select: "app/workers",
-	Broken: func(ctx context.Context, _ Settings) error { return threeWorkers(ctx, crunchBlindly, retryAnyError) },
-	Run: func(ctx context.Context, _ Settings) error {
-		return threeWorkers(ctx, crunchInSlices, retryUnlessCancelled)
-	},
+	Broken: withWorkers(crunch, sendFiles),
+	Run:    withWorkers(crunchInSlices, sendUntilCancelled),
 	Limit:  30 * time.Second,
 	Source: []fs.FS{cooperativeSource},
+	Plain:  cooperativePlain,
 }

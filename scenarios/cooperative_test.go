@@ -25,3 +25,15 @@ func TestUncooperativeWorkersHoldTheScope(t *testing.T) {
 		expectStates(t, s, engine.Cancelled, "app/workers")
 	})
 }
+
+func TestAWrongCheckLeavesStubbornRetrying(t *testing.T) {
+	underSeeds(t, "cooperative", func(start func(...string) *trial) {
+		for _, version := range []string{"version=compare", "version=first"} {
+			r := start(version, "3s cancel app/workers")
+			expectStates(t, r.at("3.2s"), engine.Cancelled, "app/workers/cruncher")
+			s := r.end()
+			expectNote(t, s, "try 6")
+			expectSame(t, "the end", s.Now, 9*time.Second)
+		}
+	})
+}

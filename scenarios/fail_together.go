@@ -9,18 +9,16 @@ import (
 	"canopy/engine"
 )
 
-func checkTogether(ctx context.Context, s Settings) error {
-	geo := newFakeGeo(s, 2*time.Second)
-	geo.offerOutage(ctx)
-
+//canopy:show
+func checkAddresses(ctx context.Context, geo *fakeGeo) error {
 	workers := engine.NewScope(ctx, "workers", engine.FailTogether)
 	defer workers.Dispose(ctx)
 	for _, name := range numbered("worker", 10) {
+		// Each worker passes its ctx to one request after another,
+		// and returns the first error that it gets.
 		workers.Spawn(name, geo.checkUntilError)
 	}
-	err := workers.Wait(ctx, engine.Forever) // the first failure
-	waitReturned.tell(ctx, err)
-	return err
+	return workers.Wait(ctx, engine.Forever)
 }
 
 // A worker knows nothing of the others. It just returns its error.
@@ -35,46 +33,57 @@ func (g *fakeGeo) checkUntilError(ctx context.Context) error {
 //go:embed fail_together.go
 var failTogetherSource embed.FS
 
-var waitReturned = errorNotes{
-	failure: "Wait returned %s.",
-	cancel:  "Wait returned a cancellation.",
-	several: "Wait returned %d errors in one.",
-}
+//go:embed fail_together_plain_test.go
+var failTogetherPlain string
 
 var failTogetherLesson = &Lesson{
 	ID:    "fail-together",
 	Title: "One failure stops the rest",
 	Core:  true,
-	Intro: "Ten workers check addresses with a service called GeoDirectory, while the import waits for their scope. " +
-		"A scope has a strategy, which says what one failure means for the others. This one has the default: fail-together.",
+	Intro: "A scope has a strategy, which says what one failure means for its other coroutines. The default is fail-together. " +
+		"Here ten workers check addresses with GeoDirectory, a remote service.",
 	Question: Question{
-		Text:    "GeoDirectory goes down. How many of the ten workers fail?",
-		Answers: []string{"All ten, each with its own error", "One, and the other nine are cancelled", "None: they wait until it is back"},
-		Right:   1,
-		Because: "The first error makes the scope cancel the other nine in mid-request. Wait returns that one error: the cause.",
+		Text: "One request fails with a 503. What happens to the other nine?",
+		Answers: []string{
+			"They finish, and then Wait returns the 503",
+			"They are cancelled, and Wait returns \"context canceled\"",
+			"They are cancelled, and Wait returns the 503",
+		},
+		Right:    2,
+		Because:  "The first error cancels the other nine in mid-request. Their errors are only its effects, so Wait returns the first one.",
+		Answered: func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	},
 	Goals: []Goal{{
-		Prompt: "Press 1 to take GeoDirectory down, and count the failures.",
-		Hint:   "Press 1. The next worker to get an answer gets a 503. If the run has ended, r starts it again.",
+		Prompt: "Press 1 to take GeoDirectory down.",
+		Hint:   "Press 1. The next worker to get an answer gets a 503.",
 		Met: func(s Seen) bool {
 			workers := s.node("import/workers")
 			return s.Outcome == engine.OutcomeFailed && workers.Failure != nil && !workers.Failure.Injected
 		},
 	}, {
-		Prompt: "Run again (r), switch to isolate (s), then fail one worker (f).",
-		Anew:   true,
-		Hint:   "Press r. Select workers and press s once, for isolate. Then select any worker and press f.",
+		Prompt: "Press s to switch workers to another strategy: isolate.",
+		Hint:   "Select workers, or any worker, and press s once. Under isolate, a failure cancels nobody.",
+		Met: func(s Seen) bool {
+			workers := s.node("import/workers").Scope
+			return workers != nil && workers.Strategy == engine.Isolate
+		},
+	}, {
+		Prompt: "Make one worker fail with f. What happens to the other nine?",
+		Hint:   "The strategy of workers must be isolate: s switches it. Then select any worker and press f.",
 		Met: func(s Seen) bool {
 			tally := s.node("import/workers").Tally
 			return s.goesOn("import/workers") && tally[engine.Working] > 0 &&
 				s.did(engine.VerbFail, func(path string) bool { return s.State(path) == engine.Failed })
 		},
 	}},
-	Takeaway: "Under fail-together the first failure cancels the rest, and whoever waits gets the cause. " +
-		"It is the default because no effort is wasted and no error is missed. The scope decides this; the workers' code stays the same.",
+	Takeaway: "Under fail-together the first failure cancels the rest, and whoever waits gets that error. " +
+		"Under isolate the rest go on. The scope decides this, and the workers' code stays the same.",
+	InGo:   "errgroup.WithContext fails together, if the workers use the ctx that it returns. A zero errgroup.Group cancels nobody.",
+	Rule:   "With errgroup.WithContext, the first error cancels the ctx of the rest.",
 	Root:   "import",
 	Select: "import/workers/worker-3",
-	Run:    checkTogether,
+	Run:    checkUntilOutage,
 	Limit:  20 * time.Second,
 	Source: []fs.FS{failTogetherSource},
+	Plain:  failTogetherPlain,
 }

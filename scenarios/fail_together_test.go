@@ -7,7 +7,11 @@ import (
 )
 
 func init() {
-	solutions["fail-together"] = [][]string{{"17s action outage"}, {"15s strategy import/workers isolate", "19s fail import/workers/worker-3"}}
+	solutions["fail-together"] = [][]string{
+		{"17s action outage"},
+		{"15s strategy import/workers isolate"},
+		{"15s strategy import/workers isolate", "19s fail import/workers/worker-3"},
+	}
 }
 
 func TestOneFailureStopsTheOtherNine(t *testing.T) {

@@ -3,62 +3,69 @@ package scenarios
 import (
 	"context"
 	"embed"
-	"fmt"
 	"io/fs"
 	"time"
 
 	"canopy/engine"
 )
 
-// Broken: each failure is logged, and the pool is one worker short.
-func logFailures(ctx context.Context, s Settings) error {
-	job := startRowJob(ctx, s)
+//canopy:show broken
+func (j *rowJob) checkRows(ctx context.Context) error {
+	j.queue = engine.NewChannel[int](ctx, "queue", 4)
+	engine.Spawn(ctx, "producer", j.produce) // sends, then closes
 	workers := engine.NewScope(ctx, "workers",
-		engine.Isolate, engine.OnFailure(job.log))
+		engine.Isolate, engine.OnFailure(j.log))
 	defer workers.Dispose(ctx)
-	job.hire(workers, 3)
-	return job.report(ctx, workers.Wait(ctx, time.Minute))
+	j.startWorkers(workers, 3) // each runs j.work
+	return workers.Wait(ctx, time.Minute)
 }
 
-// Fixed: failed workers are replaced.
-func replaceFailures(ctx context.Context, s Settings) error {
-	job := startRowJob(ctx, s)
-	defer job.producer.Cancel(ctx) // never leave it without workers
+//canopy:show fixed
+func (j *rowJob) checkAndReplace(ctx context.Context) error {
+	j.queue = engine.NewChannel[int](ctx, "queue", 4)
+	producer := engine.Spawn(ctx, "producer", j.produce)
+	defer producer.Cancel(ctx) // never leave it without workers
 	workers := engine.NewScope(ctx, "workers",
-		engine.Isolate, engine.OnFailure(job.logAndReplace))
+		engine.Isolate, engine.OnFailure(j.logAndReplace))
 	defer workers.Dispose(ctx)
-	job.hire(workers, 3)
-	return job.report(ctx, workers.Wait(ctx, time.Minute))
+	j.startWorkers(workers, 3) // each runs j.work
+	return workers.Wait(ctx, time.Minute)
 }
 
-func (j *rowJob) log(ctx context.Context,
-	_ *engine.Scope, _ engine.Coroutine, err error) error {
-	engine.Note(ctx, "Logged %s.", brief(err))
-	return nil
-}
-
+//canopy:show fixed
 func (j *rowJob) logAndReplace(ctx context.Context,
 	workers *engine.Scope, failed engine.Coroutine, err error) error {
-	j.hire(workers, 1)
+	j.startWorkers(workers, 1)
 	return j.log(ctx, workers, failed, err)
 }
 
-func (j *rowJob) hire(workers *engine.Scope, count int) {
-	for range count {
-		j.hired++
-		workers.Spawn(fmt.Sprint("worker-", j.hired), j.work)
-	}
+//canopy:show buffer
+func (j *rowJob) checkWithRoom(ctx context.Context) error {
+	j.queue = engine.NewChannel[int](ctx, "queue", 30)
+	engine.Spawn(ctx, "producer", j.produce) // sends, then closes
+	workers := engine.NewScope(ctx, "workers",
+		engine.Isolate, engine.OnFailure(j.log))
+	defer workers.Dispose(ctx)
+	j.startWorkers(workers, 3) // each runs j.work
+	return workers.Wait(ctx, time.Minute)
 }
 
+//canopy:show cancel
+func (j *rowJob) checkAndCancel(ctx context.Context) error {
+	j.queue = engine.NewChannel[int](ctx, "queue", 4)
+	producer := engine.Spawn(ctx, "producer", j.produce)
+	defer producer.Cancel(ctx)
+	workers := engine.NewScope(ctx, "workers",
+		engine.Isolate, engine.OnFailure(j.log))
+	defer workers.Dispose(ctx)
+	j.startWorkers(workers, 3) // each runs j.work
+	return workers.Wait(ctx, time.Minute)
+}
+
+//canopy:show
 func (j *rowJob) work(ctx context.Context) error {
-	return j.queue.Each(ctx, func(ctx context.Context, row int) error {
-		defer j.progress.Add(1)
-		err := j.geo.check(ctx, row)
-		if err != nil {
-			j.lost.Add(1)
-		}
-		return err // an error ends this worker
-	})
+	// Each is a range over the queue. It returns check's first error.
+	return j.queue.Each(ctx, j.check)
 }
 
 func (j *rowJob) produce(ctx context.Context) error {
@@ -71,71 +78,63 @@ func (j *rowJob) produce(ctx context.Context) error {
 	return nil
 }
 
-func (j *rowJob) report(ctx context.Context, err error) error {
-	if err == nil {
-		engine.Note(ctx, "Wait returned no error, at row %d of %d.",
-			j.progress.Value(), jobRows)
-	}
-	return err
-}
-
-const jobRows = 30
-
-type rowJob struct {
-	geo            *fakeGeo
-	queue          *engine.Channel[int]
-	producer       engine.Coroutine
-	progress, lost *engine.Counter
-	hired          int
-}
-
-func startRowJob(ctx context.Context, s Settings) *rowJob {
-	j := &rowJob{geo: newFakeGeo(s, 1200*time.Millisecond)}
-	j.geo.failsOn = func(row int) bool {
-		return row == 5 || row == 11 || row == 16
-	}
-	j.progress = engine.NewCounter(ctx, "rows")
-	j.progress.SetTotal(jobRows)
-	j.lost = engine.NewCounter(ctx, "lost").As(engine.CountsLost)
-	j.queue = engine.NewChannel[int](ctx, "queue", 4)
-	j.producer = engine.Spawn(ctx, "producer", j.produce)
-	return j
-}
-
 //go:embed isolate.go
 var isolateSource embed.FS
+
+//go:embed isolate_plain_test.go
+var isolatePlain string
 
 var isolateLesson = &Lesson{
 	ID:    "isolate",
 	Title: "The rest go on, until nobody is left",
 	Core:  true,
-	Intro: "Under the isolate strategy a failure stops only the coroutine that failed. A handler logs it, and the rest go on. " +
-		"Here a producer queues 30 rows for three workers, and three of the rows will fail.",
+	Intro: "Under the isolate strategy, a failure cancels nobody. It goes to a handler: the function given to OnFailure, which here logs it. " +
+		"A producer sends 30 rows to three workers, through a channel that holds four.",
 	Question: Question{
-		Text:    "Each failure is logged and isolated. How does the import end?",
-		Answers: []string{"It finishes, with three rows lost", "It fails at the third error", "It never ends"},
-		Right:   2,
-		Because: "Each failure cost the broken code a worker. With none left, the producer waited forever on a full queue.",
+		Text:     "The check fails for rows 5, 11 and 16. What happens to the producer?",
+		Answers:  []string{"It sends all 30 rows, and ends", "It waits forever", "Its send returns an error"},
+		Right:    1,
+		Because:  "Each failure ended a worker. After the third, nobody received from the queue. It filled up, and the producer's send never returned.",
+		Answered: threeWorkersFailed,
 	},
 	Goals: []Goal{{
-		Prompt:  "Watch the workers. When progress sticks, cancel who is stuck.",
+		Prompt:  "The import is stuck. Cancel the coroutine that still waits, with c.",
 		Version: "broken",
-		Hint:    "In the broken code, wait until all three workers have failed. Nobody takes rows now: select producer and press c.",
+		Hint:    "All three workers have failed, so nobody takes rows now. Select producer and press c.",
+		Ready:   threeWorkersFailed,
 		Met: func(s Seen) bool {
-			return s.node("import/workers").Tally[engine.Failed] == 3 && !s.fixed() && s.stoppedBy("import/producer", engine.ByUser)
+			return threeWorkersFailed(s) && !s.fixed() && s.stoppedBy("import/producer", engine.ByUser)
 		},
 	}, {
-		Prompt:  "Press b for a handler that replaces workers, and reach row 30.",
+		Prompt:  "The import must reach row 30. Watch whether it does.",
 		Version: "fixed",
-		Then:    "The handler replaces each worker now. Let it reach row 30.",
-		Hint:    "Press b and let it run. The handler spawns a new worker for each one that fails.",
+		Hint:    "The stuck producer was only a symptom. Who is left to check row 17?",
 		Met:     func(s Seen) bool { return s.Outcome == engine.OutcomeDone && s.Counter("rows") == jobRows },
 	}},
+	Fixes: []Fix{{
+		Version: "buffer",
+		Label:   "Make the queue big enough for all 30 rows",
+		Run:     runRowJob((*rowJob).checkWithRoom),
+		Fails:   endedWithoutWorkers,
+		Because: "Nothing hangs now, which is worse: the import reported no error, and its last rows are still in the queue, unchecked.",
+	}, {
+		Version: "fixed",
+		Label:   "Start a new worker for each one that fails",
+	}, {
+		Version: "cancel",
+		Label:   "Cancel the producer when the workers have ended",
+		Run:     runRowJob((*rowJob).checkAndCancel),
+		Fails:   endedWithoutWorkers,
+		Because: "That frees the producer, and is worth doing. But the import reported no error, and nobody checked its last rows.",
+	}},
 	Takeaway: "Isolate suits coroutines that do not need each other. But logging a failure does not fix it. " +
-		"If others depend on the failed coroutine, replace it or stop them too, or they will wait forever.",
+		"If others depend on the failed coroutine, replace it, or stop them and report the error.",
+	InGo:   "In plain Go a worker that returns is gone too, and ch <- x blocks forever. Log a row's error inside the worker's loop, and go on to the next row.",
+	Rule:   "Keep the receivers alive, or stop the sender: ch <- x can block forever.",
 	Root:   "import",
 	Select: "import/producer",
-	Broken: logFailures,
-	Run:    replaceFailures,
+	Broken: runRowJob((*rowJob).checkRows),
+	Run:    runRowJob((*rowJob).checkAndReplace),
 	Source: []fs.FS{isolateSource},
+	Plain:  isolatePlain,
 }

@@ -31,3 +31,14 @@ func TestIsolateRunsOutOfWorkers(t *testing.T) {
 		expectSame(t, "fixed failures", s.FailureCount, 3)
 	})
 }
+
+func TestFreeingTheProducerHidesTheUncheckedRows(t *testing.T) {
+	underSeeds(t, "isolate", func(start func(...string) *trial) {
+		for version, queued := range map[string]int{"version=buffer": 14, "version=cancel": 4} {
+			s := start(version).end()
+			expectSame(t, "outcome", s.Outcome, engine.OutcomeDone)
+			expectNote(t, s, "no error, at row 16 of 30")
+			expectSame(t, "rows left in the queue", s.node("import/queue").Channel.Length, queued)
+		}
+	})
+}

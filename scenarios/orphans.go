@@ -3,116 +3,145 @@ package scenarios
 import (
 	"context"
 	"embed"
-	"fmt"
 	"io/fs"
 	"time"
 
 	"canopy/engine"
 )
 
-// Broken: the workers outlive the function that started them.
-func (u *upload) startAndReturn(ctx context.Context) error {
-	if err := request(ctx, "reads the file", readTime); err != nil {
+// ctx is Go's context.Context: it tells a call when to stop.
+// Here it also holds the caller's place in the tree.
+//
+//canopy:show broken
+func (u *upload) importFile(ctx context.Context) error {
+	if err := u.readFile(ctx); err != nil {
 		return err
 	}
 	for _, name := range numbered("worker", 3) {
-		engine.Spawn(ctx, name, u.saveRows) // joins the app's scope
+		engine.Spawn(ctx, name, u.saveRows)
 	}
-	return nil // "success", with every row still to save
+	return nil
 }
 
-// Fixed: a scope of its own, and a wait.
-func (u *upload) startAndWait(ctx context.Context) error {
-	if err := request(ctx, "reads the file", readTime); err != nil {
+//canopy:show fixed
+func (u *upload) importAndWait(ctx context.Context) error {
+	if err := u.readFile(ctx); err != nil {
 		return err
 	}
 	workers := engine.NewScope(ctx, "workers")
-	defer workers.Dispose(ctx)
+	defer workers.Dispose(ctx) // stops and awaits what still runs
 	for _, name := range numbered("worker", 3) {
 		workers.Spawn(name, u.saveRows)
 	}
-	return workers.Wait(ctx, time.Minute) // or a worker's error
+	return workers.Wait(ctx, time.Minute) // waits a minute at most
 }
 
+//canopy:show sleep
+func (u *upload) importAndSleep(ctx context.Context) error {
+	if err := u.readFile(ctx); err != nil {
+		return err
+	}
+	for _, name := range numbered("worker", 3) {
+		engine.Spawn(ctx, name, u.saveRows)
+	}
+	return engine.Sleep(ctx, 5*time.Second)
+}
+
+//canopy:show log
+func (u *upload) importAndLog(ctx context.Context) error {
+	if err := u.readFile(ctx); err != nil {
+		return err
+	}
+	for _, name := range numbered("worker", 3) {
+		engine.Spawn(ctx, name, func(ctx context.Context) error {
+			if err := u.saveRows(ctx); err != nil {
+				logUnlessCancelled(ctx, err)
+			}
+			return ctx.Err()
+		})
+	}
+	return nil
+}
+
+// saveRows is a worker. The three share the file's rows.
 func (u *upload) saveRows(ctx context.Context) error {
-	for u.taken < uploadRows {
-		u.taken++
-		row := u.taken
-		if err := saveRow(ctx, row); err != nil {
+	for row := range u.rowsLeft {
+		if err := u.save(ctx, row); err != nil {
 			return err
 		}
-		if row == 17 {
-			return fmt.Errorf("row %d is bad", row)
-		}
-		u.saved.Add(1)
 	}
 	return nil
 }
 
 // serve runs a website, and an upload that calls the import.
 func (u *upload) serve(ctx context.Context, call importFunc) error {
-	u.saved = engine.NewCounter(ctx, "rows")
-	u.saved.SetTotal(uploadRows)
 	engine.Spawn(ctx, "website", func(ctx context.Context) error {
 		return keepBusy(ctx, "serves visitors")
 	})
 	engine.Spawn(ctx, "upload", func(ctx context.Context) error {
-		if err := call(ctx); err != nil {
-			importFailed.tell(ctx, err)
-			return ctx.Err() // dealt with: the user has been told
-		}
-		engine.Note(ctx, "The import reports success: %d of %d saved.",
-			u.saved.Value(), uploadRows)
-		return nil
+		return u.tellUser(ctx, call(u, ctx))
 	})
 	return nil
-}
-
-const uploadRows, readTime = 30, 3 * time.Second
-
-type importFunc = func(context.Context) error
-
-type upload struct {
-	taken int
-	saved *engine.Counter
 }
 
 //go:embed orphans.go
 var orphansSource embed.FS
 
-var importFailed = errorNotes{
-	failure: "upload hears of the error: %s.",
-	cancel:  "upload hears of the error: a cancellation.",
-	several: "upload hears of the error: %d errors in one.",
-}
+//go:embed orphans_plain_test.go
+var orphansPlain string
 
 var orphansLesson = &Lesson{
 	ID:    "orphans",
 	Title: "Work that outlives its caller",
+	About: "A scope holds coroutines, and waits for them. app is the scope at the top.",
 	Core:  true,
-	Intro: "A coroutine is a function that runs alongside others. Each belongs to a scope, its parent in the tree. " +
-		"Here upload calls an import function, which starts three workers in the app's scope and returns without waiting.",
+	Intro: "A coroutine is a goroutine with a place in a tree. engine is canopy's own small library, which records that tree. " +
+		"engine.Spawn is its go statement. Here a user uploads 30 rows, and row 17 is bad.",
 	Question: Question{
-		Text:    "Later a worker fails on a bad row. Who gets the error?",
-		Answers: []string{"upload, which called the import", "The whole app, website and all", "Nobody: it is lost"},
-		Right:   1,
-		Because: "The broken import had returned, so its caller was gone. The error went to the workers' scope: the app itself.",
+		Text:     "How many rows have been saved when importFile returns?",
+		Answers:  []string{"All but the bad row", "Those before the bad row", "None"},
+		Right:    2,
+		Because:  "Spawn, like go, starts the work and does not wait. So importFile reported success, and its workers ran on as orphans.",
+		Answered: func(s Seen) bool { return s.Find("app/worker-1") != nil && s.State("app/upload").Ended() },
 	},
 	Goals: []Goal{{
-		Prompt:  "See what the bad row stops. Then press b to run the fixed code.",
+		Prompt:  "Row 17 is bad. Watch who gets its error.",
+		Version: "broken",
+		Hint:    "No key is needed. upload has ended, so the error goes to app, the scope that holds the workers.",
+		Met:     func(s Seen) bool { return !s.fixed() && s.Outcome == engine.OutcomeFailed },
+	}, {
+		Prompt:  "upload must tell the user what really happened. Watch whether it does.",
 		Version: "fixed",
-		Then:    "Watch the bad row again. Who gets the error this time?",
-		Hint:    "b flips between the broken and the fixed code. Let the fixed one reach the bad row, and watch website.",
+		Hint:    "The import can return a worker's error only if it has not returned yet.",
 		Met: func(s Seen) bool {
 			return s.State("app/upload/workers") == engine.Failed && s.State("app/upload") == engine.Done && s.goesOn("app/website")
 		},
 	}},
-	Takeaway: "A function that starts work should open a scope for it and wait. Then returning means finished, " +
+	Fixes: []Fix{{
+		Version: "sleep",
+		Label:   "Sleep before returning, to give the workers time",
+		Run:     serveUpload((*upload).importAndSleep),
+		Fails:   func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
+		Because: "A sleep is only a guess. The import reported success with rows still to save, and no sleep can return a worker's error.",
+	}, {
+		Version: "fixed",
+		Label:   "Start the workers in a new scope, and wait for it",
+	}, {
+		Version: "log",
+		Label:   "Make each worker log its error, so that the app goes on",
+		Run:     serveUpload((*upload).importAndLog),
+		Fails:   func(s Seen) bool { return s.Counter("rows") > badRow },
+		Because: "The website goes on, but the import still reported success with no row saved. The user never learns that row 17 is missing.",
+	}},
+	Takeaway: "A function that starts work should wait for it. Then the work is over when the function returns, " +
 		"and errors come back to the caller. That rule is structured concurrency.",
+	InGo:   "In plain Go, go f() drops f's error, so nobody gets it and the app goes on. Start the work with errgroup's Go, and return what Wait returns.",
+	Rule:   "Wait for each goroutine that you start, and return its error.",
 	Root:   "app",
 	Select: "app/upload",
-	Broken: func(ctx context.Context, _ Settings) error { u := &upload{}; return u.serve(ctx, u.startAndReturn) },
-	Run:    func(ctx context.Context, _ Settings) error { u := &upload{}; return u.serve(ctx, u.startAndWait) },
+	Broken: serveUpload((*upload).importFile),
+	Run:    serveUpload((*upload).importAndWait),
 	Limit:  20 * time.Second,
 	Source: []fs.FS{orphansSource},
+	Plain:  orphansPlain,
 }

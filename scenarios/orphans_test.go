@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	solutions["orphans"] = [][]string{{"version=fixed"}}
+	solutions["orphans"] = [][]string{{"version=broken"}, {"version=fixed"}}
 }
 
 func TestOrphansHitTheApplication(t *testing.T) {
@@ -25,5 +25,21 @@ func TestOrphansHitTheApplication(t *testing.T) {
 		expectNote(t, s, "row 17 is bad")
 		expectStates(t, s, engine.Working, "app/website")
 		expectSame(t, "coroutines left", s.node("app").Below.Alive, 1)
+	})
+}
+
+func TestSleepingOrLoggingStillReportsSuccess(t *testing.T) {
+	underSeeds(t, "orphans", func(start func(...string) *trial) {
+		r := start("version=sleep")
+		s := r.at("8s")
+		expectNote(t, s, "reports success")
+		expectSame(t, "rows are still to save", s.Counter("rows") < badRow, true)
+		expectSame(t, "the failure stopped the website", r.end().stoppedBy("app/website", engine.ByFailure), true)
+
+		s = start("version=log").end()
+		expectNote(t, s, "success: 0 of 30 saved")
+		expectNote(t, s, "logs: row 17 is bad")
+		expectSame(t, "rows saved", s.Counter("rows"), 29)
+		expectStates(t, s, engine.Working, "app/website")
 	})
 }

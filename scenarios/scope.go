@@ -3,112 +3,139 @@ package scenarios
 import (
 	"context"
 	"embed"
-	"errors"
 	"io/fs"
 	"time"
 
 	"canopy/engine"
 )
 
-// Broken: it waits for the coroutines that it knows of.
-func awaitHandles(ctx context.Context, _ Settings) error {
-	db := &database{}
+//canopy:show broken
+func (db *shopDB) saveAll(ctx context.Context) error {
 	jobs := engine.NewScope(ctx, "jobs")
-	photo := jobs.Spawn("photo", db.savePhoto)
+	photo := jobs.Spawn("photo", db.savePhoto) // takes 5 s
 	order := jobs.Spawn("order", db.saveOrder)
-	for _, handle := range []engine.Coroutine{photo, order} {
+	return awaitEach(ctx, photo, order)
+}
+
+//canopy:show fixed
+func (db *shopDB) saveAndWait(ctx context.Context) error {
+	jobs := engine.NewScope(ctx, "jobs")
+	defer jobs.Dispose(ctx)
+	jobs.Spawn("photo", db.savePhoto) // takes 5 s
+	jobs.Spawn("order", db.saveOrder)
+	return jobs.Wait(ctx, time.Minute)
+}
+
+//canopy:show dispose
+func (db *shopDB) saveAndDispose(ctx context.Context) error {
+	jobs := engine.NewScope(ctx, "jobs")
+	defer jobs.Dispose(ctx)
+	photo := jobs.Spawn("photo", db.savePhoto) // takes 5 s
+	order := jobs.Spawn("order", db.saveOrder)
+	return awaitEach(ctx, photo, order)
+}
+
+//canopy:show broken fixed dispose
+func (db *shopDB) saveOrder(ctx context.Context) error {
+	if err := db.writeOrder(ctx); err != nil { // takes 2 s
+		return err
+	}
+	engine.Spawn(ctx, "audit", db.saveAudit) // takes 7 s
+	return db.writeReceipt(ctx)              // takes 2 s
+}
+
+//canopy:show detach
+func (db *shopDB) saveDetached(ctx context.Context) error {
+	jobs := engine.NewScope(ctx, "jobs")
+	photo := jobs.Spawn("photo", db.savePhoto) // takes 5 s
+	order := jobs.Spawn("order", db.saveOrderDetached)
+	return awaitEach(ctx, photo, order)
+}
+
+//canopy:show detach
+func (db *shopDB) saveOrderDetached(ctx context.Context) error {
+	if err := db.writeOrder(ctx); err != nil { // takes 2 s
+		return err
+	}
+	detached := context.WithoutCancel(ctx)
+	engine.Spawn(detached, "audit", db.saveAudit)
+	return db.writeReceipt(ctx) // takes 2 s
+}
+
+func (db *shopDB) savePhoto(ctx context.Context) error {
+	return db.write(ctx, "writes the photo", 5*time.Second)
+}
+
+func (db *shopDB) saveAudit(ctx context.Context) error {
+	return db.write(ctx, "writes the audit trail", 7*time.Second)
+}
+
+func awaitEach(ctx context.Context, list ...engine.Coroutine) error {
+	for _, handle := range list {
 		if err := handle.Await(ctx); err != nil {
 			return err
 		}
 	}
-	return db.close(ctx)
-}
-
-// Fixed: it waits for the scope, which knows of them all.
-func awaitScope(ctx context.Context, _ Settings) error {
-	db := &database{}
-	jobs := engine.NewScope(ctx, "jobs")
-	defer jobs.Dispose(ctx)
-	jobs.Spawn("photo", db.savePhoto)
-	jobs.Spawn("order", db.saveOrder)
-	if err := jobs.Wait(ctx, time.Minute); err != nil {
-		return err
-	}
-	return db.close(ctx)
-}
-
-func (db *database) savePhoto(ctx context.Context) error {
-	return db.write(ctx, "writes the photo", 5*time.Second)
-}
-
-func (db *database) saveOrder(ctx context.Context) error {
-	err := db.write(ctx, "writes the order", 2*time.Second)
-	if err != nil {
-		return err
-	}
-	db.audit(ctx)
-	return db.write(ctx, "writes the receipt", 2*time.Second)
-}
-
-// audit spawns a coroutine, and its callers get no handle on it.
-func (db *database) audit(ctx context.Context) {
-	engine.Spawn(ctx, "audit", func(ctx context.Context) error {
-		return db.write(ctx, "writes the audit trail", 7*time.Second)
-	})
-}
-
-type database struct {
-	writers int
-	closed  bool
-}
-
-func (db *database) write(
-	ctx context.Context, label string, takes time.Duration,
-) error {
-	db.writers++
-	err := request(ctx, label, takes)
-	db.writers--
-	if err == nil && db.closed {
-		return errors.New("the database is closed")
-	}
-	return err
-}
-
-func (db *database) close(ctx context.Context) error {
-	db.closed = true
-	engine.Note(ctx, "Closed the database, with %d still writing.",
-		db.writers)
 	return nil
 }
 
 //go:embed scope.go
 var scopeSource embed.FS
 
+//go:embed scope_plain_test.go
+var scopePlain string
+
 var scopeLesson = &Lesson{
 	ID:    "scope",
 	Title: "Wait for the scope, not for a list",
 	Core:  true,
-	Intro: "This program starts two jobs and keeps a handle on each. It awaits both handles, then closes the database. " +
-		"But deep inside the order job, a helper starts a third coroutine: audit.",
+	Intro: "Spawn returns a handle on the new coroutine, and awaitEach waits for each handle in turn. " +
+		"engine.Spawn joins the scope that ctx belongs to. This shop closes its database when saveAll returns.",
 	Question: Question{
-		Text:    "Both handles have been awaited. Is all the work finished?",
-		Answers: []string{"Yes: awaiting order covers what order started", "No: audit is still writing"},
-		Right:   1,
-		Because: "A handle stands for one coroutine. audit was on nobody's list, so the broken code closed the database under it.",
+		Text:     "When does saveAll return?",
+		Answers:  []string{"After 4 seconds", "After 5 seconds", "After 9 seconds"},
+		Right:    1,
+		Because:  "A handle stands for one coroutine, and not for those that it starts. So saveAll waited for photo and order, but not for audit.",
+		Answered: func(s Seen) bool { return s.State("shop/jobs/photo").Ended() && s.State("shop/jobs/order").Ended() },
 	},
 	Goals: []Goal{{
-		Prompt:  "See what happens to audit. Then press b to wait for the scope.",
+		Prompt:  "Watch what happens to audit.",
+		Version: "broken",
+		Hint:    "No key is needed. The shop closes its database at 5 seconds, and audit writes until 9.",
+		Met:     func(s Seen) bool { return !s.fixed() && s.State("shop/jobs/audit") == engine.Failed },
+	}, {
+		Prompt:  "The audit trail must be saved. Watch whether it is.",
 		Version: "fixed",
-		Then:    "Watch audit again. Does the database wait for it this time?",
-		Hint:    "b flips between the broken and the fixed code. Let the fixed one run to its end, and see when the database closes.",
-		Met:     func(s Seen) bool { return s.Outcome == engine.OutcomeDone && s.State("shop/jobs/audit") == engine.Done },
+		Hint:    "The database must stay open until audit has ended. What knows that audit exists?",
+		Met: func(s Seen) bool {
+			return s.fixed() && s.Outcome == engine.OutcomeDone && s.State("shop/jobs/audit") == engine.Done
+		},
 	}},
-	Takeaway: "A list of handles holds only the coroutines you knew of. A scope holds all that were started in it, " +
-		"however deep in a call. When its Wait succeeds, nothing below is still running.",
+	Fixes: []Fix{{
+		Version: "detach",
+		Label:   "Protect audit with a ctx that nothing can cancel",
+		Run:     saveAndClose((*shopDB).saveDetached),
+		Fails:   func(s Seen) bool { return s.State("shop/jobs/audit") == engine.Failed },
+		Because: "Nothing had cancelled audit. Nobody waited for it, so the database was still closed while it wrote.",
+	}, {
+		Version: "dispose",
+		Label:   "Clean up the scope on the way out, with Dispose",
+		Run:     saveAndClose((*shopDB).saveAndDispose),
+		Fails:   func(s Seen) bool { return s.State("shop/jobs/audit") == engine.Cancelled },
+		Because: "The error is gone, but so is the audit trail. Dispose, like defer cancel(), stops the work instead of letting it finish.",
+	}, {
+		Version: "fixed",
+		Label:   "Drop the handles, and call Wait on the scope",
+	}},
+	Takeaway: "A list of handles holds only the coroutines that you know of. A scope holds all that were started in it, " +
+		"however deep in a call. When its Wait succeeds, nothing in it is still running.",
+	InGo:   "In plain Go a go statement joins nothing, not even the errgroup around it. Pass the errgroup to the helper, and let it call g.Go.",
+	Rule:   "g.Wait covers only what g.Go started, so pass g to your helpers.",
 	Root:   "shop",
 	Select: "shop",
-	Broken: awaitHandles,
-	Run:    awaitScope,
+	Broken: saveAndClose((*shopDB).saveAll),
+	Run:    saveAndClose((*shopDB).saveAndWait),
 	Limit:  30 * time.Second, // under restart, audit would try forever
 	Source: []fs.FS{scopeSource},
+	Plain:  scopePlain,
 }

@@ -1,8 +1,8 @@
 package dashboard
 
 import (
-	"fmt"
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -29,10 +29,11 @@ func TestTheDemoLeadsANewcomerThroughItsPrompts(t *testing.T) {
 
 func TestALessonAsksThenMarksThenOffersTheNext(t *testing.T) {
 	u := open(t, "orphans", Flags{}).waits(time.Minute)
-	u.sees("Who gets the error?", "paused", "0:00.0", "// Broken").presses("end").seesNo("Right:")
-	u.presses("1").seesNo("Who gets the error?").waitsFor("You said: upload").sees("The answer: The whole app")
-	u.presses("?").sees("hint", "b flips").presses("esc b").sees("orphans (fixed)", "// Fixed").seesNo("You said")
-	u.waitsFor("What to take away").presses("n").sees("scope (broken)", "paused", "1-2 answer")
+	u.sees("How many rows", "paused", "0:00.0", "importFile(ctx").presses("end").seesNo("Right:")
+	u.presses("1").seesNo("How many rows").waitsFor("You said: All but").sees("The answer: None")
+	u.presses("?").sees("hint", "No key is needed").presses("esc").waitsFor("Press b to choose a fix")
+	u.presses("b 2").sees("orphans (fix 2)", "engine.NewScope").seesNo("You said")
+	u.waitsFor("What to take away").presses("n").sees("Core lesson 2 of 8: scope", "1-3 answer")
 }
 
 func TestASettingChangedInTheMenuRestartsTheRun(t *testing.T) {
@@ -167,7 +168,7 @@ func TestAPromptSaysHowToGetBackOnTrack(t *testing.T) {
 	open(t, "cancel-tree", Flags{}).presses("home c").waitsFor("Press r to run it again").presses("r").seesNo("Press r")
 	u := open(t, "cleanup", Flags{}).presses("2 b").sees("Press b to run the broken code").waits(3 * time.Second)
 	u.presses("c").waitsFor("ended").seesNo("Your answer")
-	open(t, "orphans", Flags{}).presses("space").sees("Then press b").presses("b").sees("Watch the bad row again")
+	open(t, "orphans", Flags{}).presses("space").sees("Watch who gets its error").waitsFor("Press b to choose a fix")
 }
 
 func TestACancelThatAnOpenerReturnsIsNotShownGoingUp(t *testing.T) {
@@ -179,7 +180,7 @@ func TestACancelThatAnOpenerReturnsIsNotShownGoingUp(t *testing.T) {
 func TestTheQuestionSurvivesTheSmallestScreen(t *testing.T) {
 	u := open(t, "orphans", Flags{})
 	u.resize(MinWidth, MinHeight)
-	u.sees("Later a worker fails", "3 Nobody: it is lost")
+	u.sees("How many rows", "3 None")
 }
 
 func TestWorkLostCountsTheRowsNeverRead(t *testing.T) {

@@ -21,7 +21,7 @@ func TestAScriptDirectsTheScreenBothWays(t *testing.T) {
 1s view stage
 1s pane errors full
 1s pause
-2s code 14-replaceFailures OnFailure
+2s code 24-logAndReplace OnFailure
 2s pause
 2s pane tree
 2s pause
@@ -32,7 +32,7 @@ lesson orphans
 	pauses := []func(){
 		func() { u.sees("Failures", "and what follows").seesNo("producer") },
 		func() { u.sees("Errors").seesNo("worker-1").seesNo("what follows") },
-		func() { u.sees("14 func logFailures", "job.logAndReplace", "32 }") },
+		func() { u.sees("24 func (j *rowJob) checkAndReplace", "j.startWorkers(workers, 1)", "40 }") },
 		func() { u.sees("queue", "worker-1").seesNo("Code").seesNo("Scope tree") },
 		func() { u.sees("under each strategy of workers", "fail-together isolate restart") },
 		func() { u.sees("website", "Scope tree").seesNo("each strategy") },

@@ -142,8 +142,8 @@ func TestTheMousePressesFocusesAndScrolls(t *testing.T) {
 	u.clicks("? help").sees("Your goal").points(image.Pt(9, 9), tea.MouseButtonWheelDown, tea.MouseActionPress).seesNo("Your goal")
 	u.clicks("esc close").resize(120, 35)
 	code := u.clicks("payment").locates("Code")
-	u.clicksAt(code).sees("┏ Code", "range p.children")
-	u.points(code, tea.MouseButtonWheelDown, tea.MouseActionPress).seesNo("range p.children").clicks("q quit")
+	u.clicksAt(code).sees("┏ Code", "runParts(ctx context")
+	u.points(code, tea.MouseButtonWheelDown, tea.MouseActionPress).seesNo("runParts(ctx context").clicks("q quit")
 	if !u.quit {
 		t.Error("a click on q did not quit")
 	}

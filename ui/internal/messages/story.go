@@ -86,6 +86,8 @@ func tellCommand(e *engine.Event, name string) (text, more string) {
 		more = Say("The whole tree unwinds.")
 	case e.Count > 0:
 		more = Count(e.Count, "The cancel goes down to %d coroutine.", "The cancel goes down to %d coroutines.")
+	case e.Scope != "": // a pool or All would stop the rest
+		more = Say("%s decides whether the others stop too.", engine.BaseName(e.Scope))
 	default:
 		more = Say("No one else is asked to stop.")
 	}

@@ -41,6 +41,16 @@ func (s *sourceFiles) file(name string) codeFile {
 	return file
 }
 
+// first returns the base name of the first embedded Go file, if there is one.
+func (s *sourceFiles) first() string {
+	for _, files := range s.embedded {
+		if names, _ := fs.Glob(files, "*.go"); len(names) > 0 {
+			return names[0]
+		}
+	}
+	return ""
+}
+
 func (s *sourceFiles) read(name string) []byte {
 	for _, files := range s.embedded {
 		if source, err := fs.ReadFile(files, path.Base(name)); err == nil {
@@ -62,12 +72,13 @@ func starts(line text.Line, prefix string) bool { return strings.HasPrefix(line.
 // withoutAnswers cuts off what a file has below its code, from the directive that
 // embeds it on: in a lesson that is the question, with its answer.
 func withoutAnswers(lines []text.Line) []text.Line {
-	for i := len(lines) - 1; i > 0 && !starts(lines[i], "func "); i-- {
+	end := len(lines)
+	for i := end - 1; i > 0 && !starts(lines[i], "func "); i-- {
 		if starts(lines[i], "//go:embed") {
-			return lines[:i]
+			end = i
 		}
 	}
-	return lines
+	return lines[:end]
 }
 
 // colour uses Go's own scanner, which costs nothing at start-up.

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"path"
 	"reflect"
 	"runtime"
 	"slices"
@@ -30,6 +31,9 @@ func (c *lessonCode) take(s *source.State, files *sourceFiles) {
 	}
 	pc := reflect.ValueOf(s.Lesson.Body(s.Settings)).Pointer()
 	c.opening.File, c.opening.Line = runtime.FuncForPC(pc).FileLine(pc)
+	if files.read(c.opening.File) == nil { // a helper that the lesson does not show has made the body
+		c.opening.File = path.Join(path.Dir(c.opening.File), files.first())
+	}
 	file := files.file(c.opening.File)
 	c.essence = file.essence(c.version)
 	if len(c.essence) == 0 {
