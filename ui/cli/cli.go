@@ -25,6 +25,7 @@ Examples:
 
     canopy                        the demo: an import that you can break
     canopy learn                  the course, from where you stopped
+    canopy practice               exercises in plain Go
     canopy run import --json --do '2s cancel import/workers'
     canopy export --script talk.canopy --out talk.html
     canopy import users.csv       check a real file's addresses
@@ -34,13 +35,14 @@ Examples:
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Run    runCommand    `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
-	Learn  learnCommand  `cmd:"" help:"Take the course, from where you stopped."`
-	Export exportCommand `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
-	List   listCommand   `cmd:"" help:"List the lessons in order."`
-	Import importCommand `cmd:"" help:"Check the addresses in a CSV file."`
-	Watch  watchCommand  `cmd:"" help:"Build and run a plain Go program, and show its contexts, goroutines and channels."`
-	Attach attachCommand `cmd:"" help:"Watch a program that has published its tree."`
+	Run      runCommand      `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
+	Learn    learnCommand    `cmd:"" help:"Take the course, from where you stopped."`
+	Export   exportCommand   `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
+	List     listCommand     `cmd:"" help:"List the lessons in order."`
+	Practice practiceCommand `cmd:"" help:"Fix short, broken programs in plain Go."`
+	Import   importCommand   `cmd:"" help:"Check the addresses in a CSV file."`
+	Watch    watchCommand    `cmd:"" help:"Build and run a plain Go program, and show its contexts, goroutines and channels."`
+	Attach   attachCommand   `cmd:"" help:"Watch a program that has published its tree."`
 }
 
 // errIncomplete gives exit status 1 after the reason has been printed.

@@ -59,7 +59,7 @@ func TestImportPolicy(t *testing.T) {
 		must(t, decoder.Decode(&p))
 		path := p.ImportPath
 		seen = append(seen, path)
-		opensDashboard := path == "canopy" || p.Name == "main" && (within(path, "canopy/scenarios/exercises") || within(path, "canopy/docs/examples"))
+		opensDashboard := path == "canopy" || p.Name == "main" && within(path, "canopy/docs/examples")
 		for _, dep := range p.Deps {
 			switch {
 			case opensDashboard:

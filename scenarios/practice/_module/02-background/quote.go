@@ -1,0 +1,34 @@
+// Package quote answers a customer's request for a price.
+package quote
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const lookupLimit = 800 * time.Millisecond
+
+// Prices is a slow database. A lookup stops when its ctx ends.
+type Prices interface {
+	Lookup(ctx context.Context, item string) (cents int, err error)
+}
+
+// Quote returns the price of count items. ctx is that of the request.
+//
+// Symptom: the database is busy with lookups for customers who have left.
+//
+// Contract: the lookup stops when ctx ends, or else after lookupLimit.
+func Quote(ctx context.Context, prices Prices, item string, count int) (int, error) {
+	cents, err := unitPrice(prices, item)
+	if err != nil {
+		return 0, fmt.Errorf("price of %s: %w", item, err)
+	}
+	return cents * count, nil
+}
+
+func unitPrice(prices Prices, item string) (int, error) {
+	lookup, cancel := context.WithTimeout(context.Background(), lookupLimit)
+	defer cancel()
+	return prices.Lookup(lookup, item)
+}

@@ -1,0 +1,32 @@
+// Package merge joins the logs of several servers.
+package merge
+
+import "sync"
+
+// A Log is the lines of one server. Its channel is closed after the last.
+type Log struct {
+	Server string
+	Lines  <-chan string
+}
+
+// Merge returns one channel with the lines of all logs, each after the
+// name of its server. The caller reads that channel until it is closed.
+//
+// Contract: Merge returns at once, and passes each line on as it comes.
+// The channel is closed when every log has ended, also if there are none.
+func Merge(logs []Log) <-chan string {
+	merged := make(chan string)
+	var senders sync.WaitGroup
+	for _, log := range logs {
+		senders.Go(func() {
+			for line := range log.Lines {
+				merged <- log.Server + ": " + line
+			}
+		})
+	}
+	go func() {
+		senders.Wait()
+		close(merged)
+	}()
+	return merged
+}

@@ -1,0 +1,72 @@
+package dashboard
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"canopy/ui/internal/messages"
+	"canopy/ui/internal/text"
+	"canopy/ui/internal/widget"
+)
+
+// A Guest is a screen of another package. It gets the dashboard's handling of the
+// terminal, of keys and of a small window, and its footer and quit key.
+type Guest interface {
+	// Update takes any message but a key or a size, and reports whether the screen has changed. The first is nil.
+	Update(tea.Msg) (changed bool)
+	Keys() widget.Keys
+	// Work returns what the messages and keys since the last call want done.
+	Work() tea.Cmd
+	// Fit comes before each Draw, which returns that many lines and changes nothing.
+	Fit(width, height int)
+	Draw() []text.Line
+}
+
+// ShowGuest gives the terminal to a guest until the user quits or ctx ends.
+func ShowGuest(ctx context.Context, g Guest, ascii bool) error {
+	return show(ctx, &host{guest: g}, ascii)
+}
+
+type host struct {
+	guest         Guest
+	leave         tea.Cmd
+	width, height int
+}
+
+func (h *host) keys() widget.Keys {
+	return append(h.guest.Keys(), widget.Key{Names: "ctrl+z", Do: func() { h.leave = suspend() }}, quitKey(func() { h.leave = tea.Quit }))
+}
+
+func (h *host) tooSmall() bool { return h.width < MinWidth || h.height < MinHeight }
+
+func (h *host) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
+	h.leave, changed = nil, true
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		h.width, h.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		for _, pressed := range keysOf(msg) {
+			if key := h.keys().Find(keyName(pressed)); key != nil && h.leave == nil {
+				key.Do()
+			}
+		}
+	default:
+		changed = h.guest.Update(msg)
+	}
+	if changed && !h.tooSmall() {
+		h.guest.Fit(h.width, h.height-1)
+	}
+	return tea.Batch(h.guest.Work(), h.leave), changed
+}
+
+func (h *host) draw() text.Screen {
+	switch {
+	case h.width <= 0 || h.height <= 0:
+		return nil
+	case h.tooSmall():
+		lines := text.Plain(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, h.width, h.height)).Wrap(h.width, 0)
+		return lines[:min(len(lines), h.height)]
+	}
+	return append(h.guest.Draw(), h.keys().Footer(h.width))
+}
