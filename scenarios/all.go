@@ -130,7 +130,7 @@ var allLesson = &Lesson{
 	ID:    "all",
 	Title: "All: every result, or none",
 	Intro: "A profile page needs three requests: user takes 2 seconds, orders 6 and reviews 5. " +
-		"The code awaits them one after another. AwaitWithin waits until a coroutine has ended, for at most 8 seconds here.",
+		"AwaitWithin waits for a result, and gives up after a bound: 8 seconds here.",
 	Question: Question{
 		Text:     "When is the page ready?",
 		Answers:  []string{"After 6 seconds", "After 8 seconds", "After 13 seconds"},

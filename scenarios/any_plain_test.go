@@ -15,8 +15,8 @@ func firstPlace(
 	ctx context.Context, providers []remote,
 ) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()                     // stops the losers
-	replies := askEach(ctx, providers) // buffered
+	defer cancel() // stops the losers
+	replies := askEach(ctx, providers)
 	for range providers {
 		r := <-replies
 		if r.err == nil {
@@ -31,8 +31,8 @@ func firstPlaceLogged(
 	ctx context.Context, providers []remote,
 ) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()                     // stops the losers
-	replies := askEach(ctx, providers) // buffered
+	defer cancel() // stops the losers
+	replies := askEach(ctx, providers)
 	errs := []error{errors.New("no provider answered")}
 	for range providers {
 		r := <-replies
@@ -47,6 +47,7 @@ func firstPlaceLogged(
 
 var mapLog *log.Logger
 
+// askEach gives a channel with room for every reply, so that no loser is stuck.
 func askEach(ctx context.Context, remotes []remote) <-chan reply {
 	replies := make(chan reply, len(remotes))
 	for _, r := range remotes {

@@ -18,7 +18,7 @@ func (im *csvImport) run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var saver errgroup.Group
-	saver.Go(func() error {
+	saver.Go(func() error { // each save has its own timeout
 		defer stop() // nobody can go on without it
 		return im.save(context.WithoutCancel(ctx), results)
 	})
@@ -63,12 +63,19 @@ func (im *csvImport) save(ctx context.Context, results <-chan int) error {
 		if im.saved == im.diskHolds {
 			return errNoSpace
 		}
-		if err := callServer(ctx, 200*time.Millisecond); err != nil {
+		if err := saveWithin(ctx, 10*time.Second); err != nil {
 			return err
 		}
 		im.saved++
 	}
 	return nil
+}
+
+// saveWithin gives each save a limit, because no cancel reaches the saver.
+func saveWithin(ctx context.Context, limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return callServer(ctx, 200*time.Millisecond)
 }
 
 func TestPlainImportSavesWhatItChecked(t *testing.T) {

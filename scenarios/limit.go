@@ -13,16 +13,16 @@ import (
 
 //canopy:show
 func (j *poolJob) checkAll(ctx context.Context, limit int) error {
-	pool := engine.NewGroup[int](ctx, "pool", engine.Limit(limit))
-	defer pool.Dispose(ctx)
+	group := engine.NewGroup[int](ctx, "pool", engine.Limit(limit))
+	defer group.Dispose(ctx)
 	for row := 1; row <= poolRows; row++ {
 		key := fmt.Sprint("row-", row)
-		if err := pool.SpawnKey(ctx, key, j.geo.task(row)); err != nil {
+		if err := group.SpawnKey(ctx, key, j.geo.task(row)); err != nil {
 			return err
 		}
 	}
-	pool.Close()                   // no more tasks will come
-	return pool.Each(ctx, j.count) // calls count with each result
+	group.Close() // no more tasks will come
+	return group.Each(ctx, j.count)
 }
 
 func (g *fakeGeo) task(row int) func(context.Context) (int, error) {

@@ -105,7 +105,7 @@ var memoryPlain string
 var memoryLesson = &Lesson{
 	ID:    "memory",
 	Title: "A group remembers, a task set forgets",
-	Intro: "The same 100,000 tasks go to a group and to a task set. Each runs 20 at once, and queues 50. " +
+	Intro: "The same 100,000 tasks go to a group and to a task set. Both run 20 at once, and queue 50. " +
 		"A group can give its results many times. A task set gives each result only once.",
 	Question: Question{
 		Text:     "Every result has been read once. How many are still in memory?",

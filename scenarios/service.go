@@ -28,7 +28,7 @@ func (s *service) Close(ctx context.Context) { s.scope.Dispose(ctx) }
 
 func (s *service) Start(ctx context.Context) {
 	s.scope = engine.NewScope(ctx, "service")
-	s.job = s.scope.Spawn("import", s.run)
+	s.job = s.scope.Spawn("run", s.run)
 }
 
 // Wait returns nil only if every row was checked.
@@ -112,7 +112,7 @@ var serviceSource embed.FS
 //go:embed service_plain_test.go
 var servicePlain string
 
-const servicePool = "app/service/import/pool"
+const servicePool = "app/service/run/pool"
 
 var serviceLesson = &Lesson{
 	ID:    "service",
