@@ -154,7 +154,17 @@ func (b *builder) countSites() {
 
 // ownContext reports whether the user's code asked for the context: it called
 // context itself, or a helper such as errgroup.WithContext that only does that.
-func (b *builder) ownContext(p *place) bool { return p.own && p.helpers <= 1 }
+func (b *builder) ownContext(p *place) bool { return p.own && p.helpers <= 1 && !p.ofTest }
+
+// contextOf gives up a guess once it is a library's context that has ended. A worker
+// that some request happened to start would otherwise stand below that request forever.
+func (b *builder) contextOf(g *probe.Goroutine) uint64 {
+	id := g.Context
+	for c := b.contexts[id]; !g.Observed && c != nil && c.By != probe.Nobody && !b.ownContext(b.places.of(c.Made)); c = b.contexts[id] {
+		id = c.Parent
+	}
+	return id
+}
 
 func busy(site *engine.Site) bool { return site != nil && site.Ended() > probe.Samples }
 
@@ -212,7 +222,7 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 			like.state = engine.Failed
 		}
 	}
-	parent := b.addContext(g.Context)
+	parent := b.addContext(b.contextOf(g))
 	like.guessed = parent != b.root && !g.Observed
 	if spawner := b.goroutines[g.Spawner]; parent == b.root && spawner != nil {
 		parent = spawner

@@ -87,3 +87,39 @@ func TestARowIsNamedAsItsPathEnds(t *testing.T) {
 		t.Errorf("the rows are %s, and the contexts %v", got, paths)
 	}
 }
+
+func stackOf(functions ...string) *probe.Stack {
+	s := &probe.Stack{}
+	for _, function := range functions {
+		at := engine.Location{File: "/go/library.go", Line: 1}
+		if strings.HasPrefix(function, "main.") {
+			at.File = "/app/main.go"
+		}
+		s.Frames = append(s.Frames, engine.Frame{Function: function, Location: at})
+	}
+	return s
+}
+
+func TestAGuessDoesNotKeepATestsEndedContextOnScreen(t *testing.T) {
+	m, work := New("app", []string{"/app"}), stackOf("main.work")
+	report := &probe.Report{
+		Contexts:   []probe.Context{{ID: 1, Made: stackOf("context.WithCancel", "testing.(*T).Run", "main.TestIt"), CancelledAt: stackOf()}},
+		Goroutines: []probe.Goroutine{{ID: 2, Context: 1, Stack: work, Started: work}},
+	}
+	m.Update(report)
+	live := rows(m, 100)
+	report.Contexts[0].By = probe.ByCode
+	m.Update(report)
+	if ended := rows(m, 100); live != "t.Context 1 running, work 1 running" || ended != "work 1 running" {
+		t.Errorf("first %s, and then %s", live, ended)
+	}
+}
+
+func TestARequestIsNamedByItsHandlerAndNotItsMiddleware(t *testing.T) {
+	const calls = "net/http.HandlerFunc.ServeHTTP"
+	m, stack := New("app", []string{"/app"}), stackOf("main.query", "main.search", calls, "main.logged", calls, "net/http.(*conn).serve")
+	m.Update(&probe.Report{Goroutines: []probe.Goroutine{{ID: 2, Stack: stack, Started: stackOf()}}})
+	if got := rows(m, 100); got != "search 1 running" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -16,6 +16,7 @@ import (
 type place struct {
 	at       engine.Location // the user's innermost line, or else the library's
 	own      bool            // some of the user's code is in the stack
+	ofTest   bool            // package testing does it, as it makes each test's context
 	function string          // that holds at
 	callee   names.Function  // what that line calls
 	helpers  int             // how many calls of other libraries lie between that line and Go's own
@@ -72,8 +73,10 @@ func (ps *places) of(stack *probe.Stack) *place {
 	ps.known[stack] = p
 	i := slices.IndexFunc(frames, ps.isOwn)
 	p.own = i >= 0
+	innermost := slices.IndexFunc(frames, func(f engine.Frame) bool { return !isPlumbing(f) })
+	p.ofTest = innermost >= 0 && strings.HasPrefix(frames[innermost].Function, "testing.")
 	if !p.own {
-		i = slices.IndexFunc(frames, func(f engine.Frame) bool { return !isPlumbing(f) })
+		i = innermost
 	}
 	if i < 0 {
 		return p
@@ -104,7 +107,7 @@ func (ps *places) entry(p *place) string {
 		return p.entry
 	}
 	p.entry = "goroutine"
-	for _, f := range slices.Backward(p.frames) {
+	for _, f := range slices.Backward(ps.fromHandler(p.frames)) {
 		if p.own && !ps.isOwn(f) || !p.own && names.Split(f.Function).Runtime() {
 			continue
 		}
@@ -121,7 +124,20 @@ func (ps *places) entry(p *place) string {
 	return p.entry
 }
 
+// fromHandler leaves out the middleware around the user's innermost HTTP handler.
+func (ps *places) fromHandler(frames []engine.Frame) []engine.Frame {
+	for i := 1; i < len(frames); i++ {
+		if frames[i].Function == "net/http.HandlerFunc.ServeHTTP" && ps.isOwn(frames[i-1]) {
+			return frames[:i]
+		}
+	}
+	return frames
+}
+
 func (ps *places) contextName(p *place) string {
+	if p.made == "" && p.ofTest {
+		p.made = "t.Context"
+	}
 	if p.made == "" && p.own {
 		p.made = ps.source.Context(p.at)
 	}
