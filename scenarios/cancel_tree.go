@@ -71,7 +71,7 @@ var cancelTreeLesson = &Lesson{
 	}},
 	Takeaway: "A cancel goes down a branch. It stops more only if a parent passes it on. A failure goes up, " +
 		"and each scope on its way cancels the rest. Either way, a parent ends after its children.",
-	InGo:   "A ctx's cancel goes down too. But if the cancelled branch returns context.Canceled, errgroup treats that as a failure, and stops the rest.",
+	InGo:   "In plain Go a cancel goes down too. But if the cancelled branch returns context.Canceled, errgroup treats that as a failure, and stops the rest.",
 	Rule:   "Cancelling a ctx cancels those derived from it, and never its parent.",
 	Stage:  true,
 	Root:   "shop",

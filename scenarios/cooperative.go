@@ -102,8 +102,8 @@ var cooperativeLesson = &Lesson{
 	Title: "A cancel is a request",
 	About: "cruncher runs the computation, and stubborn the uploads. polite sends mail.",
 	Core:  true,
-	Intro: "Two workers run these functions. After a cancel, ctx.Err() is not nil, and an upload returns an error at once. " +
-		"engine.Compute stands for plain computing, such as resizing an image, for the time given.",
+	Intro: "Two workers run these functions. A wait point is a call that watches ctx while it waits, as an upload does: " +
+		"after a cancel it returns an error. engine.Compute stands for plain computing, with no wait point.",
 	Question: Question{
 		Text:     "You cancel both workers after 3 seconds. Which returns at once?",
 		Answers:  []string{"crunch, because it checks ctx.Err()", "sendFiles, because its upload returns an error", "Neither of them"},

@@ -29,8 +29,7 @@ func TestCourseOrder(t *testing.T) {
 		ids = append(ids, l.ID)
 		expectSame(t, l.ID+" is a core lesson", l.Core, slices.Contains(core, l.ID))
 	}
-	want := slices.DeleteFunc(slices.Concat(core, rest), func(id string) bool { return !slices.Contains(ids, id) })
-	expectSame(t, "the course", strings.Join(ids, " "), strings.Join(want, " "))
+	expectSame(t, "the course", strings.Join(ids, " "), strings.Join(slices.Concat(core, rest), " "))
 }
 
 func expectFits(t *testing.T, text string, cells int) {
@@ -51,6 +50,9 @@ func TestWordsFitTheScreen(t *testing.T) {
 		for _, goal := range l.Goals {
 			expectFits(t, goal.Prompt, 70)
 			expectFits(t, goal.Hint, 140)
+			// The dashboard asks for another version or another run by itself.
+			chained := goal.Then != "" || strings.Contains(goal.Prompt, "Press b ") || strings.Contains(goal.Prompt, "Press r ")
+			expectSame(t, goal.Prompt+" is chained", chained, false)
 		}
 		for _, fix := range l.Fixes {
 			expectFits(t, fix.Label, 60)
@@ -58,19 +60,18 @@ func TestWordsFitTheScreen(t *testing.T) {
 		for _, fix := range l.wrongFixes() {
 			expectFits(t, fix.Because, 140)
 		}
-		if l.InGo != "" {
+		if l.Tree == nil {
 			expectFits(t, l.InGo, 150)
 			expectFits(t, l.Rule, 72)
 		}
+		expectSame(t, l.ID+" offers fixes", len(l.Fixes) > 0 || !l.Core || l.Broken == nil, true)
 		expectSame(t, l.ID+" has a takeaway", l.Takeaway != "", l.Tree == nil)
 		expectSame(t, l.ID+" opens running", l.Intro == "", l.ID == "cancel-tree" || l.ID == "import" || l.ID == "sandbox")
 		if l.Intro == "" {
 			continue
 		}
 		q := l.Question
-		if q.Answered != nil {
-			expectFits(t, l.Intro, 220)
-		}
+		expectFits(t, l.Intro, 220)
 		expectFits(t, q.Text, 76)
 		expectFits(t, q.Because, 140)
 		for _, answer := range q.Answers {
@@ -184,7 +185,11 @@ func TestAnyCommandOnAnyNodeIsSurvived(t *testing.T) {
 	for _, l := range ownLessons() {
 		t.Run(l.ID, func(t *testing.T) {
 			for _, moves := range versionsOf(l) {
-				for _, moment := range []string{"#1", "3ms", "2s", "3.5s", "5s", "8.5s", "12s"} {
+				moments := []string{"#1", "3ms", "2s", "3.5s", "5s", "8.5s", "12s"}
+				if slices.ContainsFunc(l.wrongFixes(), func(f Fix) bool { return slices.Contains(moves, "version="+f.Version) }) {
+					moments = []string{"3.5s"} // it shares most of its code with the other versions
+				}
+				for _, moment := range moments {
 					for _, command := range commandsFor(newTrial(t, l.ID, 1, moves...).at(moment)) {
 						r := newTrial(t, l.ID, 1, moves...)
 						r.at(moment)

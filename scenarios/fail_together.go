@@ -68,7 +68,7 @@ var failTogetherLesson = &Lesson{
 			return workers != nil && workers.Strategy == engine.Isolate
 		},
 	}, {
-		Prompt: "Make one worker fail with f. What happens to the other nine?",
+		Prompt: "With workers under isolate, make one fail with f. What else stops?",
 		Hint:   "The strategy of workers must be isolate: s switches it. Then select any worker and press f.",
 		Met: func(s Seen) bool {
 			tally := s.node("import/workers").Tally

@@ -59,6 +59,7 @@ func TestEachGoalNeedsItsOwnMoves(t *testing.T) {
 func TestTheRunAnswersTheQuestion(t *testing.T) {
 	for _, l := range ownLessons() {
 		answered := l.Question.Answered
+		expectSame(t, l.ID+" says when it is answered", answered != nil, l.Intro != "")
 		if answered == nil {
 			continue
 		}

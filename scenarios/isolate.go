@@ -129,7 +129,7 @@ var isolateLesson = &Lesson{
 	}},
 	Takeaway: "Isolate suits coroutines that do not need each other. But logging a failure does not fix it. " +
 		"If others depend on the failed coroutine, replace it, or stop them and report the error.",
-	InGo:   "In plain Go a worker that returns is gone too, and ch <- x blocks forever. Log a row's error inside the worker's loop, and go on to the next row.",
+	InGo:   "In plain Go a worker that returns is gone too, and the sender gets stuck. Log a row's error inside the worker's loop, and go on to the next row.",
 	Rule:   "Keep the receivers alive, or stop the sender: ch <- x can block forever.",
 	Root:   "import",
 	Select: "import/producer",

@@ -97,9 +97,6 @@ func TestAQuestionsCodeIsWholeOnTheScreen(t *testing.T) {
 func TestEachVersionShowsCodeOfItsOwn(t *testing.T) {
 	for _, l := range ownLessons() {
 		source := sourceOf(t, l)
-		if !strings.Contains(source, showMark) {
-			continue
-		}
 		shown := map[string]bool{"": true}
 		for _, version := range versionNames(l) {
 			code := strings.Join(markedLines(t, l, source, version), "\n")
@@ -111,7 +108,7 @@ func TestEachVersionShowsCodeOfItsOwn(t *testing.T) {
 
 func TestTwinsArePlainGoAndFit(t *testing.T) {
 	for _, l := range All() {
-		if l.Plain == "" {
+		if l.Tree != nil {
 			continue
 		}
 		expectSame(t, l.ID+"'s twin uses the engine", strings.Contains(l.Plain, `"canopy/engine"`), false)
