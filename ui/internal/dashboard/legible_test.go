@@ -129,3 +129,8 @@ func TestTheEditDialogWorksWithTheMouse(t *testing.T) {
 	u.clicksAt(u.locates("s strategy").Add(image.Pt(4, 0))).sees("strategy of search").clicks("↓ choose").clicks("enter apply")
 	u.hasLine("request/search", "search strategy=restart")
 }
+
+func TestAComparisonReplacesAStrategyGivenByAShortPath(t *testing.T) {
+	u := openScript(t, "canopy script 1\nlesson cancel-tree\n1s strategy shop/checkout isolate\n2s fail shop/checkout/payment\n3s compare shop/checkout/parts\n3s pause")
+	u.waitsFor("under each strategy of checkout").sees("outcome ✗ failed")
+}

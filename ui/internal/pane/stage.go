@@ -110,7 +110,8 @@ func (v *stageView) steadyHeight(n needs) int {
 // It leaves room for another pane if the user asks for one, or if that costs it little.
 func (v *stageView) share(n needs, height int) int {
 	small := height - max(min(codeRows, height/2), height/3)
-	switch trial := stage.New(v.tree.rows, n.width, max(1, small-1)); {
+	trial := stage.New(v.tree.rows, n.width, max(1, small-1))
+	switch {
 	case n.asked != treePane, v.needsCode() && v.chosen == DefaultView, v.needsCode() && trial.Boxed(), trial.Roomy():
 		v.take(trial)
 		if height >= 24 { // a line for the notes below the leaves
@@ -118,7 +119,7 @@ func (v *stageView) share(n needs, height int) int {
 		}
 		return min(small, v.tallest+2)
 	}
-	v.layOut(n.width, height-1)
+	v.take(trial.Resize(n.width, max(1, height-1)))
 	return min(height, v.tallest+3)
 }
 

@@ -139,9 +139,9 @@ func (p *painting) drawGrid(it *item) {
 
 // teamTitle names an item of many rows by their stem, if they share one.
 func (p *painting) teamTitle(it *item, count int) string {
-	stem, _ := splitName(p.rows[it.rows[0]].Node.Name)
+	stem := p.names[it.rows[0]].stem
 	for _, row := range it.rows {
-		if other, _ := splitName(p.rows[row].Node.Name); p.rows[it.rows[0]].More || other != stem && !p.rows[row].More {
+		if p.rows[it.rows[0]].More || p.names[row].stem != stem && !p.rows[row].More {
 			return messages.Say("%d more", count)
 		}
 	}

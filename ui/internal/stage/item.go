@@ -60,6 +60,9 @@ func (it *item) hanging() []*item {
 	return it.children
 }
 
+// A name is a row's, split once: every scale that is tried needs it.
+type name struct{ stem, number string }
+
 // splitName parts "worker-3" into "worker" and "3". A name with no number is all stem.
 func splitName(name string) (stem, number string) {
 	rest := strings.TrimRight(name, "0123456789")
@@ -69,7 +72,12 @@ func splitName(name string) (stem, number string) {
 	return strings.TrimRight(rest, "-~_#. "), name[len(rest):]
 }
 
-func cells(s string) int { return text.Plain(s).Width() }
+func cells(s string) int {
+	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text.Plain(s).Width()
+	}
+	return len(s)
+}
 
 // A grouping says what becomes of alike siblings.
 type grouping uint8
@@ -84,12 +92,16 @@ const (
 // A builder makes the items of rows, once for each grouping.
 type builder struct {
 	rows     []observe.Row
+	names    []name  // by row
 	children [][]int // by row, in the order of the picture
 	built    [groupings][][]*item
 }
 
 func newBuilder(rows []observe.Row) *builder {
-	b := &builder{rows: rows, children: make([][]int, len(rows))}
+	b := &builder{rows: rows, names: make([]name, len(rows)), children: make([][]int, len(rows))}
+	for i, row := range rows {
+		b.names[i].stem, b.names[i].number = splitName(row.Node.Name)
+	}
 	for i := 1; i < len(rows); i++ {
 		b.children[rows[i].Parent] = append(b.children[rows[i].Parent], i)
 	}
@@ -99,7 +111,7 @@ func newBuilder(rows []observe.Row) *builder {
 	return b
 }
 
-func (b *builder) levels(alike grouping) [][]*item {
+func (b *builder) items(alike grouping) [][]*item {
 	if b.built[alike] == nil {
 		for level := []*item{{rows: []int{0}}}; len(level) > 0; {
 			b.built[alike] = append(b.built[alike], level)
@@ -149,7 +161,7 @@ func (b *builder) splitCrowd(siblings []int) (rest, crowd []int) {
 		return siblings, nil
 	}
 	for _, i := range siblings {
-		if _, number := splitName(b.rows[i].Node.Name); b.rows[i].More || number != "" && b.isLeaf(i) {
+		if b.rows[i].More || b.names[i].number != "" && b.isLeaf(i) {
 			crowd = append(crowd, i)
 		} else {
 			rest = append(rest, i)
@@ -166,9 +178,8 @@ func (b *builder) isLeaf(row int) bool {
 
 // alikeRun returns how many siblings, from the first on, are leaves with one stem. It is at least 1.
 func (b *builder) alikeRun(siblings []int) int {
-	stem, _ := splitName(b.rows[siblings[0]].Node.Name)
 	for count, i := range siblings {
-		if other, _ := splitName(b.rows[i].Node.Name); other != stem || !b.isLeaf(i) {
+		if b.names[i].stem != b.names[siblings[0]].stem || !b.isLeaf(i) {
 			return max(1, count)
 		}
 	}

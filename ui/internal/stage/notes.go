@@ -82,10 +82,7 @@ func (p *painting) teamNote(it *item) note {
 	if it.kind != box || !it.team || !p.scale.numbered {
 		return note{}
 	}
-	stemOf := func(it *item) string {
-		stem, _ := splitName(p.rows[it.rows[0]].Node.Name)
-		return stem
-	}
+	stemOf := func(it *item) string { return p.names[it.rows[0]].stem }
 	stem, count := stemOf(it), 0
 	for _, sibling := range it.parent.children {
 		if sibling.team && sibling.kind == box && stemOf(sibling) == stem {

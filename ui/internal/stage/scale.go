@@ -1,8 +1,10 @@
 package stage
 
 import (
+	"cmp"
 	"image"
 	"slices"
+	"strconv"
 
 	"canopy/engine/observe"
 	"canopy/ui/internal/messages"
@@ -97,14 +99,10 @@ var panning = scale{parents: chip, leaves: chip, gap: 1, name: wholeName, alike:
 
 // label returns the name under which a box or a grid's cell shows a row.
 func (s *Stage) label(it *item, row int) string {
-	name := messages.Label(s.rows[row].Node)
 	if !it.team || it.kind == box && !s.scale.numbered {
-		return name
+		return messages.Label(s.rows[row].Node)
 	}
-	if _, number := splitName(name); number != "" {
-		return number
-	}
-	return "1" // the first of a repeated name has no number
+	return cmp.Or(s.names[row].number, "1") // the first of a repeated name has no number
 }
 
 // measure gives every item its form, its size and its lines. It reports whether they can fit the room.
@@ -184,8 +182,7 @@ func (s *Stage) measureGrid(it *item, share int) image.Point {
 	}
 	least := 0
 	if it.form >= titled { // its title is whole, and each cell has room for its place in the order of ending
-		stem, _ := splitName(s.rows[it.rows[0]].Node.Name)
-		least = min(cells(messages.Say("%s ×%d", stem, len(it.rows))), s.scale.name) + 3
+		least = min(cells(s.names[it.rows[0]].stem)+len(" x")+len(strconv.Itoa(len(it.rows))), s.scale.name) + 3
 		it.cell += len(" 10th")
 	}
 	columns := max(2, (share-3-s.scale.gap)/it.cell)

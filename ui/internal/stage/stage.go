@@ -13,7 +13,7 @@ import (
 
 // A Stage is the rows of a snapshot, laid out for one size.
 type Stage struct {
-	rows   []observe.Row
+	*builder
 	room   image.Point
 	size   image.Point // of the whole diagram, which is beyond room only if it pans
 	scale  scale
@@ -23,15 +23,21 @@ type Stage struct {
 
 // New lays rows out at the largest scale that fits. If none does, the stage pans.
 func New(rows []observe.Row, width, height int) *Stage {
-	s := &Stage{rows: rows, room: image.Pt(width, height), itemOf: make([]*item, len(rows))}
-	b := newBuilder(rows)
+	return newBuilder(rows).layOut(width, height)
+}
+
+// Resize is New for the same rows, and cheaper. s must not be used afterwards.
+func (s *Stage) Resize(width, height int) *Stage { return s.layOut(width, height) }
+
+func (b *builder) layOut(width, height int) *Stage {
+	s := &Stage{builder: b, room: image.Pt(width, height), itemOf: make([]*item, len(b.rows))}
 	fits := false
 	for i := 0; i < len(scales) && !fits; i++ {
-		s.scale, s.levels = scales[i], b.levels(scales[i].alike)
+		s.scale, s.levels = scales[i], b.items(scales[i].alike)
 		fits = s.measure() && s.place()
 	}
 	if !fits {
-		s.scale, s.levels = panning, b.levels(panning.alike)
+		s.scale, s.levels = panning, b.items(panning.alike)
 		s.measure()
 		s.place()
 	}

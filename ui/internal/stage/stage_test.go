@@ -169,6 +169,9 @@ func TestRandomTreesFitAndKeepStill(t *testing.T) {
 		query := engine.Query{Budget: 400, Steady: true}
 		first := draw(sim.Snapshot(query), size, 0)
 		used[first.scale] = true
+		if resized := (picture{Stage: New(first.rows, 70, 9).Resize(size.X, size.Y)}); fmt.Sprint(resized.rects()) != fmt.Sprint(first.rects()) {
+			t.Fatalf("seed %d: a resized stage differs from a new one", seed)
+		}
 		for moment := time.Second; moment < 12*time.Second; moment += 2 * time.Second {
 			_ = sim.Run(engine.Moment{At: moment})
 			_ = sim.Do(engine.Command{Verb: engine.VerbCancel, Path: first.rows[random.IntN(len(first.rows))].Node.Path})
