@@ -137,39 +137,64 @@ func blameWords(n *engine.Node) []string {
 
 func (p *painting) noteOn(it *item, row int) note {
 	r := p.rows[row]
-	n, scope := r.Shown(), r.Holder()
-	say := func(rank noteRank, wordings ...string) note {
-		return note{rank, it, row, slices.DeleteFunc(wordings, func(words string) bool { return words == "" })}
+	if r.More {
+		return note{}
 	}
-	deadline := cmp.Or(r.Node.CancelAt, scope.CancelAt)
+	rank, wordings := p.whyItStops(r)
+	switch {
+	case wordings != nil:
+	case r.Shown().State.Ended():
+		rank, wordings = ofLosses, howItEnded(it, r)
+	default:
+		rank, wordings = p.whatItFaces(it, r)
+	}
+	return note{rank, it, row, slices.DeleteFunc(wordings, func(words string) bool { return words == "" })}
+}
+
+// whyItStops has words for a row at which a failure or a cancel began.
+func (p *painting) whyItStops(r observe.Row) (noteRank, []string) {
+	switch n, scope := r.Shown(), r.Holder(); {
+	case isCause(n):
+		return ofFailure, []string{messages.Blame(n)}
+	case observe.AllFailed(scope):
+		return ofHandler, []string{messages.Say("all %d failed", scope.Tally[engine.Failed])}
+	case observe.BlameOf(n).Route == observe.OwnCancel:
+		return ofCancel, blameWords(n)
+	case observe.BlameOf(scope).Route == observe.OwnCancel && scope.Below.Alive+scope.Below.Cancelled > 0:
+		return ofCancel, blameWords(scope)
+	case r.Parent >= 0 && won(n, p.rows[r.Parent].Holder().Group):
+		return ofCancel, []string{messages.Say("finished first")}
+	}
+	return 0, nil
+}
+
+// howItEnded adds what the state of a parent has had no room for.
+func howItEnded(it *item, r observe.Row) []string {
+	g := r.Holder().Group
+	switch cancelled, failed := observe.Losses(r.Shown()); {
+	case it.form == told && g != nil && g.Mode == "race" && g.Winner != "":
+		return []string{messages.Say("%s won the race", g.Winner), messages.Say("%s won", g.Winner)}
+	case cancelled+failed > 0 && (it.form < titled || cells(wordsOf(r, lookOf(r).glyph)[0]) > it.rect.Dx()-2):
+		return []string{messages.Status(r.Shown())}
+	}
+	return nil
+}
+
+// whatItFaces tells of a failure that a row handles, a deadline to come, or what delays its stop.
+func (p *painting) whatItFaces(it *item, r observe.Row) (noteRank, []string) {
+	n, scope, deadline := r.Shown(), r.Holder(), r.Node.CancelAt
 	if scope.Scope != nil {
 		deadline = cmp.Or(scope.Scope.Deadline, deadline)
 	}
-	switch cancelled, failed := observe.Losses(n); {
-	case r.More:
-	case isCause(n):
-		return say(ofFailure, messages.Blame(n))
-	case observe.AllFailed(scope):
-		return say(ofHandler, messages.Say("all %d failed", scope.Tally[engine.Failed]))
-	case observe.BlameOf(n).Route == observe.OwnCancel:
-		return say(ofCancel, blameWords(n)...)
-	case observe.BlameOf(scope).Route == observe.OwnCancel && scope.Below.Alive+scope.Below.Cancelled > 0:
-		return say(ofCancel, blameWords(scope)...)
-	case r.Parent >= 0 && won(n, p.rows[r.Parent].Holder().Group):
-		return say(ofCancel, messages.Say("finished first"))
-	case it.form == told && scope.Group != nil && scope.Group.Mode == "race" && scope.Group.Winner != "":
-		return say(ofLosses, messages.Say("%s won the race", scope.Group.Winner), messages.Say("%s won", scope.Group.Winner))
-	case cancelled+failed > 0 && (it.form < titled || cells(wordsOf(r, lookOf(r).glyph)[0]) > it.rect.Dx()-2):
-		return say(ofLosses, messages.Status(n))
-	case n.State.Ended():
+	switch {
 	case !passesOn(r) && slices.ContainsFunc(it.children, func(c *item) bool { return p.waveTo(c) == rising }):
-		return say(ofHandler, handling(scope)...)
+		return ofHandler, handling(scope)
 	case n.State != engine.Cancelling && deadline > p.now:
-		return say(ofDeadline, messages.Say("deadline in %s", messages.Span(deadline-p.now)))
+		return ofDeadline, []string{messages.Say("deadline in %s", messages.Span(deadline-p.now))}
 	case n.State == engine.Cancelling && !r.Open && n.Wait != nil && (n.Wait.Shielded || p.now > n.Since):
-		return say(ofWait, p.Detail(r), messages.Delay(n.Wait))
+		return ofWait, []string{p.Detail(r), messages.Delay(n.Wait)}
 	}
-	return note{}
+	return 0, nil
 }
 
 func won(n *engine.Node, g *engine.GroupInfo) bool { return g != nil && g.Winner == n.Name }
