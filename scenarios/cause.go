@@ -104,7 +104,7 @@ var causeLesson = &Lesson{
 		Hint:    "Let it run. The last lines of the story show what the program wrote to its log.",
 		Met:     func(s Seen) bool { return !s.fixed() && backupHasEnded(s) },
 	}, {
-		Prompt:  "context.Cause gives the error passed to cancel. Watch the log now.",
+		Prompt:  "context.Cause gives the error passed to cancel. Watch how backup ends.",
 		Version: "fixed",
 		Hint:    "Let it run. The reader still ends first, but backUp asks ctx why it was cancelled.",
 		Met:     func(s Seen) bool { return s.fixed() && backupHasEnded(s) },
