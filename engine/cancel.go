@@ -71,6 +71,7 @@ func (c *Cancellation) Is(target error) bool {
 
 func (c *Cancellation) describe() *Cause {
 	cause := &Cause{Reason: c.Reason, By: c.By, Origin: c.Origin, Detail: c.detail, Opener: c.origin.soleOpener()}
+	cause.TimedOut = c.Reason == ByContext && c.Err == context.DeadlineExceeded //nolint:errorlint // a wrapped one has more to say
 	if c.failure != nil {
 		cause.Failure = c.failure.info.ID
 	}

@@ -128,6 +128,9 @@ type Cause struct {
 	Opener  string `json:",omitempty"` // the name of the coroutine whose only scope Origin is
 	Detail  string `json:",omitempty"` // the text of the error behind it
 	Failure int    `json:",omitempty"` // a FailureInfo's ID
+
+	// TimedOut says that a context's timeout passed, and that it has no other cause to give.
+	TimedOut bool `json:",omitempty"`
 }
 
 // Phrase completes "it was cancelled", as in "because worker-3 failed".

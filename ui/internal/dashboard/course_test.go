@@ -50,6 +50,10 @@ func TestPlainGoStandsSideBySideWhereThereIsRoom(t *testing.T) {
 	open(t, "sandbox", Flags{}).presses("g").sees("already shows this tree in plain Go")
 }
 
+func TestARenamedFunctionIsNoChange(t *testing.T) {
+	open(t, "deadline", Flags{}).presses("space b b").sees("+ return db.QueryContext").seesNo("+ parts.Spawn").waitsFor("The deadline of parts has passed")
+}
+
 func TestEveryQuestionShowsItsCodeWhole(t *testing.T) {
 	for _, lesson := range scenarios.All() {
 		if lesson.Intro == "" {
@@ -57,7 +61,7 @@ func TestEveryQuestionShowsItsCodeWhole(t *testing.T) {
 		}
 		u := openLesson(t, lesson, Flags{Set: play.LearnersStart(lesson)})
 		u.seesNo(messages.Text(lesson.Title)).sees(strings.Join(strings.Fields(lesson.Intro)[:3], " "))
-		if lesson.Plain != "" && u.board.Code().Overflows() {
+		if u.board.Code().Overflows() {
 			t.Errorf("%s needs %d lines:\n%s", lesson.ID, u.board.EssentialLines(), u.screen)
 		}
 	}

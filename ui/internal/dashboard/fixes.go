@@ -50,7 +50,7 @@ func (g *guide) versionHint() string {
 	case run.Version() == "":
 		return ""
 	case g.choosesNext():
-		return messages.Say("choose a fix")
+		return when(run.FixFailed || run.Version() == "broken" && run.Answered, messages.Say("choose a fix"))
 	case run.Version() == "broken":
 		return messages.Say("fixed code")
 	}

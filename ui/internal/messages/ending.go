@@ -54,7 +54,7 @@ func cancelled(root *engine.Node) string {
 		return Say("%s passed on the cancel of %s.", root.Name, engine.BaseName(c.Origin))
 	case c.Reason == engine.ByUser:
 		return Say("Cancelled by you.")
-	case c.Reason == engine.ByDeadline:
+	case byDeadline(c):
 		return Say("Cancelled by its deadline.")
 	case c.Reason == engine.ByContext:
 		return period(Say("Cancelled from outside: %s", c.Detail))

@@ -137,11 +137,12 @@ func tellEffect(t observe.Turn) string {
 func tellCancel(e *engine.Event, name string) (text, more string) {
 	by := engine.BaseName(e.Cause.By)
 	more = Count(e.Count, "%d coroutine must stop.", "%d coroutines must stop.")
+	if byDeadline(e.Cause) {
+		return Say("The deadline of %s has passed.", name), more
+	}
 	switch e.Cause.Reason {
 	case engine.ByRace:
 		return Say("%s finished first.", by), Count(e.Count, "%[2]s cancels %[1]d loser.", "%[2]s cancels %[1]d losers.", name)
-	case engine.ByDeadline:
-		return Say("The deadline of %s has passed.", name), more
 	case engine.ByOwner:
 		if e.Cause.Opener == "" {
 			return Say("The owner of %s closed it.", name), more

@@ -41,13 +41,15 @@ func ShortBlame(n *engine.Node) string {
 		return Say("%s failed", engine.BaseName(b.Cause.By))
 	case b.Cause.Reason == engine.ByRace:
 		return Say("%s won", engine.BaseName(b.Cause.By))
-	case b.Cause.Reason == engine.ByDeadline && b.Route == observe.CancelAbove:
+	case byDeadline(b.Cause) && b.Route == observe.CancelAbove:
 		return Say("deadline of %s", observe.OriginName(b.Cause))
 	case b.Cause.Reason == engine.ByUser:
 		return Say("by you")
 	}
 	return Blame(n)
 }
+
+func byDeadline(c *engine.Cause) bool { return c.Reason == engine.ByDeadline || c.TimedOut }
 
 func cancelledBy(c *engine.Cause) string {
 	by := engine.BaseName(c.By)
@@ -60,7 +62,7 @@ func cancelledBy(c *engine.Cause) string {
 		return Say("because %s won", by)
 	case c.Reason == engine.ByOwner:
 		return Say("by its owner")
-	case c.Reason == engine.ByDeadline:
+	case byDeadline(c):
 		return Say("by its deadline")
 	case c.Reason == engine.ByContext:
 		return Say("from outside: %s", c.Detail)
@@ -73,7 +75,7 @@ func cancelledBy(c *engine.Cause) string {
 // cancelledThrough is cancelledBy for a node below top, where the cancel began.
 func cancelledThrough(top string, c *engine.Cause) string {
 	switch {
-	case c.Reason == engine.ByDeadline:
+	case byDeadline(c):
 		return Say("by the deadline of %s", top)
 	case c.Reason == engine.ByOwner && c.Opener != "":
 		return Say("when %s closed its scope", top)
@@ -106,7 +108,7 @@ func wasCancelled(name string, c *engine.Cause) string {
 		return Say("%s was cancelled because %s won", name, by)
 	case c.Reason == engine.ByOwner:
 		return Say("%s was cancelled by its owner", name)
-	case c.Reason == engine.ByDeadline:
+	case byDeadline(c):
 		return Say("%s was cancelled by its deadline", name)
 	case c.Reason == engine.ByContext:
 		return Say("%s was cancelled from outside: %s", name, c.Detail)

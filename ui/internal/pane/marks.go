@@ -28,6 +28,7 @@ type codeFile struct {
 type declaration struct {
 	start, end int      // indexes of lines, as for a slice; its comment is included
 	versions   []string // none means all
+	name       string   // of a function
 }
 
 func (d declaration) in(version string) bool {
@@ -40,14 +41,15 @@ func markedIn(source []byte) (marked []declaration) {
 	file, _ := parser.ParseFile(files, "", source, parser.ParseComments|parser.SkipObjectResolution)
 	for _, decl := range file.Decls {
 		var doc *ast.CommentGroup
+		var name string
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			doc = decl.Doc
+			doc, name = decl.Doc, decl.Name.Name
 		case *ast.GenDecl:
 			doc = decl.Doc
 		}
 		if versions, ok := versionsNamedBy(doc); ok {
-			marked = append(marked, declaration{files.Position(doc.Pos()).Line - 1, files.Position(decl.End()).Line, versions})
+			marked = append(marked, declaration{files.Position(doc.Pos()).Line - 1, files.Position(decl.End()).Line, versions, name})
 		}
 	}
 	return marked
@@ -112,8 +114,18 @@ func (f codeFile) whole(version string) []int {
 	return shown
 }
 
-// Versions in one file must name their functions differently. That is no change.
-var functionName = regexp.MustCompile(`^(func (\([^)]*\) )?)\w+`)
+// withoutNames returns a line of code as it is compared. Versions in one file must give
+// their functions different names, and that is no change.
+func (f codeFile) withoutNames(line text.Line) string {
+	return strings.Join(strings.Fields(identifier.ReplaceAllStringFunc(line.String(), func(word string) string {
+		if slices.ContainsFunc(f.marked, func(d declaration) bool { return d.name == word && len(d.versions) > 0 }) {
+			return "_"
+		}
+		return word
+	})), " ")
+}
+
+var identifier = regexp.MustCompile(`\w+`)
 
 // changes returns the indexes of the lines that matter in a version, and that another lacks.
 func (f codeFile) changes(version, other string) (changed []int) {
@@ -121,7 +133,7 @@ func (f codeFile) changes(version, other string) (changed []int) {
 		lines := make([]string, len(shown))
 		for n, i := range shown {
 			if i != gap {
-				lines[n] = strings.Join(strings.Fields(functionName.ReplaceAllString(f.lines[i].String(), "$1")), " ")
+				lines[n] = f.withoutNames(f.lines[i])
 			}
 		}
 		return lines
