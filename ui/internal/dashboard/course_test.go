@@ -42,10 +42,10 @@ func TestASpeakerReachesTheRightFixWithoutAScore(t *testing.T) {
 }
 
 func TestPlainGoStandsSideBySideWhereThereIsRoom(t *testing.T) {
-	u := openLesson(t, quiz, Flags{}).presses("space g").sees("func first() { func second() {", "- go bake() + wg.Go(bake)").seesNo("TestHidden")
+	openLesson(t, quiz, Flags{}).presses("space g").sees("func first() { func second() {", "- go bake() + wg.Go(bake)").seesNo("TestHidden")
 	wide := *quiz
 	wide.Plain = strings.ReplaceAll(quiz.Plain, "serve()", "serve("+strings.Repeat("x", 50)+")")
-	u = openLesson(t, &wide, Flags{}).presses("space g").sees("the broken code", "go bake()").seesNo("wg.Wait")
+	u := openLesson(t, &wide, Flags{}).presses("space g").sees("the broken code", "go bake()").seesNo("wg.Wait")
 	u.presses("b").sees("the fixed code", "+ wg.Wait()").presses("g").seesNo("wg.Wait").seesNo("paused")
 	open(t, "sandbox", Flags{}).presses("g").sees("already shows this tree in plain Go")
 }

@@ -120,7 +120,7 @@ func TestAlikeSiblingsOfAnotherProcessAreOneRowThatOpens(t *testing.T) {
 		for range 60 {
 			grow()
 		}
-		u.lives(2*time.Second).sees("newcomer ×60 · sleeping waiting to be cancelled 2.0s")
+		u.lives(2 * time.Second).sees("newcomer ×60 · sleeping waiting to be cancelled 2.0s")
 		u.presses("down down c").sees("This row stands for many").presses("s").sees("This row stands for many")
 		u.presses("enter").sees("newcomer~2").presses("left").seesNo("newcomer~2")
 		u.presses("enter down down c y").lives(time.Second)

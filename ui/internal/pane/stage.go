@@ -78,7 +78,7 @@ func (v *stageView) take(diagram *stage.Stage) {
 func (v *stageView) arrange(n needs) (l layout) {
 	l.story = storyLines(n.height)
 	if n.Beside == BesideCard && n.height < 24 && n.asked == treePane {
-		l.story = 0
+		return v.besideCard(n)
 	}
 	top := v.share(n, v.steadyHeight(n)-l.story)
 	l.story = max(0, min(l.story, n.height-v.diagram.Height()-1))
@@ -92,6 +92,18 @@ func (v *stageView) arrange(n needs) (l layout) {
 		l.bands = [][]column{{alone(treePane, n.width, top)}, below(n, rest)}
 		l.show(n.asked)
 	}
+	return l
+}
+
+// besideCard leaves the code out, as the card talks of what the diagram and the story show.
+func (v *stageView) besideCard(n needs) (l layout) {
+	const mostStory = 4
+	v.layOut(n.width, n.height-1-storyLines(n.height))
+	if !v.diagram.Boxed() {
+		v.layOut(n.width, n.height-1)
+	}
+	l.story = max(0, min(mostStory, n.height-v.diagram.Height()-1))
+	l.bands = [][]column{{alone(treePane, n.width, n.height-l.story)}}
 	return l
 }
 
