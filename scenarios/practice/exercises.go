@@ -97,6 +97,6 @@ func Exercises() []Exercise {
 			"Make a context for both calls, and cancel it when Get returns. Give results room for both sends.",
 			"After an error from first, ask second at once. Then receive until a result is good or both have failed, and join the errors.",
 		},
-		Rule: "In a race, cancel the losers, leave room for their results, and do not let a failure win.",
+		Rule: "When the first answer wins, cancel the losers, leave room for their results, and do not let a failure win.",
 	}}
 }

@@ -48,7 +48,7 @@ func Check(ctx context.Context, book *workbook.Book) (lines []text.Line, allPass
 }
 
 func testChanged() string {
-	return messages.Say("You have changed the test. canopy runs the original one.")
+	return messages.Say("The test file differs from canopy's own, and canopy runs its own.")
 }
 
 func notSaved(err error) string { return messages.Say("Your progress was not saved: %v", err) }

@@ -33,8 +33,8 @@ func TestStopsWhenTheCustomerLeaves(t *testing.T) {
 func TestQuotes(t *testing.T) {
 	check.Run(t, func(t *check.T) {
 		ctx := check.Caller(check.Forever)
-		t.Call(9*check.Step, "The lookup has answered, but Quote did not return.", func() {
-			cents, err := Quote(ctx, fakePrices{7 * check.Step}, "tea", 3)
+		t.Call(21*check.Step, "The lookup has answered, but Quote did not return.", func() {
+			cents, err := Quote(ctx, fakePrices{19 * check.Step}, "tea", 3)
 			t.Expect(cents == 750 && err == nil, "For 3 items at 250 cents, Quote returned %d and the error %v.", cents, err)
 		})
 	})
@@ -43,7 +43,7 @@ func TestQuotes(t *testing.T) {
 func TestKeepsTheLimit(t *testing.T) {
 	check.Run(t, func(t *check.T) {
 		ctx := check.Caller(check.Forever)
-		t.Call(10*check.Step, "The customer waits and the database does not answer, but the lookup did not stop after 800 ms.", func() {
+		t.Call(22*check.Step, "The customer waits and the database does not answer, but the lookup did not stop after 2 seconds.", func() {
 			_, err := Quote(ctx, fakePrices{check.Forever}, "tea", 3)
 			t.Expect(errors.Is(err, context.DeadlineExceeded), "The lookup took too long, but Quote returned %v.", err)
 		})

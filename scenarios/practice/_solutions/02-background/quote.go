@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-const lookupLimit = 800 * time.Millisecond
+const lookupLimit = 2 * time.Second
 
 // Prices is a slow database. A lookup stops when its ctx ends.
 type Prices interface {

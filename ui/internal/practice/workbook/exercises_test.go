@@ -85,7 +85,7 @@ var faults = map[string]struct {
 	"06-wrong-close":       {"send on closed channel", "merged <- ", []string{"✗ failed panic: send on closed channel"}},
 	"07-unbounded-fan-out": {"at the same time is 40", "resizer.Resize(", []string{" Resize ×40"}},
 	"08-reused-ctx":        {"cancelled already", "shop.Save(", []string{"caller context", "group ⊘ cancelled by Order", "waiting in Save"}},
-	"09-stuck-feeder":      {"Load did not return", "queue <- row", []string{"Load ! leaked sending on queue", "database is down"}},
+	"09-stuck-feeder":      {"Load did not return", "queue <- row", []string{"Load ! leaked sending on queue", "group ⊘ cancelled by errgroup · database is down"}},
 	"10-swallowed-cancel":  {"goes on to the next address", "mailer.Send(", []string{"caller ⊘ cancelled", "waiting in Send"}},
 	"11-cleanup":           {"the seat stays held", "theatre.Release(", []string{"caller ⊘ cancelled", "waiting in Release"}},
 	"12-hedged-request":    {"the other call is still there", "server.Get(", []string{"caller context", "ask ◌ blocked waiting in Get"}},

@@ -87,13 +87,20 @@ func (f focus) leaveTestsLines(n *engine.Node) {
 	if !f.own(n.Go.At) {
 		n.Go.At = engine.Location{}
 	}
-	if !f.own(n.Go.CancelledAt) {
-		n.Go.CancelledAt = engine.Location{}
+	elsewhere := n.Go.CancelledAt.File != "" && !f.own(n.Go.CancelledAt)
+	if elsewhere { // the row would give the line that made it, as if that had cancelled it
+		n.Go.At, n.Go.CancelledAt = engine.Location{}, engine.Location{}
 	}
-	if n.Cause != nil && n.Cause.By == callersCancel {
-		cause := *n.Cause
-		cause.By, n.Cause = messages.Say("the test"), &cause
+	if n.Cause == nil {
+		return
 	}
+	cause := *n.Cause
+	if cause.By == callersCancel {
+		cause.By = messages.Say("the test")
+	} else if elsewhere {
+		cause.By, _, _ = strings.Cut(cause.By, ".") // the package, such as errgroup
+	}
+	n.Cause = &cause
 }
 
 // callersCancel is the function with which the module's package check cancels.

@@ -11,6 +11,7 @@ import (
 	"path"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -25,6 +26,16 @@ const Forever = time.Hour
 // canopy cannot see contexts inside synctest. To draw a failure, it runs the test
 // again on the real clock, and the program ends at the moment of the failure.
 var realClock = os.Getenv("PRACTICE_CLOCK") == "real"
+
+// exiting is set for the time that such a program takes to end.
+var exiting atomic.Bool
+
+// holdStill keeps the fakes as they were at the moment of the failure.
+func holdStill() {
+	if exiting.Load() {
+		time.Sleep(Forever)
+	}
+}
 
 // A T is one test. Its methods may be called from any goroutine.
 type T struct {
@@ -77,6 +88,7 @@ func (t *T) Expect(ok bool, format string, args ...any) {
 	if ok {
 		return
 	}
+	exiting.Store(realClock)
 	select {
 	case t.ended <- describe(plainNil.Replace(fmt.Sprintf(format, args...)), t.goroutines()):
 	default:
@@ -139,10 +151,14 @@ func Caller(patience time.Duration) context.Context {
 	return caller
 }
 
-func giveUp(cancel context.CancelFunc) { cancel() }
+func giveUp(cancel context.CancelFunc) {
+	holdStill()
+	cancel()
+}
 
 // Work stands for a call to another service. It takes some time, unless ctx ends first.
 func Work(ctx context.Context, takes time.Duration) error {
+	defer holdStill()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
