@@ -52,9 +52,7 @@ type goroutine struct{ id, place string }
 
 // goroutines reads Go's own dump of all stacks.
 func goroutines(folder string) (found []goroutine) {
-	dump := make([]byte, 1<<20)
-	dump = dump[:runtime.Stack(dump, true)]
-	for stack := range strings.SplitSeq(string(dump), "\n\n") {
+	for stack := range strings.SplitSeq(allStacks(), "\n\n") {
 		id, _, _ := strings.Cut(strings.TrimPrefix(stack, "goroutine "), " ")
 		for line := range strings.Lines(stack) {
 			place, _, _ := strings.Cut(strings.TrimSpace(line), " +0x")
@@ -65,4 +63,13 @@ func goroutines(folder string) (found []goroutine) {
 		}
 	}
 	return found
+}
+
+func allStacks() string {
+	for size := 1 << 15; ; size *= 8 {
+		dump := make([]byte, size)
+		if n := runtime.Stack(dump, true); n < size || size >= 1<<24 {
+			return string(dump[:n])
+		}
+	}
 }
