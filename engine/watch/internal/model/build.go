@@ -208,7 +208,7 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 	if g.ID == mainID && strings.HasPrefix(g.Reason, "chan receive") && b.places.waitNames(here).forever {
 		g.Reason, g.Leaked, g.Arms = emptySelect, false, nil // one of the ways to let the others run
 	}
-	like := likeness{family: family{kind: engine.KindCoroutine, name: b.places.entry(here), from: start.at}, leaked: g.Leaked}
+	like := likeness{family: family{kind: engine.KindCoroutine, name: b.places.goroutineName(here, start), from: start.at}, leaked: g.Leaked}
 	like.state, like.wait = stateOf(g)
 	if like.state != engine.Running {
 		like.at = here.at
@@ -236,8 +236,14 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 		n.goroutine, n.main = g, g.ID == mainID
 		n.Go.Born, n.Go.At, n.Go.Started, n.Go.Frames = g.Born, here.at, start.at, here.frames
 		n.Go.Library = !here.own && (!start.own || start.helpers > 0) && g.ID != mainID
-		n.Go.Unfinished = b.report.Last && !b.report.Panicked && !n.Go.Library && !g.Leaked && !like.state.Ended() && g.ID != mainID
+		n.Go.Unfinished = b.cutShort(g) && !n.Go.Library
 	}
+}
+
+// cutShort reports whether an ordinary exit ends a goroutine that is not proven to have leaked.
+func (b *builder) cutShort(g *probe.Goroutine) bool {
+	r := b.report
+	return r.Last && !r.Panicked && !g.Leaked && g.ID != r.Exiting && g.ID != mainID
 }
 
 func (b *builder) addBusySites() {

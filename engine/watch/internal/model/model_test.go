@@ -123,3 +123,11 @@ func TestARequestIsNamedByItsHandlerAndNotItsMiddleware(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAGoroutineWithNoStackIsNamedByWhereItStarted(t *testing.T) {
+	m := New("app", []string{"/app"})
+	m.Update(&probe.Report{Goroutines: []probe.Goroutine{{ID: 2, Stack: stackOf(), Started: stackIn("serve", 9)}}})
+	if got := rows(m, 100); got != "serve:9 1 running" {
+		t.Errorf("got %s", got)
+	}
+}

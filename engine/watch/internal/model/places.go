@@ -101,6 +101,14 @@ func (ps *places) function(f engine.Frame) string {
 	return cmp.Or(ps.source.Enclosing(f.Location), function.Name)
 }
 
+// goroutineName falls back on the line that started a goroutine, whose stack may not have been seen.
+func (ps *places) goroutineName(here, start *place) string {
+	if len(here.frames) == 0 && start.function != "" {
+		return start.function + ":" + strconv.Itoa(start.at.Line)
+	}
+	return ps.entry(here)
+}
+
 // entry names a goroutine by the user's outermost function in its stack, or else by its first.
 func (ps *places) entry(p *place) string {
 	if p.entry != "" {
