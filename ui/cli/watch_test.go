@@ -100,6 +100,8 @@ func TestWatchInterruptsAndThenKills(t *testing.T) {
 	tty.see("main +· sleeping", "q interrupt", "Code", "Output", "│ ?started")
 	tty.press("?")
 	tty.see("next pane: the program's output", "cancel the selected context")
+	tty.press(strings.Repeat("j", 10))
+	tty.see("interrupt the program; press again")
 	tty.press("q")
 	tty.see("Waiting for the program to end", "q kill and quit")
 	tty.press("q")
@@ -199,4 +201,21 @@ func TestWatchExplainsGoexitInMain(t *testing.T) {
 	t.Parallel()
 	out, _ := newGoDesk(t).watch(2, ".", "--", "goexit")
 	expect(t, "the ending in "+out, strings.Contains(out, "main called runtime.Goexit, and no goroutine is left"), true)
+}
+
+func TestWatchShowsAProgramsEscapeCodesAsText(t *testing.T) {
+	t.Parallel()
+	d := plant(t, map[string]string{"main.go": `package main
+import ("context"; "errors")
+func main() {
+	_, cancel := context.WithCancelCause(context.Background())
+	cancel(errors.New("bad\x1b[2Jcause"))
+	println("one\x1b[2J\x1b[?1049l\x1b]0;title\x07\x1b[31mtwo")
+}`})
+	out, _ := d.watch(0, ".")
+	expect(t, "a harmless cause in "+out, strings.Contains(out, "[2Jcause"), true)
+	expect(t, "an escape in "+out, strings.Contains(out, "\x1b"), false)
+	tty := d.open(80, 24, "canopy", "watch", ".")
+	tty.see("Context tree", "Exit status 0", "│ onetwo +│")
+	tty.quit()
 }

@@ -28,11 +28,16 @@ func (h *help) fit(width, height int) {
 		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.Text(goal.Hint))
 	}
 	for _, s := range h.sections {
+		start := len(lines)
 		heading(s.title)
+		headed := len(lines)
 		for _, key := range s.keys {
 			if key.Help != "" && run.can(key.Needs&^source.Control) {
 				entry(theme.Accent|theme.Bold, key.Shown(), key.Help)
 			}
+		}
+		if len(lines) == headed { // the run can use none of its keys
+			lines = lines[:start]
 		}
 	}
 	heading(messages.Say("The tree"))
