@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,9 +11,9 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"canopy/engine"
 	"canopy/ui/internal/dashboard"
@@ -26,22 +27,28 @@ import (
 
 // PrintReport writes a report as --json does.
 func PrintReport(out io.Writer, report any) error {
-	var encoded, safe strings.Builder
-	encoder := json.NewEncoder(&encoded)
+	encoder := json.NewEncoder(safeJSON{out})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(report); err != nil {
-		return err
-	}
-	for _, r := range encoded.String() {
-		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) { // JSON allows these raw; a terminal obeys them
-			fmt.Fprintf(&safe, `\u%04x`, r)
+	return encoder.Encode(report)
+}
+
+// safeJSON escapes the characters that JSON allows raw and a terminal obeys. An
+// encoder writes whole values. They can be tens of megabytes, so it makes no copy.
+type safeJSON struct{ out io.Writer }
+
+func (s safeJSON) Write(encoded []byte) (int, error) {
+	out := bufio.NewWriterSize(s.out, 64<<10)
+	for rest := encoded; len(rest) > 0; {
+		r, size := utf8.DecodeRune(rest)
+		rest = rest[size:]
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(out, `\u%04x`, r)
 		} else {
-			safe.WriteRune(r)
+			_, _ = out.WriteRune(r) // Flush returns the error
 		}
 	}
-	_, err := io.WriteString(out, safe.String())
-	return err
+	return len(encoded), out.Flush()
 }
 
 // A script's report is that of its last lesson, with the others' attached.
