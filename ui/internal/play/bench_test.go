@@ -62,3 +62,18 @@ func BenchmarkLongScript(b *testing.B) {
 		p.Close()
 	}
 }
+
+// BenchmarkStepsBackInAHugeTree reports the mean of ten steps back in 111,110 coroutines.
+func BenchmarkStepsBackInAHugeTree(b *testing.B) {
+	const steps = 10
+	p := start(b, sceneOf("cancel-tree", "depth=5", "fanout=10"))
+	for b.Loop() {
+		p.SkipTo(engine.Moment{At: 5 * time.Second})
+		for range steps {
+			settle(p)
+			p.StepBack()
+		}
+		settle(p)
+	}
+	b.ReportMetric(float64(b.Elapsed().Milliseconds())/float64(b.N*steps), "ms/step")
+}

@@ -27,7 +27,7 @@ func (p *Player) Comparison(path string) func(context.Context) []Trial {
 		return c.Command.Verb == engine.VerbStrategy && p.run.scopeAt(c.Command.Path) == p.run.scopeAt(path)
 	})
 	scene := Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues}
-	end := max(scene.End().At, p.run.at.Now+compareMargin)
+	end := max(scene.End().At, p.viewerAt().Now+compareMargin)
 	return func(ctx context.Context) (trials []Trial) {
 		for _, strategy := range []engine.Strategy{engine.FailTogether, engine.Isolate, engine.Restart} {
 			s := try(ctx, scene, engine.Command{Verb: engine.VerbStrategy, Path: path, Strategy: strategy}, end)

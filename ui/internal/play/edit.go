@@ -62,7 +62,7 @@ func (p *Player) OpenInSandbox(selected string) error {
 // replace swaps the lesson. follow gives a command's new path, or "" to drop it.
 func (p *Player) replace(lesson *scenarios.Lesson, wasSelected, selected, done string, follow func(engine.Command) string) {
 	s, r := &p.script, &p.run
-	e := edit{before: Scene{Lesson: s.scene.Lesson, Settings: s.scene.Settings, Cues: r.cues()}, at: r.at, selected: wasSelected}
+	e := edit{before: Scene{Lesson: s.scene.Lesson, Settings: s.scene.Settings, Cues: r.cues()}, at: p.viewerAt(), selected: wasSelected}
 	for _, cue := range r.timedCues() {
 		cue.Command.Path = follow(cue.Command)
 		if cue.Command.Path != "" {

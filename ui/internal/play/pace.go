@@ -93,6 +93,7 @@ func (p *Player) PauseAt(moment engine.Moment) { p.pace.until = &moment }
 
 // SkipTo plays up to a moment unpaced, past any pause of the script.
 func (p *Player) SkipTo(moment engine.Moment) {
+	p.leaveTrail()
 	p.PauseAt(moment)
 	p.moves.add(repeat(func() bool {
 		before, passed := p.run.at, len(p.script.passed)
@@ -109,6 +110,9 @@ func (p *Player) SkipTo(moment engine.Moment) {
 // Advance plays what wall time allows, after any rewind or jump that is under
 // way. It returns early once spent reports true, which it asks every few steps.
 func (p *Player) Advance(wall time.Duration, spent func() bool) {
+	if s := p.trail.shown(); s != nil && (!p.pace.paused || !p.trail.serves(s, p.Query)) {
+		p.leaveTrail()
+	}
 	if len(p.moves) > 0 {
 		wall = 0
 	}

@@ -22,6 +22,7 @@ type Player struct {
 	script script
 	goals  goals
 	moves  moves
+	trail  trail
 
 	change observe.Difference // what the last step by hand changed
 	news   News
@@ -97,6 +98,7 @@ func (p *Player) stepIsDue() bool {
 // reset goes back to before the scene's first step, with cues as its commands.
 func (p *Player) reset(cues []engine.Cue) {
 	p.run.start(Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: cues})
+	p.trail = trail{}
 	p.pace.endEffects()
 	p.goals.runAgain()
 	p.pace.lastEvent, p.change = 0, observe.Difference{}
@@ -118,6 +120,7 @@ func (p *Player) Announce(notice string) { p.news.Notice = notice }
 // Do gives a command. Given in the past, it replaces the old future. If the
 // player is on its way somewhere the command lands there, and a refusal is news.
 func (p *Player) Do(c engine.Command) error {
+	p.leaveTrail()
 	if len(p.moves) == 0 {
 		return p.give(c)
 	}
@@ -166,6 +169,7 @@ func (p *Player) react() {
 
 // Scene returns the run so far as a scene that repeats it, to where it stands now.
 func (p *Player) Scene() Scene {
+	p.leaveTrail()
 	p.moves.run(never)
 	r := &p.run
 	scene := Scene{Lesson: p.script.scene.Lesson, Settings: p.script.scene.Settings, Cues: r.cues()}

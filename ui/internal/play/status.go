@@ -56,22 +56,35 @@ type ScriptState struct {
 func (p *Player) Status() Status {
 	r, s := &p.run, &p.script
 	f := Status{
-		Snapshot: r.sim.Snapshot(p.Query), News: p.news, Change: p.change,
+		News: p.news, Change: p.change,
 		ScriptState: s.state(r),
 		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
 		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
 		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands),
 	}
-	f.Overview, f.Edits = f.Snapshot, len(s.edits)
-	if len(p.Query.Show) > 0 || p.Query.Filter != "" {
-		f.Overview = r.sim.Snapshot(engine.Query{Budget: p.Query.Budget, Recent: p.Query.Recent})
+	f.Edits = len(s.edits)
+	past := p.trail.shown()
+	if past == nil {
+		f.Snapshot, f.Overview = p.snapshots()
+	} else {
+		f.Snapshot, f.Overview = past.snapshot, past.overview
 	}
 	f.Waiting, f.Upcoming = p.upcoming()
-	if !s.scripted && !f.Seeking {
+	if !s.scripted && !f.Seeking && past == nil {
 		p.goals.judge(&f, r)
 	}
 	f.GoalState, p.news = p.goals.GoalState, News{}
 	return f
+}
+
+// snapshots returns a Status's Snapshot and Overview.
+func (p *Player) snapshots() (asked, overview *engine.Snapshot) {
+	q, sim := p.Query, p.run.sim
+	asked = sim.Snapshot(q)
+	if len(q.Show) == 0 && q.Filter == "" {
+		return asked, asked
+	}
+	return asked, sim.Snapshot(engine.Query{Budget: q.Budget, Recent: q.Recent})
 }
 
 // upcoming returns how many cues wait, and the one that is about to land, if any.

@@ -21,6 +21,7 @@ const (
 // pauseThen pauses, and calls do after the moves that are queued.
 func (p *Player) pauseThen(do func()) {
 	p.pace.paused = true
+	p.leaveTrail()
 	p.moves.add(once(do))
 }
 
@@ -33,6 +34,11 @@ func (p *Player) look() *engine.Snapshot {
 
 // StepOn pauses, and goes on to the next visible change.
 func (p *Player) StepOn() {
+	for p.followTrail(-1) {
+		if p.change.Visible() {
+			return
+		}
+	}
 	p.pauseThen(func() {
 		before, taken := p.look(), 0
 		p.change = observe.Difference{}
@@ -55,22 +61,31 @@ func (p *Player) arrive() {
 }
 
 // StepBack pauses, and goes back to the visible change before this one.
-func (p *Player) StepBack() { p.pauseThen(func() { p.stepBack(maxUnseenRewinds) }) }
+func (p *Player) StepBack() {
+	switch s := p.trail.shown(); {
+	case p.followTrail(1):
+	case s != nil:
+		p.pace.paused = true
+		p.stepBack(s.at.Step, maxUnseenRewinds)
+	default:
+		p.pauseThen(func() { p.stepBack(p.run.at.Step, maxUnseenRewinds) })
+	}
+}
 
-func (p *Player) stepBack(tries int) {
+func (p *Player) stepBack(from, tries int) {
 	r := &p.run
-	if r.at.Step == 0 {
+	if from == 0 {
 		p.Announce(messages.Say("This is the start of the run."))
 		return
 	}
-	target := r.at.Step - 1
+	target := from - 1
 	for target > 0 && r.ticks[target%len(r.ticks)] {
 		target--
 	}
-	cheap := r.at.Step < 50_000
+	cheap := from < dearSteps
 	p.rewind(engine.Position{Step: target}, r.cues(), func() {
 		if !p.change.Visible() && tries > 1 && target > 0 && cheap {
-			p.stepBack(tries - 1)
+			p.stepBack(r.at.Step, tries-1)
 		}
 	})
 }
@@ -88,12 +103,13 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 		r.locate()
 		return r.at.Step >= bulk || r.at == before
 	}
-	oneByOne := repeat(func() bool { return r.at.Step < to.Step-1 && r.step(engine.Forever) })
-	p.moves.addFirst(inBulk, oneByOne, once(func() {
-		before := p.look()
-		if r.at.Step < to.Step && r.step(engine.Forever) {
-			p.change = observe.Compare(before, p.look())
-		}
+	trailed, seenFrom := p.wantsTrail(to), to.Step-1
+	if trailed {
+		seenFrom = to.Step - trailSteps
+	}
+	unseen := repeat(func() bool { return r.at.Step < seenFrom && r.step(engine.Forever) })
+	seen := func() bool { return r.at.Step >= to.Step || !p.stepSeen(trailed) }
+	p.moves.addFirst(inBulk, unseen, seen, once(func() {
 		if to.Now > r.at.Now { // move the clock alone: a far cue stands in, so that no real one lands
 			upcoming := r.sim.Scheduled()
 			r.sim.Schedule(engine.Cue{When: engine.Moment{At: engine.Forever - 1}})
