@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"canopy/engine"
+	"canopy/scenarios"
 	"canopy/ui/internal/play"
 )
 
@@ -66,4 +67,20 @@ func TestQuickFetchesKeepNoMoreMoments(t *testing.T) {
 	if count := len(past.list); count < 10 || count > 21 {
 		t.Errorf("a second has %d moments", count)
 	}
+}
+
+// BenchmarkKeepAMoment keeps the demo's import, with its changes, as a live one would be kept.
+func BenchmarkKeepAMoment(b *testing.B) {
+	lesson, _ := scenarios.Find(scenarios.All(), "import")
+	settings, _ := lesson.Configure(1)
+	sim := lesson.Start(settings)
+	defer sim.Close()
+	sim.RecordHistory()
+	_ = sim.Run(engine.Moment{At: 20 * time.Second})
+	s := State{Status: play.Status{Snapshot: sim.Snapshot(engine.Query{Budget: 160, Recent: 120, Changes: true, Lines: true})}}
+	var past moments
+	for b.Loop() {
+		past.add(s)
+	}
+	b.ReportMetric(float64(past.bytes), "bytes/moment")
 }
