@@ -53,7 +53,7 @@ func Main(args []string) int {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("canopy"), kong.Description(description), kong.Vars{"version": "canopy " + describeVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
-	form := launch.Output{Look: launch.Look{ASCII: slices.Contains(args, "--ascii")}} // also for a line that does not parse
+	form := launch.Language{ASCII: slices.Contains(args, "--ascii")} // also for a line that does not parse
 	if len(args) == 1 && (args[0] == "help" || args[0] == "-h" || args[0] == "--help") {
 		// Not the help of the default command.
 		top, _ := kong.Trace(parser, nil)
@@ -67,7 +67,7 @@ func Main(args []string) int {
 	return status(form, command.Run())
 }
 
-func status(form launch.Output, err error) int {
+func status(form launch.Language, err error) int {
 	if err == nil {
 		return 0
 	}
@@ -84,7 +84,7 @@ func status(form launch.Output, err error) int {
 }
 
 // tell writes a message to standard error.
-func tell(form launch.Output, message string) {
+func tell(form launch.Language, message string) {
 	prefix := "canopy: "
 	for line := range strings.Lines(message) {
 		fmt.Fprintln(os.Stderr, prefix+form.Printable(strings.TrimRight(line, " \n")))
@@ -153,7 +153,7 @@ func openLesson(id string, scripted bool, open func(*scenarios.Lesson, []*scenar
 	return open(lesson, course)
 }
 
-type listCommand struct{}
+type listCommand struct{ launch.Language }
 
 func (listCommand) Run() error {
 	for _, lesson := range scenarios.All() {

@@ -75,7 +75,7 @@ func (p *prompter) finish(form launch.Output) error {
 	p.stop()
 	<-p.done
 	for _, message := range p.late {
-		tell(form, message)
+		tell(form.Language, message)
 	}
 	return p.err
 }

@@ -11,8 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/exp/golden"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message/catalog"
 
 	"canopy/engine"
 	"canopy/scenarios"
@@ -194,17 +192,11 @@ func TestDrawingChangesNothingAndReadsNoClock(t *testing.T) {
 
 func TestWordsAreTranslatedWhenShownAndMeasuredInCells(t *testing.T) {
 	lesson, _ := scenarios.Find(scenarios.All(), "orphans")
-	korean := catalog.NewBuilder()
-	for english, translation := range map[string]string{
+	messages.Use(messages.Catalogue{
 		"Scope tree": "스코프 트리", "quit": "종료", "move on the stage; fold and unfold in the list (also h l)": "접기와 펴기", "Try:": "해 보세요:", "Try %d/%d:": "해 보세요:",
 		lesson.Title: "고아 작업", lesson.Question.Answers[0]: "첫째 답",
-	} {
-		if err := korean.SetString(language.Korean, english, translation); err != nil {
-			t.Fatal(err)
-		}
-	}
-	messages.Use(language.Korean, korean)
-	defer messages.Use(language.English, catalog.NewBuilder())
+	})
+	defer messages.Use(nil)
 	u := openLesson(t, lesson, Flags{})
 	u.sees("1 첫째 답", "q 종료").fitsTheTerminal()
 	u.presses("m").sees("orphans* 고아 작업").fitsTheTerminal()

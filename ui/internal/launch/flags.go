@@ -37,7 +37,7 @@ type Output struct {
 
 // Look holds the flags that say how a run is drawn.
 type Look struct {
-	ASCII   bool   `name:"ascii" help:"Draw with ASCII alone."`
+	Language
 	View    string `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
 	NoMouse bool   `help:"Leave the mouse to the terminal, as for selecting text."`
 	Theme   string `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
@@ -45,9 +45,6 @@ type Look struct {
 
 // Dashboard reports whether the run is to be shown in the dashboard.
 func (o Output) Dashboard() bool { return !o.Plain && !o.JSON && onTerminal() }
-
-// inASCII reports whether the flag or the locale asks for ASCII.
-func (o Look) inASCII() bool { return o.ASCII || !utf8Locale() }
 
 var schemes = map[string]*theme.Scheme{"light": theme.LightScheme, "dark": theme.DarkScheme}
 

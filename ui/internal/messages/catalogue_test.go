@@ -5,9 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message/catalog"
-
 	"canopy/engine"
 	"canopy/ui/internal/messages"
 )
@@ -28,13 +25,9 @@ func TestASecondLanguageIsOnlyACatalogue(t *testing.T) {
 	}
 	expect(t, told(), []string{"saver saved 3 rows.", "saver is at 100%.", "checks 5% Street", "1 row", "50% off", "not in the catalogue: %d"})
 
-	dutch := catalog.NewBuilder()
-	for english, translation := range map[string]string{
-		"%s saved %d rows.": "%[2]s rijen zijn bewaard door %[1]s.", "checks %s": "controleert %[1]s", "%d rows": "rijen: %d", "50% off": "halve prijs",
-	} {
-		expect(t, dutch.SetString(language.Dutch, english, translation), nil)
-	}
-	messages.Use(language.Dutch, dutch)
-	defer messages.Use(language.English, catalog.NewBuilder())
+	messages.Use(messages.Catalogue{
+		"%s saved %d rows.": "%[2]d rijen zijn bewaard door %[1]s.", "checks %s": "controleert %[1]s", "%d rows": "rijen: %d", "50% off": "halve prijs",
+	})
+	defer messages.Use(nil)
 	expect(t, told(), []string{"3 rijen zijn bewaard door saver.", "saver is at 100%.", "controleert 5% Street", "rijen: 1", "halve prijs", "not in the catalogue: %d"})
 }

@@ -7,78 +7,64 @@
 package messages
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-	"golang.org/x/text/message/catalog"
 
 	"canopy/engine"
 )
 
-var (
-	printer atomic.Pointer[message.Printer]
-
-	// translating is false while the catalogue is empty. A screen shows some hundred
-	// fixed texts, and then none of them needs a look-up.
-	translating atomic.Bool
-)
-
-func init() { Use(language.English, catalog.NewBuilder()) }
-
-// Use chooses the language of the whole process. What translations lacks stays English.
-func Use(tag language.Tag, translations catalog.Catalog) {
-	translating.Store(len(translations.Languages()) > 0)
-	printer.Store(message.NewPrinter(tag, message.Catalog(translations)))
-}
+// English and Korean group digits in the same way.
+var printer = message.NewPrinter(language.English)
 
 // Say is fmt.Sprintf in the user's language. %d writes thousands separators.
-func Say(format string, args ...any) string {
-	if len(args) == 0 && !translating.Load() && !strings.Contains(format, "%") {
+func Say(format string, args ...any) string { return sprintf(Text(format), args) }
+
+func sprintf(format string, args []any) string {
+	if !strings.Contains(format, "%") {
 		return format
 	}
-	return printer.Load().Sprintf(format, args...)
+	return printer.Sprintf(format, args...)
 }
 
 // Count is Say for a sentence whose English depends on n, which is its first
-// argument. Only many is a key: a catalogue chooses its own forms.
+// argument. Only many is a key, as Korean has one form.
 func Count(n int, one, many string, args ...any) string {
-	fallback := many
-	if n == 1 {
-		fallback = one
+	format := Text(many)
+	if n == 1 && format == many {
+		format = one
 	}
-	return printer.Load().Sprintf(message.Key(many, fallback), append([]any{n}, args...)...)
+	return sprintf(format, append([]any{n}, args...))
 }
 
 // Text translates a whole text that is no format, such as a lesson's. One that the
 // catalogue lacks, as a user's own, is returned as it is.
 func Text(text string) string {
-	if text == "" || !translating.Load() {
-		return text
+	if c := inUse.Load(); c != nil && (*c)[text] != "" {
+		return (*c)[text]
 	}
-	return printer.Load().Sprintf(message.Key(text, "%s"), text)
+	return text
 }
 
-// Texts is Text for sentences that follow each other.
-func Texts(sentences []string) string {
-	translated := make([]string, len(sentences))
-	for i, sentence := range sentences {
-		translated[i] = Text(sentence)
-	}
-	return strings.Join(translated, " ")
-}
-
-// filledIn translates a note or a label, which the program made from t if that is set.
+// filledIn translates a text that the program made from t, if that is set.
 func filledIn(text string, t *engine.Template) string {
 	if t == nil {
 		return Text(text)
 	}
-	args := make([]any, 0, len(t.Args)+1)
-	for _, arg := range t.Args {
-		args = append(args, arg)
+	format := Text(t.Format)
+	if format == t.Format {
+		return text
 	}
-	whole := "%[" + strconv.Itoa(len(args)+1) + "]s"
-	return printer.Load().Sprintf(message.Key(t.Format, whole), append(args, text)...)
+	args := make([]any, len(t.Args))
+	for i, arg := range t.Args {
+		args[i] = asIs(arg)
+	}
+	return fmt.Sprintf(format, args...)
 }
+
+// asIs prints the same under any verb, so a translation may keep the verbs of its English.
+type asIs string
+
+func (s asIs) Format(f fmt.State, _ rune) { fmt.Fprint(f, string(s)) }

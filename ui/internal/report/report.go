@@ -57,6 +57,7 @@ type Error struct {
 
 // New leaves out the stacks of a simulation, whose addresses would differ between two runs.
 func New(s *engine.Snapshot) Report {
+	defer messages.InEnglish()()
 	r := Report{
 		Outcome: observe.Outcome(s), ElapsedMS: s.Now.Milliseconds(), Steps: s.Step,
 		Nodes: make([]Node, 0, len(s.Nodes)), Errors: make([]Error, len(s.Failures)),
