@@ -122,6 +122,35 @@ func cutWord(text string) (word, rest string) {
 // already stopping. Any other refusal means that the command is wrong.
 var ErrTooLate = errors.New("too late")
 
+// A Refusal says why a command or an edit cannot be carried out. It keeps its format,
+// so that a viewer can say it in another language.
+type Refusal struct {
+	Template
+	Text    string
+	TooLate bool // it matches [ErrTooLate]
+}
+
+// Refusef is fmt.Errorf for a [Refusal]. The format should be a constant, whole sentence.
+func Refusef(format string, args ...any) *Refusal {
+	return &Refusal{Template: *newTemplate(format, args), Text: fmt.Sprintf(format, args...)}
+}
+
+func tooLate(format string, args ...any) *Refusal {
+	r := Refusef(format, args...)
+	r.TooLate = true
+	return r
+}
+
+func (r *Refusal) Error() string {
+	if r.TooLate {
+		return ErrTooLate.Error() + ": " + r.Text
+	}
+	return r.Text
+}
+
+// Is makes a refusal that came too late match [ErrTooLate].
+func (r *Refusal) Is(target error) bool { return r.TooLate && target == ErrTooLate }
+
 // Do carries a command out, or says why it cannot. For a simulation use
 // [Simulation.Do], which makes the command part of the run's record.
 func (t *Tree) Do(c Command) error {
@@ -185,10 +214,10 @@ func (t *Tree) target(c Command) (n *node, do func(), err error) {
 		n = n.addressee(c)
 	}
 	if c.Node != 0 && (n == nil || n.id != c.Node) {
-		return nil, nil, fmt.Errorf("%w: %s is gone", ErrTooLate, c.Path)
+		return nil, nil, tooLate("%s is gone", c.Path)
 	}
 	if n == nil {
-		return nil, nil, fmt.Errorf("no node is at %s; choose from %s", c.Path, t.choices(c.Path, nearest))
+		return nil, nil, Refusef("no node is at %s; choose from %s", c.Path, t.choices(c.Path, nearest))
 	}
 	return n, nil, n.refusal(c.Verb)
 }
@@ -197,19 +226,19 @@ func (t *Tree) target(c Command) (n *node, do func(), err error) {
 func (n *node) refusal(verb Verb) error {
 	switch {
 	case n.kind == KindChannel:
-		return fmt.Errorf("%s is a channel: it holds values and runs nothing", n.label())
+		return Refusef("%s is a channel: it holds values and runs nothing", n.label())
 	case verb == VerbFail && n.kind != KindCoroutine:
-		return fmt.Errorf("%s is a %s: only a coroutine can be made to fail", n.label(), n.kind)
+		return Refusef("%s is not a coroutine: only a coroutine can be made to fail", n.label())
 	case verb == VerbStrategy && n.kind == KindGroup:
-		return fmt.Errorf("%s is a group: how it is awaited decides, not a strategy", n.label())
+		return Refusef("%s is a group: a group has no strategy", n.label())
 	case verb == VerbStrategy && n.kind != KindScope:
-		return fmt.Errorf("%s is a coroutine: the strategy belongs to its scope, %s", n.label(), n.parent.path())
+		return Refusef("%s is a coroutine: the strategy belongs to its scope, %s", n.label(), n.parent.path())
 	case n.closed, verb == VerbFail && n.settled():
-		return fmt.Errorf("%w: %s has already ended", ErrTooLate, n.label())
+		return tooLate("%s has already ended", n.label())
 	case verb == VerbCancel && n.cause != nil, verb == VerbFail && n.state == Cancelling:
-		return fmt.Errorf("%w: %s is already stopping", ErrTooLate, n.label())
+		return tooLate("%s is already stopping", n.label())
 	case verb == VerbFail && n.state == Restarting:
-		return fmt.Errorf("%w: %s has just failed and waits to restart", ErrTooLate, n.label())
+		return tooLate("%s has just failed and waits to restart", n.label())
 	}
 	return nil
 }

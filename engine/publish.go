@@ -73,16 +73,21 @@ func Note(ctx context.Context, format string, args ...any) {
 	}
 	note := Event{Kind: EventNote, Text: fmt.Sprintf(format, args...)}
 	if len(args) > 0 {
-		note.Template = &Template{Format: format}
-		for _, arg := range args {
-			note.Template.Args = append(note.Template.Args, fmt.Sprint(arg))
-		}
+		note.Template = newTemplate(format, args)
 	}
 	t := f.node.tree
 	t.lock()
 	defer t.unlock()
 	note.Path = f.node.path()
 	t.log(note)
+}
+
+func newTemplate(format string, args []any) *Template {
+	t := &Template{Format: format}
+	for _, arg := range args {
+		t.Args = append(t.Args, fmt.Sprint(arg))
+	}
+	return t
 }
 
 type action struct {
@@ -113,7 +118,7 @@ func (t *Tree) actionNamed(name string) (func(), error) {
 	i := t.findAction(name)
 	switch {
 	case i >= 0 && t.root.closed:
-		return nil, fmt.Errorf("%w: the run has ended", ErrTooLate)
+		return nil, tooLate("the run has ended")
 	case i >= 0:
 		return t.actions[i].do, nil
 	case len(t.actions) == 0:

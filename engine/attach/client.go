@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -83,7 +84,7 @@ func (c *Client) Do(command engine.Command) error {
 	case r.ReadOnly:
 		return ErrReadOnly
 	case r.Refusal != "":
-		return refusal{r.Refusal, r.TooLate}
+		return &engine.Refusal{Template: r.Template, Text: strings.TrimPrefix(r.Refusal, engine.ErrTooLate.Error()+": "), TooLate: r.TooLate}
 	}
 	return nil
 }
@@ -144,12 +145,3 @@ func (c *Client) await(deadline time.Time) (reply, error) {
 		return r, nil
 	}
 }
-
-// A refusal is the engine's error for a command, from the other process.
-type refusal struct {
-	text    string
-	tooLate bool
-}
-
-func (r refusal) Error() string        { return r.text }
-func (r refusal) Is(target error) bool { return r.tooLate && target == engine.ErrTooLate }

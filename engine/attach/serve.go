@@ -63,7 +63,11 @@ func (p *publication) do(c engine.Command) (r reply) {
 		}
 	}()
 	if err := p.tree.Do(c); err != nil {
-		return reply{Refusal: clip(err.Error(), maxText), TooLate: errors.Is(err, engine.ErrTooLate)}
+		r = reply{Refusal: clip(err.Error(), maxText), TooLate: errors.Is(err, engine.ErrTooLate)}
+		if refusal, ok := errors.AsType[*engine.Refusal](err); ok && r.Refusal == err.Error() {
+			r.Template = refusal.Template
+		}
+		return r
 	}
 	return reply{}
 }

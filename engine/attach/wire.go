@@ -45,9 +45,10 @@ type reply struct {
 	Final    bool             `json:",omitempty"`
 
 	// Why a command was refused.
-	ReadOnly bool   `json:",omitempty"`
-	TooLate  bool   `json:",omitempty"`
-	Refusal  string `json:",omitempty"`
+	ReadOnly bool            `json:",omitempty"`
+	TooLate  bool            `json:",omitempty"`
+	Refusal  string          `json:",omitempty"`
+	Template engine.Template `json:",omitzero"` // of Refusal
 }
 
 func send(w io.Writer, message any) error { return json.NewEncoder(w).Encode(message) }

@@ -2,8 +2,6 @@ package tree
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,15 +10,15 @@ import (
 )
 
 var (
-	errTooDeep         = fmt.Errorf("a tree may have %d levels below its root at most", MaxDepth)
-	errStrategyOfGroup = errors.New("strategy cannot stand beside wait or limit: in a group, the way to wait decides what a failure does")
+	errTooDeep         = engine.Refusef("a tree may have %d levels below its root at most", MaxDepth)
+	errStrategyOfGroup = engine.Refusef("strategy cannot stand beside wait or limit: in a group, the way to wait decides what a failure does")
 )
 
 // settle moves each channel to where all of its users can reach it, and checks
 // the rules of the tree whose root is n. It returns the line that breaks one.
 func (n *Node) settle() (at *Node, err error) {
 	if n.Times > 0 || n.UsesChannel() {
-		return n, errors.New("the root cannot have times, sends or receives; put them on a node below it")
+		return n, engine.Refusef("the root cannot have times, sends or receives; put them on a node below it")
 	}
 	c := checker{channels: map[string]*Node{}}
 	for line := range n.Walk() {
@@ -28,15 +26,15 @@ func (n *Node) settle() (at *Node, err error) {
 		switch {
 		case !line.Channel:
 		case c.channels[line.Name] != nil:
-			return line, fmt.Errorf("there is a channel %s already", line.Name)
+			return line, engine.Refusef("there is a channel %s already", line.Name)
 		case len(c.channels) == MaxChannels:
-			return line, fmt.Errorf("a tree may have %d channels at most", MaxChannels)
+			return line, engine.Refusef("a tree may have %d channels at most", MaxChannels)
 		default:
 			c.channels[line.Name] = line
 		}
 	}
 	if c.lines > MaxLines {
-		return n, fmt.Errorf("a tree may have %d lines at most", MaxLines)
+		return n, engine.Refusef("a tree may have %d lines at most", MaxLines)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.channels)) {
 		n.lift(c.channels[name])
@@ -83,7 +81,7 @@ func (c *checker) check(n *Node, depth, copies int) (at *Node, err error) {
 	c.nodes += copies
 	switch {
 	case c.nodes > MaxNodes:
-		return n, fmt.Errorf("a tree may have %d nodes at most, with every copy counted", MaxNodes)
+		return n, engine.Refusef("a tree may have %d nodes at most, with every copy counted", MaxNodes)
 	case depth > MaxDepth:
 		return n, errTooDeep
 	}
@@ -97,7 +95,7 @@ func (c *checker) check(n *Node, depth, copies int) (at *Node, err error) {
 		}
 		for name := range child.Names() {
 			if taken[name] {
-				return child, fmt.Errorf("%s has two children named %s; rename one, or use times=N", n.Name, name)
+				return child, engine.Refusef("%s has two children named %s; rename one, or use times=N", n.Name, name)
 			}
 			taken[name] = true
 		}
@@ -113,9 +111,9 @@ func (n *Node) checkRole() error {
 		switch {
 		case n.Channel || p.on&n.role() != 0 || p.on == channel || p.get(n) == "":
 		case n.IsLeaf():
-			return fmt.Errorf("%s is for a parent, and %s has no node indented below it", p.key, n.Name)
+			return engine.Refusef("%s is for a parent, and %s has no node indented below it", p.key, n.Name)
 		default:
-			return fmt.Errorf("%s is for a leaf, and %s has children; put it on one of them", p.key, n.Name)
+			return engine.Refusef("%s is for a leaf, and %s has children; put it on one of them", p.key, n.Name)
 		}
 	}
 	return nil
@@ -126,10 +124,10 @@ func (c *checker) checkChannels(n *Node) error {
 		switch {
 		case name == "" || c.channels[name] != nil:
 		case len(c.channels) == 0:
-			return fmt.Errorf("there is no channel %s; add a line such as \"channel %[1]s size=4\"", name)
+			return engine.Refusef("there is no channel %s; add a line such as \"channel %[1]s size=4\"", name)
 		default:
 			names := slices.Sorted(maps.Keys(c.channels))
-			return fmt.Errorf("there is no channel %s; choose from %s", name, strings.Join(names[:min(len(names), 16)], ", "))
+			return engine.Refusef("there is no channel %s; choose from %s", name, strings.Join(names[:min(len(names), 16)], ", "))
 		}
 	}
 	return nil
@@ -140,15 +138,15 @@ func (n *Node) checkMeaning() error {
 	case n.Strategy != engine.FailTogether && n.Group() != "":
 		return errStrategyOfGroup
 	case n.role() == parent && !slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.Channel }):
-		return fmt.Errorf("%s has only channels below it; a channel stands beside the nodes that use it", n.Name)
+		return engine.Refusef("%s has only channels below it; a channel stands beside the nodes that use it", n.Name)
 	case n.Items > 0 && !n.UsesChannel():
-		return errors.New("items counts values, so it needs sends or receives")
+		return engine.Refusef("items counts values, so it needs sends or receives")
 	case n.Sends != "" && n.Sends == n.Receives:
-		return fmt.Errorf("%s would wait for its own values; send to another channel", n.Name)
+		return engine.Refusef("%s would wait for its own values; send to another channel", n.Name)
 	case n.Fails != "" && !n.canEnd() && n.Sends != "":
-		return fmt.Errorf("%s never ends, so it cannot fail; give it items=N", n.Name)
+		return engine.Refusef("%s never ends, so it cannot fail; give it items=N", n.Name)
 	case n.Fails != "" && !n.canEnd():
-		return fmt.Errorf("%s never ends, so it cannot fail; give it takes=TIME", n.Name)
+		return engine.Refusef("%s never ends, so it cannot fail; give it takes=TIME", n.Name)
 	}
 	return nil
 }
@@ -164,7 +162,7 @@ func (n *Node) checkRestart(child *Node) (err error) {
 	}
 	for line := range child.Walk() {
 		if line.Sends != "" && !own[line.Sends] {
-			return fmt.Errorf("a restart of %s would send on %s after it has closed; put strategy=restart on the parent of %s only",
+			return engine.Refusef("a restart of %s would send on %s after it has closed; put strategy=restart on the parent of %s only",
 				child.Name, line.Sends, line.Name)
 		}
 	}

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +51,7 @@ func edit(root *Node, path string, change func(way []*Node) error) (Change, erro
 	c.Root = root.clone(c.lines)
 	way := c.Root.wayTo(path)
 	if way == nil {
-		return Change{}, fmt.Errorf("the tree has no node at %s", path)
+		return Change{}, engine.Refusef("the tree has no node at %s", path)
 	}
 	if err := change(way); err != nil {
 		return Change{}, err
@@ -93,13 +92,13 @@ func Add(root *Node, path, line string) (Change, error) {
 		return Change{}, err
 	}
 	if len(r.open) == 1 {
-		return Change{}, errors.New("a node needs a name")
+		return Change{}, engine.Refusef("a node needs a name")
 	}
 	child := r.open[1].node
 	c, err := edit(root, path, func(way []*Node) error {
 		n := way[len(way)-1]
 		if n.Channel {
-			return fmt.Errorf("%s is a channel, and has no children", n.Name)
+			return engine.Refusef("%s is a channel, and has no children", n.Name)
 		}
 		n.clear(leaf)
 		n.Children = append(n.Children, child)
@@ -136,7 +135,7 @@ func (n *Node) supplyChannels(above, user *Node) {
 func Remove(root *Node, path string) (Change, error) {
 	return edit(root, path, func(way []*Node) error {
 		if len(way) == 1 {
-			return errors.New("the root cannot be removed")
+			return engine.Refusef("the root cannot be removed")
 		}
 		n, above := way[len(way)-1], way[len(way)-2]
 		above.drop(n)
@@ -211,7 +210,7 @@ func Set(root *Node, path, key, value string) (Change, error) {
 
 func (n *Node) rename(line *Node, name string) error {
 	if line != n && !line.Channel && strings.EqualFold(name, channelWord) {
-		return errors.New(`a line that starts with "channel" is a channel; choose another name`)
+		return engine.Refusef(`a line that starts with "channel" is a channel; choose another name`)
 	}
 	if line.Channel {
 		n.renameChannel(line.Name, name)

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -73,7 +72,7 @@ func propertyNamed(key string, on role) (property, error) {
 		}
 		keys = append(keys, p.key)
 	}
-	return property{}, fmt.Errorf("unknown property %q: use %s", excerpt(key), strings.Join(keys, ", "))
+	return property{}, engine.Refusef("unknown property %q: use %s", excerpt(key), strings.Join(keys, ", "))
 }
 
 func span(key, example string, on role, field func(*Node) *time.Duration) property {
@@ -86,7 +85,7 @@ func span(key, example string, on role, field func(*Node) *time.Duration) proper
 	return property{key, on, example, get, func(n *Node, value string) error {
 		d, err := time.ParseDuration(strings.ToLower(value))
 		if value != "" && (err != nil || d < minTime || d > maxTime) {
-			return fmt.Errorf("%s must be a time from 1ms to 24h, such as 300ms or 1.5s, not %q", key, excerpt(value))
+			return engine.Refusef("%s must be a time from 1ms to 24h, such as 300ms or 1.5s, not %q", key, excerpt(value))
 		}
 		*field(n) = d
 		return nil
@@ -103,7 +102,7 @@ func count(key, example string, on role, least, most int, field func(*Node) *int
 	return property{key, on, example, get, func(n *Node, value string) error {
 		i, err := strconv.Atoi(value)
 		if value != "" && (err != nil || i < least || i > most) {
-			return fmt.Errorf("%s must be a whole number from %d to %d, not %q", key, least, most, excerpt(value))
+			return engine.Refusef("%s must be a whole number from %d to %d, not %q", key, least, most, excerpt(value))
 		}
 		*field(n) = i
 		return nil
@@ -122,10 +121,10 @@ func channelName(key string, field func(*Node) *string) property {
 
 func setFails(n *Node, value string) error {
 	if utf8.RuneCountInString(value) > maxError {
-		return fmt.Errorf("the text of fails may have %d characters at most", maxError)
+		return engine.Refusef("the text of fails may have %d characters at most", maxError)
 	}
 	if !utf8.ValidString(value) || strings.ContainsFunc(value, unicode.IsControl) {
-		return errors.New("the text of fails may not hold a control character")
+		return engine.Refusef("the text of fails may not hold a control character")
 	}
 	n.Fails = value
 	return nil
@@ -146,7 +145,7 @@ func setStrategy(n *Node, value string) (err error) {
 func setWait(n *Node, value string) error {
 	n.Wait = Wait(strings.ToLower(value))
 	if !slices.Contains([]Wait{"", All, Race, Any}, n.Wait) {
-		return fmt.Errorf("wait must be all, race or any, not %q", excerpt(value))
+		return engine.Refusef("wait must be all, race or any, not %q", excerpt(value))
 	}
 	return nil
 }
@@ -157,11 +156,11 @@ func checkName(name string) error {
 	}
 	switch {
 	case name == "" || name[0] == '#' || !utf8.ValidString(name) || strings.ContainsFunc(name, forbidden):
-		return fmt.Errorf("%q is not a name: use one word without /, = or quotes, and with no # in front", excerpt(name))
+		return engine.Refusef("%q is not a name: use one word without /, = or quotes, and with no # in front", excerpt(name))
 	case strings.HasSuffix(strings.TrimRight(name, "0123456789"), "~") && !strings.HasSuffix(name, "~"):
-		return fmt.Errorf("%s ends in ~ and a number, which in a path marks a repeated name; use - instead", excerpt(name))
+		return engine.Refusef("%s ends in ~ and a number, which in a path marks a repeated name; use - instead", excerpt(name))
 	case utf8.RuneCountInString(name) > maxName:
-		return fmt.Errorf("a name may have %d characters at most", maxName)
+		return engine.Refusef("a name may have %d characters at most", maxName)
 	}
 	return nil
 }

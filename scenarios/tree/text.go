@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"canopy/engine"
 )
 
 const (
@@ -158,15 +160,15 @@ func (n *Node) readProperties(text string) error {
 		p, err := propertyNamed(key, on)
 		switch {
 		case err != nil && value == "" && n.Fails != "" && given[len(given)-1] == "fails":
-			return fmt.Errorf("%w; a text of several words needs quotes, as in fails=\"card declined\"", err)
+			return engine.Refusef("unknown property %q: a text of several words needs quotes, as in fails=\"card declined\"", excerpt(key))
 		case err != nil:
 			return err
 		case slices.Contains(given, key):
-			return fmt.Errorf("%s is given twice", key)
+			return engine.Refusef("%s is given twice", key)
 		case value == "" && key == "fails":
 			value = DefaultError
 		case value == "":
-			return fmt.Errorf("%s needs a value, as in %[1]s=%s", key, p.example)
+			return engine.Refusef("%s needs a value, as in %[1]s=%s", key, p.example)
 		}
 		if err := p.set(n, value); err != nil {
 			return err
@@ -222,7 +224,7 @@ func cutQuoted(text string) (value, rest string, err error) {
 		}
 		inner = append(inner, chars[i])
 	}
-	return "", "", fmt.Errorf("the quote before %q is not closed", excerpt(string(inner)))
+	return "", "", engine.Refusef("the quote before %q is not closed", excerpt(string(inner)))
 }
 
 func plainSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -43,7 +43,7 @@ func (c *attachCommand) Run() error {
 	ctx, stop := launch.UntilStopped(context.Background())
 	defer stop()
 	if c.JSON {
-		if err := give(ctx, client, cues, time.Now(), func(late string) { tell(c.Output.Language, late) }); err != nil {
+		if err := give(ctx, client, cues, time.Now(), func(late string) { tell(c.Language, late) }); err != nil {
 			return err
 		}
 		s, err := snapshotWithLines(client)

@@ -59,7 +59,7 @@ func (c *importCommand) Run() error {
 	}
 	defer j.Close()
 	for _, host := range j.PublicHosts() {
-		tell(c.Output.Language, publicHostNotice(host))
+		tell(c.Language, publicHostNotice(host))
 	}
 
 	// A reader that goes away must stop the import as Ctrl-C does, not kill it.

@@ -16,7 +16,7 @@ import (
 type practiceCommand struct {
 	Dir   string `arg:"" optional:"" help:"The folder of the exercises. The default is canopy-practice."`
 	Check bool   `help:"Print the state of each exercise, and exit with status 1 unless all pass."`
-	ASCII bool   `name:"ascii" help:"Draw with ASCII alone."`
+	launch.Language
 }
 
 func (c *practiceCommand) Run() error {
@@ -32,7 +32,7 @@ func (c *practiceCommand) Run() error {
 	}
 	defer book.Close()
 	defer stop() // first, so that Close need not wait for a test
-	form := launch.Output{Look: launch.Look{ASCII: c.ASCII}, Plain: c.Check}
+	form := launch.Output{Look: launch.Look{Language: c.Language}, Plain: c.Check}
 	if form.Dashboard() {
 		return form.ShowGuest(ctx, practice.NewScreen(ctx, book))
 	}

@@ -56,7 +56,7 @@ func TestAnySizeAndResize(t *testing.T) {
 func TestWideTextKeepsTheBordersStraight(t *testing.T) {
 	t.Parallel()
 	for _, locale := range []string{"en_US.UTF-8", "ko_KR.UTF-8"} {
-		tty := newDesk(t, "LANG="+locale).open(80, 24, "guest", "wide", "--until", "100ms", "--view", "list")
+		tty := newDesk(t, "LANG="+locale).open(80, 24, "guest", "wide", "--lang", "en", "--until", "100ms", "--view", "list")
 		tty.see("paused", "세종대로", "北京市", "दिल्ली", "🇰🇷")
 		for _, width := range []int{80, 81, 57, 140} {
 			tty.resize(width, 30)

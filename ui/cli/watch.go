@@ -119,7 +119,7 @@ func (w watcher) watch(ctx context.Context, pkg string, show func(*watch.Program
 	<-program.Done()
 	err = errors.Join(err, prompter.finish(w.Output), program.Err())
 	for _, refusal := range feed.untold {
-		tell(w.Output, refusal)
+		tell(w.Language, refusal)
 	}
 	if err == nil && feed.refused {
 		return cmp.Or(w.verdict(program), error(exitStatus(2)))
@@ -229,7 +229,7 @@ func (f *programFeed) Do(c engine.Command) error {
 	if f.form.Dashboard() {
 		f.untold = append(f.untold, refusal)
 	} else {
-		tell(f.form, refusal)
+		tell(f.form.Language, refusal)
 	}
 	return nil
 }

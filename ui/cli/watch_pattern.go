@@ -38,7 +38,7 @@ func (w watcher) watchEach(ctx context.Context, packages []string) error {
 		}
 		result, err := w.watchTests(ctx, pkg)
 		if _, told := errors.AsType[exitStatus](err); err != nil && !told {
-			tell(w.Output, err.Error())
+			tell(w.Language, err.Error())
 		}
 		suite.Add(pkg, result, err == nil)
 	}

@@ -11,7 +11,12 @@ import (
 func State(s engine.State) string { return Text(s.String()) }
 
 // Refusal says why a command was not carried out.
-func Refusal(err error) string { return period(Text(err.Error())) }
+func Refusal(err error) string {
+	if r, ok := errors.AsType[*engine.Refusal](err); ok {
+		return period(filledIn(r.Text, &r.Template))
+	}
+	return period(err.Error())
+}
 
 // Trouble says why another program gives no snapshot.
 func Trouble(err error) string {

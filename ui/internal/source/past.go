@@ -17,7 +17,7 @@ type Past struct {
 }
 
 // ErrPast refuses a command while a live source shows its past.
-var ErrPast = errors.New("the past cannot be changed")
+var ErrPast = engine.Refusef("the past cannot be changed")
 
 // A recorder keeps the recent past of a live source, and adds LookBack to it.
 // It goes on recording while it shows the past.

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -77,9 +76,9 @@ func (l *listing) matches(n *node) bool {
 
 // Why a command is refused.
 var (
-	ErrNoNode     = errors.New("there is no such node now")
-	ErrNotContext = errors.New("only a context can be cancelled")
-	ErrNotLive    = errors.New("that context cannot be cancelled")
+	ErrNoNode     = engine.Refusef("there is no such node now")
+	ErrNotContext = engine.Refusef("only a context can be cancelled")
+	ErrNotLive    = engine.Refusef("that context cannot be cancelled")
 )
 
 // Cancel logs a cancel command, and returns the contexts that it is to end.
