@@ -230,7 +230,7 @@ func (n *node) refusal(verb Verb) error {
 	case verb == VerbFail && n.kind != KindCoroutine:
 		return Refusef("%s is not a coroutine: only a coroutine can be made to fail", n.label())
 	case verb == VerbStrategy && n.kind == KindGroup:
-		return Refusef("%s is a group: a group has no strategy", n.label())
+		return Refusef("%s is a group, and a group has no strategy", n.label())
 	case verb == VerbStrategy && n.kind != KindScope:
 		return Refusef("%s is a coroutine: the strategy belongs to its scope, %s", n.label(), n.parent.path())
 	case n.closed, verb == VerbFail && n.settled():

@@ -22,9 +22,9 @@ type State uint8
 // The states.
 const (
 	Running    State = iota
-	Working          // waits on a request of its own
-	Blocked          // waits on other coroutines
-	Sleeping         // waits on the clock
+	Working          // waits for a request that it has made
+	Blocked          // waits for other coroutines
+	Sleeping         // waits for some time to pass
 	Restarting       // has failed, and will run again
 	Cancelling       // has been asked to stop
 	Done

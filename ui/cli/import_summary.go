@@ -45,7 +45,7 @@ func (c *importCommand) describe(s job.Summary) (lines []string) {
 	add(s.Slowed, messages.Say("A server asked for fewer requests, so the import slowed down. --rate N keeps below its limit from the start."))
 	add(s.Counts[importer.Malformed] > 0, messages.Say("For each malformed row, check_note gives the line and the fault."))
 	add(unchecked && s.Err == nil && !s.Kept, messages.Say("For each unchecked row, check_note gives the reason."))
-	add(unchecked || s.OutErr != nil, messages.Say("Run the same command again to go on: only unchecked rows are asked."))
+	add(unchecked || s.OutErr != nil, messages.Say("Run the same command again to continue: only unchecked rows are looked up."))
 	return lines
 }
 
@@ -54,13 +54,13 @@ func (c *importCommand) likelyCause(s job.Summary) string {
 	few, embedded := 2*s.Counts[importer.Found] < s.Counts.Answers(), len(c.Directory) == 0
 	switch {
 	case few && !embedded:
-		return messages.Say("Under half was found. Check that the address columns are right and complete (--column), and that the server covers this country.")
+		return messages.Say("Fewer than half were found. Check that the address columns are right and complete (--column), and that the server covers this country.")
 	case few && s.NonLatin:
-		return messages.Say("Under half was found. The embedded directory cannot read this script: it needs a server, which --directory names.")
+		return messages.Say("Fewer than half were found. The embedded directory cannot read this script: it needs a server, which --directory names.")
 	case few && c.Country == "":
-		return messages.Say("Under half was found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column.")
+		return messages.Say("Fewer than half were found. If all rows are in one country, give --country CODE. If another column holds the town, add it with --column.")
 	case few:
-		return messages.Say("Under half was found. Check --country, and that an address column holds the town (--column). Villages and suburbs need a server (--directory).")
+		return messages.Say("Fewer than half were found. Check --country, and that an address column holds the town (--column). Villages and suburbs need a server (--directory).")
 	case embedded && c.Country == "" && 10*s.Counts[importer.Ambiguous] > s.Rows:
 		return messages.Say("If all rows are in one country, --country CODE leaves fewer ambiguous.")
 	}

@@ -119,7 +119,7 @@ func (c commands) strategyScope() *engine.Node {
 	case scope == nil:
 		c.target()
 	case scope.Group != nil:
-		c.notice.refuse(messages.Say("%s is a group: how it is awaited decides, not a strategy.", observe.NameOf(c.run.Snapshot, scope)))
+		c.notice.refuse(messages.Say("%s is a group, and a group has no strategy.", observe.NameOf(c.run.Snapshot, scope)))
 		return nil
 	}
 	return scope
@@ -181,8 +181,8 @@ type confirmation struct {
 
 func (c *confirmation) keys() widget.Keys {
 	return widget.Keys{
-		{Names: "y", Hint: messages.Say("yes, do it"), Do: func() { c.send(); c.dialogs.close() }},
-		{Names: "esc n", Hint: messages.Say("no, leave it"), Do: c.dialogs.close},
+		{Names: "y", Hint: messages.Say("yes"), Do: func() { c.send(); c.dialogs.close() }},
+		{Names: "esc n", Hint: messages.Say("no"), Do: c.dialogs.close},
 	}
 }
 

@@ -66,7 +66,7 @@ func (f *feed) lacks(needs source.Ability) string {
 	case needs.Has(source.Control) && f.lookingBack():
 		return messages.Say("The past cannot be changed. Space returns to now.")
 	case needs&onTheRun != 0 && (f.seeking != nil || f.Seeking):
-		return messages.Say("Still on the way there. One moment.")
+		return messages.Say("canopy is still moving to that moment. Please wait.")
 	}
 	return ""
 }

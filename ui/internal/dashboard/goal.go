@@ -23,7 +23,7 @@ func (g *guide) prompt(width int) []text.Line {
 	case run.Lesson == nil:
 		line = text.Plain(run.About)
 	case run.OffScript && !g.pictured:
-		line = text.Styled(theme.Wait|theme.Bold, messages.Say("Off the script.")+" ").Add(theme.Bold, messages.Say("PageDown returns to it."))
+		line = text.Styled(theme.Wait|theme.Bold, messages.Say("You have left the script.")+" ").Add(theme.Bold, messages.Say("PageDown returns to it."))
 	case run.Scripted && run.Caption != "":
 		lines := text.Styled(theme.Bold, messages.Text(run.Caption)).Wrap(width-1, 0)
 		return lines[:min(len(lines), captionLines)]
@@ -68,7 +68,7 @@ func nextStep(run *source.State, goal *scenarios.Goal) string {
 
 func watchStep(run *source.State) string {
 	if run.Paused {
-		return messages.Say("Press space, so that the run goes on.")
+		return messages.Say("Press space to continue the run.")
 	}
 	return messages.Say("Watch the run.")
 }

@@ -54,10 +54,10 @@ func legend(entry func(style theme.Style, term, meaning string)) {
 	entry(theme.Bold, messages.Say("scope"), messages.Say("holds coroutines: waits for them, and cancels them together"))
 	entry(theme.Plain, messages.Say("channel"), messages.Say("a queue between coroutines, drawn as a gauge"))
 	for state, meaning := range [...]string{
-		engine.Running:    messages.Say("computes, or is ready for its turn"),
-		engine.Working:    messages.Say("waits on a request of its own"),
-		engine.Blocked:    messages.Say("waits on other coroutines"),
-		engine.Sleeping:   messages.Say("waits on the clock"),
+		engine.Running:    messages.Say("computes, or is ready to run"),
+		engine.Working:    messages.Say("waits for a request that it has made"),
+		engine.Blocked:    messages.Say("waits for other coroutines"),
+		engine.Sleeping:   messages.Say("waits for some time to pass"),
 		engine.Restarting: messages.Say("has failed, and will run again"),
 		engine.Cancelling: messages.Say("has been asked to stop, and has not yet"),
 		engine.Done:       messages.Say("returned without an error"),

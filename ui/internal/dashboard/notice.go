@@ -48,7 +48,7 @@ func (p *parts) hear(news play.News, showKeys bool) {
 	}
 	if news.Undone != nil {
 		_, what := describe(*news.Undone, p.run.Snapshot)
-		p.notice.say(messages.Say("Undone: %s. Space goes on.", what))
+		p.notice.say(messages.Say("Undone: %s. Press space to continue.", what))
 	}
 	if news.Select != "" {
 		p.board.Tree.Select(news.Select)

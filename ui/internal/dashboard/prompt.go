@@ -47,7 +47,7 @@ func (p *prompt) keys() widget.Keys {
 		}
 		keys = append(keys, widget.Key{Names: "up", Label: theme.Arrows, Hint: messages.Say("choose"), Do: choose(-1)}, widget.Key{Names: "down tab", Do: choose(1)})
 	}
-	return append(keys, widget.Key{Names: "esc", Hint: messages.Say("leave it"), Do: p.dialogs.close})
+	return append(keys, widget.Key{Names: "esc", Hint: messages.Say("close"), Do: p.dialogs.close})
 }
 
 // submit stays open after a refusal, so that nothing typed is lost.

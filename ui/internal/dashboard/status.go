@@ -72,7 +72,7 @@ func (p *parts) headline(width int) text.Line {
 	case p.notice.line != nil:
 		return p.notice.line
 	case run.frozen:
-		return banner(theme.Wait, messages.Say("The display is frozen. The program runs on."))
+		return banner(theme.Wait, messages.Say("The screen is frozen. The program is still running."))
 	case run.Past != nil: // the next cases are about the present
 	case run.gone() && run.Outcome == engine.OutcomeRunning:
 		return banner(theme.Wait, messages.Trouble(run.trouble)+" "+messages.Say("This is its last known state."))

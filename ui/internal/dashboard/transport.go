@@ -20,16 +20,16 @@ func (t transport) keys() widget.Keys {
 	run := t.run
 	spaceHint, space := t.space()
 	return widget.Keys{
-		{Names: "space", Help: messages.Say("pause and go on; on a live run, freeze, or return to now"), Hint: spaceHint, Do: space},
-		{Names: "+ =", Label: "+ -", Help: messages.Say("faster and slower, from 1/16x to unpaced (also =)"), Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Faster()) }},
+		{Names: "space", Help: messages.Say("pause or continue; on a live run, freeze the screen or return to now"), Hint: spaceHint, Do: space},
+		{Names: "+ =", Label: "+ -", Help: messages.Say("faster or slower, from 1/16x to full speed (also =)"), Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Faster()) }},
 		{Names: "-", Needs: source.Pace, Do: func() { t.setSpeed(run.Speed.Slower()) }},
-		{Names: ".", Label: ". ,", Help: messages.Say("step on and step back, one visible change at a time"), Hint: messages.Say("step"), Needs: source.LookBack, Do: run.looks(source.StepOn)},
+		{Names: ".", Label: ". ,", Help: messages.Say("step forward or back, one visible change at a time"), Hint: messages.Say("step"), Needs: source.LookBack, Do: run.looks(source.StepOn)},
 		{Names: ",", Hint: messages.Say("look back"), Needs: source.LookBack, Do: run.looks(source.StepBack)},
 		{Names: "]", Label: "] [", Help: messages.Say("jump to the next or previous failure or cancellation"), Needs: source.LookBack, Do: run.looks(source.JumpOn)},
 		{Names: "[", Needs: source.LookBack, Do: run.looks(source.JumpBack)},
 		{Names: "u", Help: messages.Say("undo the last command or edit, and pause just before it"), Hint: when(run.Commands+run.Edits > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
 		{Names: "r", Help: messages.Say("run again with the same seed and settings"), Hint: messages.Say("run again"), Needs: source.Lessons, NeedsPanes: true, Do: func() { t.guide.restart(source.Restart{}) }},
-		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, on and back a cue; otherwise a page"), Do: func() { t.page(1) }},
+		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, the next or previous pause; otherwise a page"), Do: func() { t.page(1) }},
 		{Names: "pgup", Do: func() { t.page(-1) }},
 		{Names: "v", Help: messages.Say("compare the three strategies for the selected scope"), Hint: messages.Say("compare"), Needs: source.Compare, Do: t.compare},
 		{Names: "w", Help: messages.Say("save the run as a script, or a live run's past as a web page"), Hint: messages.Say("save"), Needs: source.LookBack, Do: run.sends(source.Save)},
@@ -46,15 +46,15 @@ func (t transport) space() (hint string, do func()) {
 	case run.Scripted && run.SceneOver && run.Scene+1 < run.Scenes:
 		return messages.Say("next scene"), run.sends(source.GoOn)
 	case run.frozen:
-		return messages.Say("go on"), func() { run.frozen, run.wanted = false, true }
+		return messages.Say("continue"), func() { run.frozen, run.wanted = false, true }
 	case stopped:
 		return "", t.sayStopped
 	case !run.can(source.Pace):
 		return messages.Say("freeze"), func() { run.frozen, run.wanted = true, run.queued }
 	case run.Paused && run.Scripted:
-		return messages.Say("go on"), run.sends(source.GoOn)
+		return messages.Say("continue"), run.sends(source.GoOn)
 	case run.Paused:
-		return messages.Say("go on"), run.sends(source.Resume)
+		return messages.Say("continue"), run.sends(source.Resume)
 	}
 	return messages.Say("pause"), run.sends(source.Pause)
 }
@@ -87,7 +87,7 @@ func (t transport) page(by int) {
 
 func (t transport) setSpeed(speed play.Speed) {
 	if speed == t.run.Speed {
-		t.notice.refuse(messages.Say("The speed is %s, and goes no further.", speed.String()))
+		t.notice.refuse(messages.Say("The speed is %s, which is the limit.", speed.String()))
 		return
 	}
 	t.run.send(source.SetSpeed(speed))

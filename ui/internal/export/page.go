@@ -51,7 +51,7 @@ func Page(f *Film) []byte {
 	_ = encoder.Encode(r)        // numbers and strings, into a Builder
 	return []byte(strings.NewReplacer(
 		"{title}", escape(f.Title), "{paper}", f.Scheme.Paper, "{ink}", f.Scheme.Inks[0], "{canvas}", f.canvas()+"</svg>",
-		"{back}", escape(messages.Say("Back")), "{on}", escape(messages.Say("Go on")), "{time}", escape(messages.Say("Time")),
+		"{back}", escape(messages.Say("Back")), "{on}", escape(messages.Say("Next")), "{time}", escape(messages.Say("Time")),
 		"{reel}", data.String(), "{player}", player,
 	).Replace(page))
 }

@@ -39,7 +39,7 @@ func (n *narrator) tell(s *engine.Snapshot) error {
 	}
 	var lines []text.Line
 	if missed := events[0].Seq - n.seen - 1; missed > 0 {
-		lines = append(lines, text.Plain(messages.Count(missed, "(%d event went by too fast to tell)", "(%d events went by too fast to tell)")))
+		lines = append(lines, text.Plain(messages.Count(missed, "(%d event went by too fast to tell)", "(%d events happened too fast to print)")))
 	}
 	n.seen = events[len(events)-1].Seq
 	for _, sentence := range messages.Story(events) {

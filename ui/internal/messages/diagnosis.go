@@ -1,8 +1,6 @@
 package messages
 
 import (
-	"strings"
-
 	"canopy/engine/observe"
 )
 
@@ -13,11 +11,11 @@ func Diagnosis(d observe.Diagnosis) string {
 	case observe.Leak:
 		return leak(d)
 	case observe.Cycle:
-		others := make([]string, 0, len(d.Others)+1)
+		waits, waiter := make([]string, 0, len(d.Others)+1), n
 		for _, other := range append(d.Others, n) {
-			others = append(others, other.Name)
+			waits, waiter = append(waits, Say("%s waits for %s", waiter.Name, other.Name)), other
 		}
-		return Say("Deadlock: %s waits for %s.", n.Name, strings.Join(others, Say(", which waits for ")))
+		return Say("Deadlock: %s.", List(waits, len(waits)))
 	case observe.AllWait:
 		var waits []string
 		for _, other := range d.Others {
@@ -31,7 +29,7 @@ func Diagnosis(d observe.Diagnosis) string {
 		return Count(d.Count, "%[2]s waits on %[3]s, but no sender is left to close it.", "%[2]s wait on %[3]s, but no sender is left to close it.",
 			firstOf(n.Channel.Receivers.First, d.Count), n.Name)
 	case observe.IgnoredCancel:
-		return Say("%s has ignored its cancel for %s and holds %s open.", n.Name, Span(d.For), d.Others[0].Name)
+		return Say("%s has ignored its cancel for %s, so %s cannot end.", n.Name, Span(d.For), d.Others[0].Name)
 	case observe.RunIgnoredCancel:
 		return Say("The function of %s has ignored its cancel for %s, so its Run cannot return.", n.Name, Span(d.For))
 	}

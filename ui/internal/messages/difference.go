@@ -56,7 +56,7 @@ func change(c *observe.Change) string {
 	case n.Wait.Kind == engine.WaitWork:
 		return period(Say("%s now works: %s", n.Name, Wait(n.Wait)))
 	case n.State == engine.Cancelling:
-		return Say("%s saw the cancel, and is %s.", n.Name, Wait(n.Wait))
+		return Say("%s saw the cancel. It is now %s.", n.Name, Wait(n.Wait))
 	default:
 		return Say("%s is now %s.", n.Name, Wait(n.Wait))
 	}

@@ -29,9 +29,9 @@ func outcome(s *engine.Snapshot, work observe.Work) string {
 	root := &s.Nodes[0]
 	switch outcome := observe.Outcome(s); {
 	case outcome == observe.OutcomeIncomplete:
-		return Say("Incomplete: it ran to its end.")
+		return Say("The run has ended, but its work is incomplete.")
 	case outcome == engine.OutcomeDeadlock:
-		return Say("Deadlock: nobody can move.")
+		return Say("Deadlock: every coroutine is waiting.")
 	case outcome == engine.OutcomeCancelled:
 		return cancelled(root)
 	case outcome == engine.OutcomeFailed && root.Failure != nil:
@@ -39,9 +39,9 @@ func outcome(s *engine.Snapshot, work observe.Work) string {
 	case outcome == engine.OutcomeFailed:
 		return Say("Failed.")
 	case work.Done < work.Total:
-		return Say("Done, but at %d of %d %s.", work.Done, work.Total, Text(work.Unit))
+		return Say("Done, but with only %d of %d %s.", work.Done, work.Total, Text(work.Unit))
 	case s.FailureCount > 0:
-		return Count(s.FailureCount, "Done, after %d failure on the way.", "Done, after %d failures on the way.")
+		return Count(s.FailureCount, "Done, after %d failure.", "Done, after %d failures.")
 	}
 	return Say("Done: everything has ended.")
 }

@@ -187,6 +187,14 @@ func (f *flow) sources(e ast.Expr, result int) []source {
 		return f.sources(e.Sel, 0)
 	case *ast.IndexExpr:
 		return f.sources(e.X, 0)
+	case *ast.SliceExpr:
+		return f.sources(e.X, 0)
+	case *ast.ParenExpr:
+		return f.sources(e.X, 0)
+	case *ast.StarExpr:
+		return f.sources(e.X, 0)
+	case *ast.UnaryExpr:
+		return f.sources(e.X, 0)
 	case *ast.KeyValueExpr:
 		return f.sources(e.Value, 0)
 	case *ast.CompositeLit:

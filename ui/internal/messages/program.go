@@ -165,7 +165,7 @@ func ProgramEnding(s *engine.Snapshot) Sentence {
 	}
 	end.More = leftBehind(s.Program.Leaked, s.Program.Unfinished)
 	if end.More == "" && s.Outcome == engine.OutcomeDone && !s.Program.Checked {
-		end.More = Say("It ended without the last look for leaks.")
+		end.More = Say("It ended before the last check for leaks.")
 	}
 	switch {
 	case s.Program.Leaked > 0 && end.Tone != observe.Failure:

@@ -60,7 +60,7 @@ func Tell(t observe.Turn) Sentence {
 	case engine.EventCancel:
 		s.Text, s.More = tellCancel(t.Event, name)
 	case engine.EventUnwound:
-		s.Text, s.More = Say("%s has finished unwinding.", name), Say("Nothing in it runs any more.")
+		s.Text, s.More = Say("%s has now stopped.", name), Say("Nothing in it runs any more.")
 	case engine.EventTimeout:
 		s.Text, s.More = Say("%s gave up waiting for %s after %v.", name, engine.BaseName(t.Scope), t.Delay), Say("The work goes on.")
 		if name == "" {
@@ -75,7 +75,7 @@ func Tell(t observe.Turn) Sentence {
 func tellCommand(e *engine.Event, name string) (text, more string) {
 	switch e.Command.Verb {
 	case engine.VerbFail:
-		return Say("You made %s fail.", name), Say("Its scope's strategy decides what follows.")
+		return Say("You made %s fail.", name), Say("Its scope's strategy decides what happens.")
 	case engine.VerbAction:
 		return period(Say("You chose: %s", Text(e.Text))), ""
 	case engine.VerbStrategy:
@@ -83,7 +83,7 @@ func tellCommand(e *engine.Event, name string) (text, more string) {
 	}
 	switch {
 	case name == e.Path:
-		more = Say("The whole tree unwinds.")
+		more = Say("The whole tree must stop.")
 	case e.Count > 0:
 		more = Count(e.Count, "The cancel goes down to %d coroutine.", "The cancel goes down to %d coroutines.")
 	case e.Scope != "": // a pool or All would stop the rest
@@ -168,7 +168,7 @@ func consequence(e *engine.Event) string {
 	case e.Kind == engine.EventCancel:
 		return Say("cancelled %d in %s", e.Count, observe.OriginName(e.Cause))
 	case e.Effect == engine.EffectRestarts:
-		return Say("%s set to restart", engine.BaseName(e.Path))
+		return Say("%s will restart", engine.BaseName(e.Path))
 	case e.Effect == engine.EffectIsolated:
 		return Say("isolated by %s", scope)
 	case e.Effect == engine.EffectAttached:
@@ -176,22 +176,22 @@ func consequence(e *engine.Event) string {
 	case e.Effect == engine.EffectKept:
 		return Say("kept by %s", scope)
 	case e.Effect == engine.EffectBudgetSpent:
-		return Say("failed %s, with no restart left", scope)
+		return Say("made %s fail, with no restart left", scope)
 	}
-	return Say("failed %s", scope)
+	return Say("made %s fail", scope)
 }
 
 // Promise says what the next failure in a scope will do under a strategy.
 func Promise(scope *engine.Node, strategy engine.Strategy) string {
 	switch others := scope.Below.Alive - 1; {
 	case strategy == engine.Isolate:
-		return Say("a failure makes it cancel nobody")
+		return Say("a failure cancels nobody")
 	case strategy == engine.Restart && scope.Scope.Recent >= scope.Scope.Policy.Budget:
-		return Say("no restart is left just now")
+		return Say("no restart is left for now")
 	case strategy == engine.Restart:
-		return Say("the next one to fail starts again")
+		return Say("a coroutine that fails starts again")
 	case others > 0:
 		return Say("the next failure cancels the other %d", others)
 	}
-	return Say("the next failure fails %s", scope.Name)
+	return Say("the next failure makes %s fail", scope.Name)
 }

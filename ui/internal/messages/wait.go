@@ -32,9 +32,9 @@ func Wait(w *engine.Wait) string {
 		return Say("selecting on %s", w.Label)
 	case engine.WaitUnwind:
 		if w.Own {
-			return Say("waiting for its children to unwind")
+			return Say("waiting for its children to stop")
 		}
-		return Say("waiting for %s to unwind", on)
+		return Say("waiting for %s to stop", on)
 	case engine.WaitFuture:
 		return Say("awaiting %s of %s", w.Label, on)
 	case engine.WaitRoom:

@@ -66,7 +66,7 @@ func (v *codeView) fit(r room) {
 	file := v.files.file(name).lines
 	if file == nil {
 		v.name = ""
-		v.Fill(text.Indent(text.Plain(messages.Say("There is no source to show: nothing here runs, or its file is not at hand.")).Wrap(r.width-2, 0), 1), 0, r.height)
+		v.Fill(text.Indent(text.Plain(messages.Say("There is no source to show: nothing here runs, or its file was not found.")).Wrap(r.width-2, 0), 1), 0, r.height)
 		return
 	}
 	waiting := v.waitingIn(name, shown, r)

@@ -160,7 +160,7 @@ func (t *Tree) WhyNoNode() string {
 	if t.lost {
 		return messages.Say("%s is not in the tree now. Move to choose another.", engine.BaseName(t.selected.path))
 	}
-	return messages.Say("This row stands for many. Press enter to open it.")
+	return messages.Say("This row counts many nodes. Press enter to open it.")
 }
 
 // Scope returns the scope or group whose strategy the selection stands under, or nil.
@@ -241,7 +241,7 @@ func (t *Tree) unfold() bool {
 	case t.lost:
 		return false
 	case row.More && row.Node.Unlisted == 0:
-		t.host.Refuse(messages.Say("These ended long ago, and only their count is kept."))
+		t.host.Refuse(messages.Say("These nodes ended long ago, so only their number is kept."))
 	case t.state.Past != nil && (row.More || !row.Open && row.Holder().Children > 0 && !t.keptBelow(row.Holder())):
 		t.host.Refuse(messages.Say("These rows were not open then, so only their count was kept."))
 	case row.More:

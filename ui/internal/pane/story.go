@@ -58,7 +58,7 @@ func wholeStory(s *engine.Snapshot, width int) []text.Line {
 		lines = append(lines, Sentence(end).With(theme.Bold).Wrap(width, sentenceIndent)...)
 	}
 	if len(lines) == 0 {
-		return []text.Line{text.Styled(theme.Quiet, messages.Say("Failures, cancels and your commands will be told here.")).Cut(width)}
+		return []text.Line{text.Styled(theme.Quiet, messages.Say("Failures, cancels and your commands will appear here.")).Cut(width)}
 	}
 	return lines
 }

@@ -132,7 +132,7 @@ func (p *Player) undoEdit() bool {
 	p.rewind(e.at, e.before.Cues, func() {
 		p.run.furthest, p.change = p.run.at, observe.Difference{}
 		p.news.Select = e.selected
-		p.Announce(messages.Say("The last edit is undone. Space goes on."))
+		p.Announce(messages.Say("The last edit is undone. Press space to continue."))
 	})
 	return true
 }

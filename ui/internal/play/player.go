@@ -140,10 +140,10 @@ func (p *Player) give(c engine.Command) error {
 	r.newLandings() // the user's own command is no news
 	p.script.leave(r)
 	if later(r.furthest, r.at) {
-		p.Announce(messages.Say("A new future starts here. The old one is gone."))
+		p.Announce(messages.Say("The run takes a new course here. Its later steps are dropped."))
 		if dropped, _ := r.sim.Upcoming(); dropped > 0 {
-			p.Announce(messages.Count(dropped, "A new future starts here, without the old one's %d command.",
-				"A new future starts here, without the old one's %d commands."))
+			p.Announce(messages.Count(dropped, "The run takes a new course here. %d later command is dropped.",
+				"The run takes a new course here. %d later commands are dropped."))
 		}
 		r.sim.Schedule()
 		r.furthest = engine.Position{}

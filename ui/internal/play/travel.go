@@ -147,7 +147,7 @@ func (p *Player) JumpOn() {
 			case found:
 				p.change = latestTurn(p.look())
 			case r.glance(1).Outcome == engine.OutcomeRunning:
-				p.Announce(messages.Say("No failure or cancellation lies ahead. Press c or f to cause one."))
+				p.Announce(messages.Say("There is no later failure or cancellation. Press c or f to cause one."))
 				r.furthest = furthest
 				p.rewind(from, r.cues(), func() {})
 				return
@@ -181,7 +181,7 @@ func (p *Player) JumpBack() {
 				return
 			}
 		}
-		p.Announce(messages.Say("No failure or cancellation lies before this."))
+		p.Announce(messages.Say("There is no earlier failure or cancellation."))
 	})
 }
 
