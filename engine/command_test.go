@@ -26,7 +26,7 @@ func TestRefusedCommandSaysWhy(t *testing.T) {
 			"cancel root/s/nobody":          "no node is at root/s/nobody; choose from root/s, root/s/ended,",
 			"cancel elsewhere":              "no node is at elsewhere; choose from root, root/ch,",
 			"cancel root/ch":                "ch is a channel",
-			"fail root/s":                   "s is a scope",
+			"fail root/s":                   "s is not a coroutine",
 			"strategy root/g isolate":       "g is a group",
 			"strategy root/s/ended isolate": "ended is a coroutine: the strategy belongs to its scope, root/s",
 			"action nothing":                `no action is called "nothing"; choose from outage`,

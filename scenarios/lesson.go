@@ -66,8 +66,8 @@ type Lesson struct {
 	// A line such as "//canopy:show broken fixed" above a declaration marks it as
 	// code that matters in those versions, or with none named in all. The pane opens
 	// on the marked code, and leaves out what is marked for other versions only.
-	// A comment that starts "Broken" or "Fixed" marks in the same way. With no
-	// marks, the pane opens on the first function that takes a ctx.
+	// With no marks, it opens on the function under a comment that starts "Broken"
+	// or "Fixed", or else on the first one that takes a ctx.
 	Source []fs.FS
 
 	// Plain is a Go file with the same program in plain Go. The g key shows the

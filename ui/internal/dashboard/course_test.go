@@ -33,6 +33,10 @@ func TestAWrongFixRunsAndShowsItsFault(t *testing.T) {
 	}
 }
 
+func TestAFixChosenEarlyStillFinishesTheLesson(t *testing.T) {
+	open(t, "isolate", Flags{}).presses("2").waitsFor("Your answer").presses("b b").waitsFor("What to take away")
+}
+
 func TestASpeakerReachesTheRightFixWithoutAScore(t *testing.T) {
 	u := openLesson(t, quiz, Flags{}).presses("space b b").sees("quiz (fixed)").presses("b").sees("quiz (broken)")
 	u.presses("b esc").seesNo("paused")

@@ -88,7 +88,7 @@ func TestASavedTreePlaysAgainWithItsCommands(t *testing.T) {
 
 func TestAnEditInATalkKeepsWhatIsComingAndCanBeLeft(t *testing.T) {
 	u := openScript(t, "canopy script 1\ntree app\n  job\n  other\n0s select app/job\n1s caption Who stops?\n1s pause\n2s cancel app/job\nlesson race")
-	u.waitsFor("Who stops?").presses("e s enter").sees("Off the script").presses("space").waits(2*time.Second).finds("app/job", engine.Cancelling)
+	u.waitsFor("Who stops?").presses("e s enter").sees("You have left the script").presses("space").waits(2*time.Second).finds("app/job", engine.Cancelling)
 	u.presses("pgdown").sees("Who stops?").hasLine("app/job", "job")
 }
 

@@ -30,8 +30,7 @@ func fixNumber(s *source.State) int {
 
 // offersFixes reports whether b lets the learner choose, rather than going to the fixed code.
 func offersFixes(s *source.State) bool {
-	goal := currentGoal(s)
-	return goal != nil && len(s.Lesson.Fixes) > 0 && !s.InScript() && s.Version() != "fixed" && (s.Version() == "broken" || goal.Version != "broken")
+	return currentGoal(s) != nil && len(s.Lesson.Fixes) > 0 && !s.InScript() && s.Version() != "fixed"
 }
 
 // versionName hides which fix is right until the learner has seen it.
@@ -50,7 +49,7 @@ func (g *guide) versionHint() string {
 	case run.Version() == "":
 		return ""
 	case g.choosesNext():
-		return when(run.FixFailed || run.Version() == "broken" && run.Answered, messages.Say("choose a fix"))
+		return when(run.FixFailed || run.Version() == "broken" && run.Answered && currentGoal(&run.State).Version != "broken", messages.Say("choose a fix"))
 	case run.Version() == "broken":
 		return messages.Say("fixed code")
 	}
@@ -58,7 +57,7 @@ func (g *guide) versionHint() string {
 }
 
 // choosesNext also holds for the right fix while it is on trial, so that the key gives nothing away.
-func (g *guide) choosesNext() bool { return offersFixes(&g.run.State) || g.chose && !g.concluded }
+func (g *guide) choosesNext() bool { return offersFixes(&g.run.State) || g.chose && currentGoal(&g.run.State) != nil }
 
 func (g *guide) otherVersion() {
 	version := g.run.Version()

@@ -84,7 +84,7 @@ func TestFoldingAndFiltering(t *testing.T) {
 
 func TestACrowdFoldsIntoOneRowThatOpens(t *testing.T) {
 	u := open(t, "import", Flags{Set: []string{"workers=2000"}})
-	u.sees("1,997 more").seesNo("worker-4").presses("down c").sees("stands for many")
+	u.sees("1,997 more").seesNo("worker-4").presses("down c").sees("counts many nodes")
 	u.presses("enter").sees("worker-4").presses("end").sees("1,797 more")
 }
 
@@ -174,7 +174,7 @@ func TestAPromptSaysHowToGetBackOnTrack(t *testing.T) {
 func TestACancelThatAnOpenerReturnsIsNotShownGoingUp(t *testing.T) {
 	u := open(t, "import", Flags{}).waits(time.Second).presses("up up up c").waitsFor("ended")
 	u.sees("import ⊘ cancelled its code passed on the cancel of workers", "because import passed a cancel on", "▼ │ ┣━ worker-1")
-	u.sees("Without its workers").seesNo("▼ ├─ producer").seesNo("▼▾ import")
+	u.sees("cannot continue without workers").seesNo("▼ ├─ producer").seesNo("▼▾ import")
 }
 
 func TestTheQuestionSurvivesTheSmallestScreen(t *testing.T) {
@@ -192,7 +192,7 @@ func TestAStrayKeyNeitherEndsATalkNorMakesItsCaptionsFalse(t *testing.T) {
 	for _, stray := range []string{"b", "s", "up c"} {
 		u := open(t, "orphans", Flags{Script: "../../../assets/talk.canopy"}).presses("pgdown pgdown")
 		caption := u.run.Caption
-		u.presses(stray).waits(10 * time.Second).sees("Off the script").seesNo("What to take away")
+		u.presses(stray).waits(10 * time.Second).sees("You have left the script").seesNo("What to take away")
 		u.presses("? pgdown").seesNo("Help").presses("pgdown").sees("orphans (broken)", "paused")
 		if u.run.Caption != caption || caption == "" {
 			t.Errorf("after %s, back at %q, want %q", stray, u.run.Caption, caption)

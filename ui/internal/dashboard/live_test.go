@@ -43,7 +43,7 @@ func TestALiveRunTakesCommandsButCannotRunAgain(t *testing.T) {
 		for _, key := range []string{"u", "v"} {
 			u.presses(key).sees("A live run cannot be run again")
 		}
-		u.presses("space").sees("The display is frozen")
+		u.presses("space").sees("The screen is frozen")
 		grow()
 		u.waits(time.Second).seesNo("newcomer").presses("space").sees("newcomer")
 		u.presses("end c")
@@ -121,7 +121,7 @@ func TestAlikeSiblingsOfAnotherProcessAreOneRowThatOpens(t *testing.T) {
 			grow()
 		}
 		u.lives(2 * time.Second).sees("newcomer ×60 · sleeping waiting to be cancelled 2.0s")
-		u.presses("down down c").sees("This row stands for many").presses("s").sees("This row stands for many")
+		u.presses("down down c").sees("This row counts many nodes").presses("s").sees("This row counts many nodes")
 		u.presses("enter").sees("newcomer~2").presses("left").seesNo("newcomer~2")
 		u.presses("enter down down c y").lives(time.Second)
 		if path := tree.Snapshot(engine.Query{}).LastCommand.Path; path != "server/early/newcomer~2" {

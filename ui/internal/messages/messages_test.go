@@ -89,7 +89,7 @@ func TestTheStoryTellsAFailureOnceAndThenItsWayUp(t *testing.T) {
 		"worker-3 failed: 503. upload cancels 1 more.",
 		"The failure came up through upload. app cancels 1 more.",
 	})
-	expect(t, messages.Consequences(s, 1), []string{"failed upload", "cancelled 1 in upload", "failed app", "cancelled 1 in app"})
+	expect(t, messages.Consequences(s, 1), []string{"made upload fail", "cancelled 1 in upload", "made app fail", "cancelled 1 in app"})
 	expect(t, messages.Ending(s).Text, "Failed at worker-3: 503.")
 	expect(t, report.New(s).Errors, []report.Error{{Path: "app/upload/workers/worker-3", Message: "503", AtMS: 1000}})
 }
@@ -143,7 +143,7 @@ func TestDiagnoses(t *testing.T) {
 		"senders may come": {pipe(sendOne, takeAll, serving), ""},
 		"matched":          {pipe(sendOne, takeOne), ""},
 		"shielded cleanup": {cancelled(func(ctx context.Context) error { return engine.Shield(ctx, time.Minute, idle) }), ""},
-		"ignored cancel":   {cancelled(func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil }), "worker has ignored its cancel for 9.0s and holds jobs open."},
+		"ignored cancel":   {cancelled(func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil }), "worker has ignored its cancel for 9.0s, so jobs cannot end."},
 		"a Run that ignores its cancel": {cancelled(func(ctx context.Context) error {
 			return engine.Run(ctx, "request", func(ctx context.Context) error { engine.Compute(ctx, time.Minute); return nil })
 		}), "The function of request has ignored its cancel for 9.0s, so its Run cannot return."},
@@ -157,7 +157,7 @@ func TestDiagnoses(t *testing.T) {
 			a = engine.Spawn(ctx, "a", func(ctx context.Context) error { return b.Await(ctx) })
 			b = engine.Spawn(ctx, "b", a.Await)
 			return idle(ctx)
-		}, "Deadlock: a waits for b, which waits for a."},
+		}, "Deadlock: a waits for b and b waits for a."},
 		"deadlock with no cycle": {func(ctx context.Context) error {
 			ch := engine.NewChannel[int](ctx, "queue", 0)
 			engine.Spawn(ctx, "consumer", func(ctx context.Context) error { return takeOne(ctx, ch) })

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"path"
 	"reflect"
 	"runtime"
@@ -37,10 +38,7 @@ func (c *lessonCode) take(s *source.State, files *sourceFiles) {
 	file := files.file(c.opening.File)
 	c.essence = file.essence(c.version)
 	if len(c.essence) == 0 {
-		takesCtx := func(l text.Line) bool { return starts(l, "func ") && strings.Contains(l.String(), "context.Context") }
-		if i := slices.IndexFunc(file.lines, takesCtx); i >= 0 {
-			c.opening.Line = i + 1
-		}
+		c.opening.Line = cmp.Or(unmarkedOpening(file.lines, c.version), c.opening.Line)
 		return
 	}
 	c.opening.Line = c.essence[0] + 1
@@ -54,6 +52,23 @@ func (c *lessonCode) take(s *source.State, files *sourceFiles) {
 	default:
 		c.changed, c.sign, c.sawFix = file.changes(c.version, "broken"), theme.Added, true
 	}
+}
+
+// unmarkedOpening returns the number of the line that starts the function under a comment
+// "Broken" or "Fixed", or else the first that takes a ctx, or 0.
+func unmarkedOpening(lines []text.Line, version string) int {
+	comment := "// Fixed"
+	if version == "broken" {
+		comment = "// Broken"
+	}
+	from := max(0, slices.IndexFunc(lines, func(l text.Line) bool { return starts(l, comment) }))
+	i := slices.IndexFunc(lines[from:], func(l text.Line) bool {
+		return starts(l, "func ") && (from > 0 || strings.Contains(l.String(), "context.Context"))
+	})
+	if i < 0 {
+		return 0
+	}
+	return from + i + 1
 }
 
 // listing returns the lines to show while the pane stays on this code, and the first one in view.

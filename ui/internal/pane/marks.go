@@ -64,11 +64,6 @@ func versionsNamedBy(doc *ast.CommentGroup) (versions []string, marked bool) {
 			return strings.Fields(names), true
 		}
 	}
-	for _, word := range []string{"Broken", "Fixed"} {
-		if strings.HasPrefix(doc.List[0].Text, "// "+word) {
-			return []string{strings.ToLower(word)}, true
-		}
-	}
 	return nil, false
 }
 

@@ -38,6 +38,9 @@ func (g *goals) judge(f *Status, r *run) {
 			g.FixFailed = g.FixFailed || fix.Fails(seen)
 		}
 	}
+	for len(lesson.Fixes) > 0 && version != "broken" && g.Goal < len(lesson.Goals) && lesson.Goals[g.Goal].Version == "broken" {
+		g.Goal, g.GoalReady = g.Goal+1, false // who tries a fix has seen enough of the fault
+	}
 	if g.Goal < len(lesson.Goals) && lesson.Goals[g.Goal].Met(seen) {
 		g.Goal, g.GoalReady, g.judged = g.Goal+1, false, engine.Position{}
 	}

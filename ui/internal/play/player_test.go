@@ -148,7 +148,7 @@ func TestACommandInThePastReplacesTheFuture(t *testing.T) {
 	do(t, p, "cancel "+payment)
 	p.Seek(early)
 	settle(p)
-	if f := do(t, p, "cancel shop/search"); !strings.Contains(f.Notice, "1 command") || f.Waiting != 0 || f.InPast {
+	if f := do(t, p, "cancel shop/search"); !strings.Contains(f.Notice, "1 later command") || f.Waiting != 0 || f.InPast {
 		t.Errorf("notice %q, %d waiting", f.Notice, f.Waiting)
 	}
 }

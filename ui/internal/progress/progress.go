@@ -2,6 +2,7 @@
 package progress
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -94,12 +95,8 @@ func (b *Book) stopSaving(cause error) error {
 
 func (b *Book) add(id string, more Record) {
 	r := b.lessons[id]
-	r.Finished = r.Finished || more.Finished
-	if r.Answer == nil {
-		r.Answer = more.Answer
-	}
-	if r.Fix == nil {
-		r.Fix = more.Fix
+	if !r.Finished { // after that, the learner has seen the answers
+		r = Record{more.Finished, cmp.Or(r.Answer, more.Answer), cmp.Or(r.Fix, more.Fix)}
 	}
 	if b.lessons == nil {
 		b.lessons = map[string]Record{}
