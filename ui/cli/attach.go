@@ -81,16 +81,20 @@ func (c *attachCommand) choose() (*attach.Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	usage := func(heading string, programs []attach.Program) error {
+		defer messages.InEnglish()()
+		return launch.Usage(fmt.Errorf("%s:\n%s", heading, strings.Join(describeAll(programs), "\n")))
+	}
 	programs := slices.DeleteFunc(slices.Clone(all), func(p attach.Program) bool { return c.PID != 0 && p.PID != c.PID })
 	switch {
 	case len(all) == 0:
 		return nil, launch.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run"))
 	case len(programs) == 0:
-		return nil, launch.Usage(fmt.Errorf("process %d has published no tree; these have:\n%s", c.PID, strings.Join(describeAll(all), "\n")))
+		return nil, usage(fmt.Sprintf("process %d has published no tree; these have", c.PID), all)
 	case len(programs) == 1, c.PID != 0 && !c.Dashboard():
 		return &programs[0], nil
 	case !c.Dashboard():
-		return nil, launch.Usage(fmt.Errorf("several programs have published; name one by its PID:\n%s", strings.Join(describeAll(programs), "\n")))
+		return nil, usage("several programs have published; name one by its PID", programs)
 	}
 	i, err := c.Choose(messages.Say("Which program?"), describeAll(programs))
 	if i < 0 {

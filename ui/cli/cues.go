@@ -9,6 +9,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/attach"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 )
 
@@ -20,13 +21,13 @@ func give(ctx context.Context, feed source.Feed, cues []engine.Cue, began time.T
 			select {
 			case <-time.After(wait):
 			case <-ctx.Done():
-				late(cue.String() + ": the run stopped before then")
+				late(messages.NeverDue(cue.String()))
 				continue
 			}
 		}
 		switch err := feed.Do(cue.Command); {
 		case errors.Is(err, engine.ErrTooLate), errors.Is(err, attach.ErrEnded):
-			late(cue.String() + ": " + err.Error())
+			late(messages.TooLate(cue.String(), err))
 		case errors.Is(err, attach.ErrNoAnswer), errors.Is(err, attach.ErrMalformed):
 			return fmt.Errorf("%s: %w", cue, err)
 		case err != nil:

@@ -12,6 +12,12 @@ import (
 	"canopy/ui/internal/messages"
 )
 
+// statusCounts spells the statuses as the checked file does.
+var statusCounts = map[importer.Status]string{
+	importer.Found: "%d found", importer.Ambiguous: "%d ambiguous", importer.NotFound: "%d not-found",
+	importer.Empty: "%d empty", importer.Malformed: "%d malformed", importer.Unchecked: "%d unchecked",
+}
+
 // describe puts the facts of an import into sentences.
 func (c *importCommand) describe(s job.Summary) (lines []string) {
 	add := func(holds bool, sentence string) {
@@ -19,10 +25,10 @@ func (c *importCommand) describe(s job.Summary) (lines []string) {
 			lines = append(lines, sentence)
 		}
 	}
-	var counts []string // the statuses are spelled as in the checked file
+	var counts []string
 	for _, status := range importer.Statuses() {
 		if n := s.Counts[status]; n > 0 || status == importer.Found {
-			counts = append(counts, messages.Say("%d %s", n, status))
+			counts = append(counts, messages.Say(statusCounts[status], n))
 		}
 	}
 	embedded, unchecked := len(c.Directory) == 0, s.Counts[importer.Unchecked] > 0
@@ -69,14 +75,17 @@ func (c *importCommand) likelyCause(s job.Summary) string {
 
 // firstCause is the first of the failures, on one line. The others mostly repeat it.
 func firstCause(err error) string {
-	if _, cancelled := errors.AsType[*engine.Cancellation](err); !cancelled {
-		if fault, ok := errors.AsType[*importer.Fault](err); ok {
-			err = fault
-		} else if failure, ok := errors.AsType[*engine.Failure](err); ok {
-			err = failure
+	cause := fmt.Sprint(err)
+	if cancellation, ok := errors.AsType[*engine.Cancellation](err); ok {
+		if cause == cancellation.Error() { // nothing else went wrong
+			cause = messages.Cancellation(cancellation)
 		}
+	} else if fault, ok := errors.AsType[*importer.Fault](err); ok {
+		cause = fault.Error()
+	} else if failure, ok := errors.AsType[*engine.Failure](err); ok {
+		cause = failure.Error()
 	}
-	return strings.ReplaceAll(fmt.Sprint(err), "\n", "; ")
+	return strings.ReplaceAll(cause, "\n", "; ")
 }
 
 func publicHostNotice(host string) string {

@@ -113,9 +113,9 @@ func TestASCII(t *testing.T) {
 func TestKoreanInputMethod(t *testing.T) {
 	t.Parallel()
 	tty := newDesk(t, "LANG=ko_KR.UTF-8").open(80, 24, "canopy", "--until", "200ms")
-	tty.see("paused", "».*worker-3")
+	tty.see("멈춤", "».*worker-3")
 	tty.press("ㅣㅊ") // l c
-	tty.see("».*worker-4 +◐ cancelling")
+	tty.see("».*worker-4 +◐ 취소 중")
 	tty.press("ㅂ")
 	tty.ends(0)
 }
@@ -284,12 +284,16 @@ func TestItAsksTheTerminalNothing(t *testing.T) {
 }
 
 func BenchmarkFirstFrame(b *testing.B) {
-	d := newDesk(b)
-	for b.Loop() {
-		tty := d.open(80, 24, "canopy")
-		tty.see("worker-3", "q quit")
-		b.StopTimer()
-		tty.quit()
-		b.StartTimer()
+	for _, c := range []struct{ language, quit string }{{"en", "q quit"}, {"ko", "q 종료"}} {
+		b.Run(c.language, func(b *testing.B) {
+			d := newDesk(b)
+			for b.Loop() {
+				tty := d.open(80, 24, "canopy", "--lang", c.language)
+				tty.see("worker-3", c.quit)
+				b.StopTimer()
+				tty.quit()
+				b.StartTimer()
+			}
+		})
 	}
 }

@@ -50,7 +50,7 @@ func Page(f *Film) []byte {
 	encoder.SetEscapeHTML(false) // every "<" is the start of a shape's own tag: its text is escaped
 	_ = encoder.Encode(r)        // numbers and strings, into a Builder
 	return []byte(strings.NewReplacer(
-		"{title}", escape(f.Title), "{paper}", f.Scheme.Paper, "{ink}", f.Scheme.Inks[0], "{canvas}", f.canvas()+"</svg>",
+		"{lang}", messages.Tag(), "{title}", escape(f.Title), "{paper}", f.Scheme.Paper, "{ink}", f.Scheme.Inks[0], "{canvas}", f.canvas()+"</svg>",
 		"{back}", escape(messages.Say("Back")), "{on}", escape(messages.Say("Next")), "{time}", escape(messages.Say("Time")),
 		"{reel}", data.String(), "{player}", player,
 	).Replace(page))

@@ -94,7 +94,7 @@ func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (repo
 		}
 		seconds -= scene.LeastSeconds(s.Now, p.Speed)
 		for _, path := range slices.Sorted(maps.Keys(scene.MissingPaths())) {
-			form.warn("select %s: no node of %s has that path", path, scene.Lesson.ID)
+			form.warn(messages.Say("select %s: no node of %s has that path", path, scene.Lesson.ID))
 		}
 		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
 	}
@@ -129,7 +129,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output,
 				if !errors.Is(err, engine.ErrTooLate) {
 					return nil, UsageError{fmt.Errorf("%s: %w", scene.Quote(landing.Cue), err)}
 				}
-				form.warn("%s: %v", scene.Quote(landing.Cue), err)
+				form.warn(messages.TooLate(scene.Quote(landing.Cue), err))
 			}
 		}
 		if story != nil {
@@ -139,7 +139,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output,
 		}
 	}
 	for _, cue := range sim.Scheduled() {
-		form.warn("%s: the run stopped before then", scene.Quote(cue))
+		form.warn(messages.NeverDue(scene.Quote(cue)))
 	}
 	s := sim.Snapshot(engine.Query{})
 	if story != nil {
@@ -157,6 +157,6 @@ func latestEvents(tree *engine.Tree, seen int) *engine.Snapshot {
 	return tree.Snapshot(engine.Query{Budget: 1, Recent: s.Events[0].Seq - seen})
 }
 
-func (o Output) warn(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "canopy:", o.Printable(fmt.Sprintf(format, args...)))
+func (o Output) warn(sentence string) {
+	fmt.Fprintln(os.Stderr, "canopy:", o.Printable(sentence))
 }

@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,11 +36,19 @@ func (o Output) Build(ctx context.Context, config watch.Config) (*watch.Binary, 
 
 // NotBuilt turns a refusal of package watch into advice. Any other error stays as it is.
 func NotBuilt(err error, pkg string) error {
-	if why := messages.NotBuilt(err, pkg); why != "" {
-		return Usage(errors.New(why))
+	if messages.NotBuilt(err, pkg) != "" {
+		return Usage(advice{err, pkg})
 	}
 	return err
 }
+
+// advice is put into words when it is read, because a JSON report needs it in English.
+type advice struct {
+	refusal error
+	pkg     string
+}
+
+func (a advice) Error() string { return messages.NotBuilt(a.refusal, a.pkg) }
 
 // showProgress keeps within the width, because a line that wraps cannot be erased.
 func (o Output) showProgress(out io.Writer, width int, pkg string, compiled *atomic.Int64) (stop func()) {

@@ -10,6 +10,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/attach"
 	"canopy/ui/internal/dashboard"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 )
 
@@ -31,7 +32,7 @@ func (o Output) Watch(ctx context.Context, live source.Live) error {
 		switch {
 		case errors.Is(err, attach.ErrNoAnswer):
 		case errors.Is(err, attach.ErrEnded):
-			o.warn("%v", err)
+			o.warn(messages.Say("the program has ended"))
 			return nil
 		case err != nil:
 			return err

@@ -16,6 +16,14 @@ var inUse atomic.Pointer[Catalogue]
 // Use chooses the language of the whole process. What c lacks stays English.
 func Use(c Catalogue) { inUse.Store(&c) }
 
+// Tag names the language in use, as a web page does.
+func Tag() string {
+	if c := inUse.Load(); c != nil && *c != nil {
+		return "ko"
+	}
+	return "en"
+}
+
 // InEnglish makes the process speak English until restore is called. It is for
 // output that programs read, which is written while no screen is drawn.
 func InEnglish() (restore func()) {

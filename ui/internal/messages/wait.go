@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"strings"
 	"time"
 
 	"canopy/engine"
@@ -36,7 +37,7 @@ func Wait(w *engine.Wait) string {
 		}
 		return Say("waiting for %s to stop", on)
 	case engine.WaitFuture:
-		return Say("awaiting %s of %s", w.Label, on)
+		return Say("awaiting %s of %s", futureName(w.Label), on)
 	case engine.WaitRoom:
 		return Say("waiting for room in %s", on)
 	case engine.WaitResult:
@@ -46,6 +47,14 @@ func Wait(w *engine.Wait) string {
 		return Say("waiting for its children")
 	}
 	return Say("waiting for %s", on)
+}
+
+// futureName translates a description, such as "the start". One word is a name, which stays.
+func futureName(label string) string {
+	if strings.Contains(label, " ") {
+		return Text(label)
+	}
+	return label
 }
 
 // Delay says in very few words why a coroutine that was asked to stop has not, or nothing.

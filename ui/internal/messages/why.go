@@ -118,6 +118,17 @@ func wasCancelled(name string, c *engine.Cause) string {
 	return Say("%s was cancelled by %s", name, by)
 }
 
+// Cancellation tells of a cancel by the user or from outside. For any other it gives the error's own text.
+func Cancellation(c *engine.Cancellation) string {
+	switch {
+	case c.Reason == engine.ByUser:
+		return Say("%s was cancelled by you", c.Origin)
+	case c.Reason == engine.ByContext && c.Err != nil:
+		return Say("%s was cancelled from outside: %s", c.Origin, c.Err)
+	}
+	return c.Error()
+}
+
 // Why gives the chain from n's state back to its first cause, a link a line, and
 // the failure at the end of it, if any.
 func Why(s *engine.Snapshot, n *engine.Node) (lines []string, first *engine.FailureInfo) {

@@ -87,7 +87,7 @@ func inState(count int, state engine.State) []string {
 	if count <= 0 {
 		return nil
 	}
-	return []string{messages.Say("%d %s", count, messages.State(state))}
+	return []string{messages.InState(count, state)}
 }
 
 func scopeFacts(s *engine.Snapshot, n *engine.Node) []string {
@@ -117,7 +117,7 @@ func groupFacts(g *engine.GroupInfo, ended bool) []string {
 	var facts []string
 	switch {
 	case ended && g.Mode != "":
-		facts = append(facts, g.Mode)
+		facts = append(facts, messages.Text(g.Mode))
 	case ended:
 	case g.Limit > 0:
 		facts = append(facts, messages.Say("%d/%d slots", g.Running, g.Limit), messages.Say("%d queued", g.Queued))

@@ -62,7 +62,7 @@ func (t *Tree) query() engine.Query {
 	}
 	return engine.Query{
 		Budget: nodeBudget, Recent: recentEvents, Show: show, Keep: t.selected.path,
-		Filter: strings.TrimSpace(t.filter.Value()), Lines: true,
+		Filter: messages.StateNamed(strings.TrimSpace(t.filter.Value())), Lines: true,
 	}
 }
 

@@ -18,6 +18,7 @@ type Program struct {
 
 // OfFailedBuild returns the report of a program that never ran.
 func OfFailedBuild(pkg string, err error) Report {
+	defer messages.InEnglish()()
 	return Report{
 		Outcome: engine.OutcomeFailed, Nodes: []Node{}, Errors: []Error{{Path: pkg, Message: err.Error()}},
 		Program: &Program{BuildFailed: true, Sites: []Site{}},

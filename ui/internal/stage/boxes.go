@@ -220,7 +220,7 @@ func (p *painting) drawTally(r image.Rectangle, i ink, states engine.Tally) {
 		shown, count := theme.States[state], messages.Number(states[state])
 		entry := shown.Glyph + count
 		if len(present) <= r.Dy() {
-			entry = fitting(r.Dx(), shown.Glyph+" "+messages.Say("%d %s", states[state], messages.State(state)), entry)
+			entry = fitting(r.Dx(), shown.Glyph+" "+messages.InState(states[state], state), entry)
 		}
 		if at.X > r.Min.X && (len(present) <= r.Dy() || at.X+cells(entry) > r.Max.X) {
 			at = image.Pt(r.Min.X, at.Y+1)
