@@ -34,7 +34,7 @@ func TestALearnerFinishesTheCoreLessonsByTheirPrompts(t *testing.T) {
 	next().sees("Stop one branch with c").presses("c").waitsFor("fail, with f").presses("down down down f")
 	next().presses("3").waits(3 * time.Second).presses("c").waitsFor("You were right").triesEveryFix("c")
 	next().presses("1").waitsFor("You were right").triesEveryFix("")
-	next().presses("3").sees("Press 1").presses("1").waitsFor("You were right").waitsFor("Press r").presses("r")
+	next().presses("3").sees("Press 1").presses("1").waitsFor("You were right").waitsFor("press r").presses("r")
 	u.sees("Press s").presses("s").sees("make one fail with f").presses("f")
 	next().presses("1").waitsFor("You were right").triesEveryFix("").waitsFor("Cancel video").presses("c")
 	u.sees("parts decides whether the others stop too").seesNo("No one else")

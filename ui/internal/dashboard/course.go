@@ -30,10 +30,10 @@ func (g *guide) following() *scenarios.Lesson {
 	return g.book.Next(slices.DeleteFunc(steps, func(l *scenarios.Lesson) bool { return l == g.run.Lesson }))
 }
 
-// leadsToTheCourse reports whether this is the demo, seen before the course was finished.
+// leadsToTheCourse reports whether this is the demo, seen before the course was begun.
 func (g *guide) leadsToTheCourse() bool {
 	steps := progress.Steps(g.run.Course)
-	return len(steps) > 1 && g.run.Lesson == steps[len(steps)-1] && g.following() != nil
+	return len(steps) > 1 && g.run.Lesson == steps[len(steps)-1] && g.following() == steps[0]
 }
 
 // endsAPart reports whether the page of rules comes next: after the core lessons, and after all.

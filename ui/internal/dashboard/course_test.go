@@ -46,8 +46,10 @@ func TestASpeakerReachesTheRightFixWithoutAScore(t *testing.T) {
 }
 
 func TestPlainGoStandsSideBySideWhereThereIsRoom(t *testing.T) {
-	openLesson(t, quiz, Flags{}).presses("space g").sees("func first() { func second() {", "- go bake() + wg.Go(bake)").seesNo("TestHidden")
+	openLesson(t, quiz, Flags{}).presses("space g").sees("go bake()", "when you have found the fix").seesNo("wg.Wait").seesNo("- go bake").
+		presses("g b b g").sees("func first() { func second() {", "- go bake() + wg.Go(bake)").seesNo("TestHidden")
 	wide := *quiz
+	wide.Fixes = nil
 	wide.Plain = strings.ReplaceAll(quiz.Plain, "serve()", "serve("+strings.Repeat("x", 50)+")")
 	u := openLesson(t, &wide, Flags{}).presses("space g").sees("the broken code", "go bake()").seesNo("wg.Wait")
 	u.presses("b").sees("the fixed code", "+ wg.Wait()").presses("g").seesNo("wg.Wait").seesNo("paused")

@@ -51,13 +51,15 @@ func (g *guide) versionHint() string {
 	case g.choosesNext():
 		return when(run.FixFailed || run.Version() == "broken" && run.Answered && currentGoal(&run.State).Version != "broken", messages.Say("choose a fix"))
 	case run.Version() == "broken":
-		return messages.Say("fixed code")
+		return when(run.Answered || run.Lesson.Question.Answered == nil || run.InScript(), messages.Say("fixed code"))
 	}
 	return messages.Say("broken code")
 }
 
 // choosesNext also holds for the right fix while it is on trial, so that the key gives nothing away.
-func (g *guide) choosesNext() bool { return offersFixes(&g.run.State) || g.chose && currentGoal(&g.run.State) != nil }
+func (g *guide) choosesNext() bool {
+	return offersFixes(&g.run.State) || g.chose && currentGoal(&g.run.State) != nil
+}
 
 func (g *guide) otherVersion() {
 	version := g.run.Version()

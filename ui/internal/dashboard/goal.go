@@ -61,7 +61,7 @@ func nextStep(run *source.State, goal *scenarios.Goal) string {
 	case wrongVersion:
 		return versionStep(run, goal)
 	case !running && run.Outcome != engine.OutcomeDeadlock && !goal.Anew && goal.Setting == "":
-		return messages.Say("The run has ended. Press r to run it again.")
+		return messages.Say("For the next step, press r to run it again.")
 	}
 	return messages.Text(cmp.Or(goal.Then, goal.Prompt))
 }

@@ -100,6 +100,9 @@ func (g *guide) note(record progress.Record) {
 func (g *guide) conclude() {
 	lesson := g.run.Lesson
 	paragraphs := slices.Concat(g.marking, g.verdict())
+	if len(paragraphs) > 0 {
+		paragraphs = append(paragraphs, nil)
+	}
 	paragraphs = append(paragraphs, text.Plain(messages.Text(lesson.Takeaway)))
 	if lesson.InGo != "" {
 		paragraphs = append(paragraphs, text.Styled(theme.Accent|theme.Bold, messages.Text(lesson.InGo)))

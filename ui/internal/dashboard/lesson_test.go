@@ -165,7 +165,7 @@ func TestAScriptSavedBeforeItsCommandsLandReadsBack(t *testing.T) {
 }
 
 func TestAPromptSaysHowToGetBackOnTrack(t *testing.T) {
-	open(t, "cancel-tree", Flags{}).presses("home c").waitsFor("Press r to run it again").presses("r").seesNo("Press r")
+	open(t, "cancel-tree", Flags{}).presses("home c").waitsFor("press r to run it again").presses("r").seesNo("press r")
 	u := open(t, "cleanup", Flags{}).presses("2 b").sees("Press b to run the broken code").waits(3 * time.Second)
 	u.presses("c").waitsFor("ended").seesNo("Your answer")
 	open(t, "orphans", Flags{}).presses("space").sees("Watch who gets its error").waitsFor("Press b to choose a fix")

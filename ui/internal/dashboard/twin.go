@@ -16,6 +16,7 @@ type twinPage struct {
 	broken, fixed []text.Line // broken is nil if there is one version only
 	onFixed       bool
 	both          bool
+	below         string // a sentence for the room below the code
 }
 
 func (g *guide) openTwin() {
@@ -30,7 +31,13 @@ func (g *guide) openTwin() {
 	}
 	twin := pane.NewTwin(lesson.Plain)
 	p := &twinPage{reader: reader{dialogs: g.dialogs}, fixed: twin.Lines("fixed"), onFixed: g.run.Version() == "fixed"}
-	if twin.Varies() {
+	if currentGoal(&g.run.State) == nil || g.run.InScript() { // sooner, it would give the answer away
+		p.below = messages.Text(lesson.InGo)
+	}
+	switch {
+	case offersFixes(&g.run.State):
+		p.fixed, p.below = twin.Unsigned("broken"), messages.Say("The fixed code appears here when you have found the fix.")
+	case twin.Varies():
 		p.broken = twin.Lines("broken")
 	}
 	g.dialogs.open(p)
@@ -65,7 +72,7 @@ func (p *twinPage) fit(width, height int) {
 	for i := range lines {
 		lines[i] = lines[i].Cut(width)
 	}
-	if sentence := text.Styled(theme.Accent, messages.Text(p.dialogs.run.Lesson.InGo)).Wrap(width, 0); len(lines)+len(sentence) < height-2 {
+	if sentence := text.Styled(theme.Accent, p.below).Wrap(width, 0); len(lines)+len(sentence) < height-2 {
 		lines = slices.Concat(lines, []text.Line{nil}, sentence)
 	}
 	p.Fill(lines, 0, height-2)

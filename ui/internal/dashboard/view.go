@@ -40,6 +40,7 @@ func (m *model) fit() {
 		beside = pane.BesideCard
 	}
 	if height >= leastPanes {
+		m.board.MakeRoomFor(m.headline(m.width-4), m.width)
 		m.board.Fit(m.width, height, beside)
 	}
 }

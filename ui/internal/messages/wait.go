@@ -63,7 +63,7 @@ func Delay(w *engine.Wait) string {
 	case w.Shielded:
 		return Say("under a shield")
 	case w.Kind == engine.WaitCompute:
-		return Say("ignores the cancel")
+		return Say("ignores cancel")
 	}
 	return ""
 }

@@ -35,10 +35,10 @@ func Blame(n *engine.Node) string {
 func ShortBlame(n *engine.Node) string {
 	switch b := observe.BlameOf(n); {
 	case b.Route == observe.FailureBelow:
-		return Say("%s failed", engine.BaseName(b.Path))
+		return Say("due to %s", engine.BaseName(b.Path))
 	case b.Route != observe.OwnCancel && b.Route != observe.CancelAbove:
 	case b.Cause.Reason == engine.ByFailure:
-		return Say("%s failed", engine.BaseName(b.Cause.By))
+		return Say("due to %s", engine.BaseName(b.Cause.By))
 	case b.Cause.Reason == engine.ByRace:
 		return Say("%s won", engine.BaseName(b.Cause.By))
 	case byDeadline(b.Cause) && b.Route == observe.CancelAbove:

@@ -198,6 +198,11 @@ func (b *Board) back() {
 	b.output.Reset()
 }
 
+// MakeRoomFor keeps the tree's last rows from under a headline that needs more than the border.
+func (b *Board) MakeRoomFor(headline text.Line, width int) {
+	b.Tree.covered = max(0, len(text.Announcement(width, headline))-1)
+}
+
 // Fit decides the layout, and what each pane in it shows.
 func (b *Board) Fit(width, height int, beside Beside) {
 	b.needs.width, b.needs.height, b.needs.treeRows, b.needs.Beside = width, height, b.Tree.mostRows, beside

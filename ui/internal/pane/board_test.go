@@ -158,3 +158,15 @@ func TestEveryLayoutFillsItsRoomExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestALongHeadlineNeverHidesTheSelection(t *testing.T) {
+	b := newBench(t, 80, 12, false)
+	b.SetView(ListView)
+	headline := text.Plain(strings.Repeat("leak ", 25))
+	b.MakeRoomFor(headline, b.width)
+	b.update().Move(1000)
+	b.update()
+	if screen := (text.Painter{}).Paint(b.Draw(headline)); !strings.Contains(screen, "clerk") {
+		t.Errorf("the last row is hidden:\n%s", screen)
+	}
+}

@@ -45,7 +45,7 @@ func reason(s *engine.Snapshot, row observe.Row) string {
 	case row.Waits() && n.State == engine.Blocked:
 		facts = append([]string{messages.Policy(holder)}, nodeFacts(s, holder)...)
 	case row.Waits() && holder.State == engine.Cancelling && holder.Below.Alive > 0:
-		facts = []string{messages.Say("%d remain", holder.Below.Alive), messages.Blame(n)}
+		facts = []string{messages.Say("waits for %d", holder.Below.Alive), messages.Blame(n)}
 	}
 	if holder.Scope != nil && holder.Scope.Uncollected > 0 {
 		facts = append(facts, messages.Say("uncollected"))
@@ -63,7 +63,7 @@ func nodeFacts(s *engine.Snapshot, n *engine.Node) []string {
 	case n.State == engine.Restarting && w != nil && w.Kind == engine.WaitRestart:
 		return []string{blame, messages.Say("restart in %s", messages.Span(w.Until-s.Now))}
 	case cancelling && n.Scope != nil && n.Below.Alive > 0:
-		return []string{messages.Say("%d remain", n.Below.Alive), blame}
+		return []string{messages.Say("waits for %d", n.Below.Alive), blame}
 	case cancelling && w != nil && w.Shielded:
 		return []string{messages.Say("%s, shielded", messages.Wait(w))}
 	case cancelling && w != nil && w.Kind != engine.WaitScope && s.Now > n.Since:

@@ -24,10 +24,11 @@ const (
 
 // A Tree is the pane of rows, with the selection, the folds and the filter.
 type Tree struct {
-	host  Host
-	state *source.State
-	rows  []observe.Row
-	top   int // the first row on screen
+	covered int // how many of its last rows the headline hides
+	host    Host
+	state   *source.State
+	rows    []observe.Row
+	top     int // the first row on screen
 
 	selected rowID
 	id       uint64 // of the selected node, once seen: a name can be used again
@@ -176,7 +177,7 @@ func (t *Tree) Scope() *engine.Node {
 	return nil
 }
 
-func (t *Tree) fit(r room) { t.top = t.topFor(r.height) }
+func (t *Tree) fit(r room) { t.top = t.topFor(max(1, r.height-t.covered)) }
 
 // topFor keeps the cursor in view, with a row of context where there is one.
 func (t *Tree) topFor(height int) int {

@@ -21,15 +21,21 @@ func (t Twin) Varies() bool {
 }
 
 // Lines returns one version, with a sign before each line that the other lacks.
-func (t Twin) Lines(version string) (lines []text.Line) {
-	shown, sign, other := t.file.essence(version), theme.Added, "broken"
+func (t Twin) Lines(version string) []text.Line {
+	if version == "broken" {
+		return t.lines(version, "fixed", theme.Removed)
+	}
+	return t.lines(version, "broken", theme.Added)
+}
+
+// Unsigned is Lines with no hint of the other version.
+func (t Twin) Unsigned(version string) []text.Line { return t.lines(version, version, "") }
+
+func (t Twin) lines(version, other, sign string) (lines []text.Line) {
+	shown, changed := t.file.essence(version), t.file.changes(version, other)
 	if len(shown) == 0 {
 		return t.file.lines
 	}
-	if version == "broken" {
-		sign, other = theme.Removed, "fixed"
-	}
-	changed := t.file.changes(version, other)
 	for _, i := range shown {
 		if i == gap {
 			lines = append(lines, nil)

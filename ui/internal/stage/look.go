@@ -84,6 +84,8 @@ func wordsOf(row observe.Row, glyph string) []string {
 	case cancelled+failed > 0:
 		done := glyph + " " + messages.State(n.State)
 		return []string{status, done + lossMark(engine.Failed, failed) + lossMark(engine.Cancelled, cancelled), done, glyph}
+	case n.State == engine.Cancelling && !isCause(n):
+		return []string{status, messages.Status(n), messages.Say("stopping"), glyph}
 	case n.State >= engine.Restarting, n.Go != nil && n.Go.Leaked:
 	case n.Scope != nil:
 		return append(policyWords(n), glyph)
@@ -121,7 +123,7 @@ func waitingWords(scope *engine.Node) []string {
 	}
 	waits := messages.Say("waits for %d", cmp.Or(open, scope.Below.Alive))
 	if scope.Group == nil && scope.Scope.Strategy == engine.FailTogether {
-		return []string{waits}
+		return []string{waits, messages.Say("waiting")}
 	}
 	return append([]string{messages.Policy(scope) + theme.Dot + waits}, policyWords(scope)...)
 }

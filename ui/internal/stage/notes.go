@@ -108,14 +108,14 @@ func (p *painting) reasonInside(it *item) (lines []string, style theme.Style, wh
 	n := p.noteOn(it, it.rows[0])
 	wordings, style := n.wordings, noteStyles[n.rank]
 	if len(wordings) == 0 {
-		wordings, style = blameWords(row.Shown()), theme.Quiet
+		wordings, style = blameWords(row.Shown()), theme.Plain
 	}
 	switch {
 	case len(wordings) > 0:
 	case it.form == tall:
-		wordings = []string{p.Detail(row)}
+		wordings, style = []string{p.Detail(row)}, theme.Quiet
 	case !row.Open:
-		wordings = []string{p.Detail(row), ""} // a stump of it would be noise
+		wordings, style = []string{p.Detail(row), ""}, theme.Quiet // a stump of it would be noise
 	}
 	for _, words := range wordings {
 		lines, whole = wrap(words, width, count)

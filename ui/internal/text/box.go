@@ -85,11 +85,17 @@ func Indent(lines []Line, n int) []Line {
 	return moved
 }
 
+// Announcement returns the lines that [Announce] makes of a message.
+func Announcement(width int, message Line) []Line {
+	parts := message.Wrap(width-4, 1)
+	return parts[:min(len(parts), 3)]
+}
+
 // Announce writes a message into the last of some lines of a width. One that is
 // too long for that takes the lines above it too.
 func Announce(lines []Line, width int, message Line) {
-	parts := message.Wrap(width-4, 1)
-	parts = parts[:min(len(parts), 3, len(lines))]
+	parts := Announcement(width, message)
+	parts = parts[:min(len(parts), len(lines))]
 	for i, part := range parts {
 		if len(parts) > 1 {
 			part = part.Fit(width - 4).With(theme.Bold)
