@@ -6,7 +6,10 @@ package practice
 
 import (
 	"embed"
+	"go/parser"
+	"go/token"
 	"io/fs"
+	"strings"
 )
 
 // The folders start with an underscore, so that the go command leaves the broken programs alone.
@@ -27,6 +30,24 @@ type Exercise struct {
 func Module() fs.FS {
 	module, _ := fs.Sub(files, "_module") // the name is valid
 	return module
+}
+
+// HandedOut returns File as a learner gets it.
+func (e Exercise) HandedOut() []byte {
+	code, _ := files.ReadFile("_module/" + e.ID + "/" + e.File) // a test reads each one
+	return code
+}
+
+// Contract returns the comments of File as it is handed out, each paragraph as one
+// line. They say what the program is for, what goes wrong, and what it must do.
+func (e Exercise) Contract() (paragraphs []string) {
+	file, _ := parser.ParseFile(token.NewFileSet(), e.File, e.HandedOut(), parser.ParseComments) // a test compiles each one
+	for _, comment := range file.Comments {
+		for paragraph := range strings.SplitSeq(comment.Text(), "\n\n") {
+			paragraphs = append(paragraphs, strings.Join(strings.Fields(paragraph), " "))
+		}
+	}
+	return paragraphs
 }
 
 // Solution returns the model solution, which takes the place of File.

@@ -48,8 +48,8 @@ func Text(text string) string {
 	return text
 }
 
-// filledIn translates a text that the program made from t, if that is set.
-func filledIn(text string, t *engine.Template) string {
+// FilledIn translates a text that the program made from t, if that is set.
+func FilledIn(text string, t *engine.Template) string {
 	if t == nil {
 		return Text(text)
 	}

@@ -32,7 +32,7 @@ func InState(count int, s engine.State) string { return Say(stateCounts[s], coun
 // Refusal says why a command was not carried out.
 func Refusal(err error) string {
 	if r, ok := errors.AsType[*engine.Refusal](err); ok {
-		return period(filledIn(r.Text, &r.Template))
+		return period(FilledIn(r.Text, &r.Template))
 	}
 	return period(err.Error())
 }
@@ -40,7 +40,7 @@ func Refusal(err error) string {
 // TooLate says why a timed command found nothing left to act on.
 func TooLate(cue string, err error) string {
 	if r, ok := errors.AsType[*engine.Refusal](err); ok {
-		return Say("%s: too late: %s", cue, filledIn(r.Text, &r.Template))
+		return Say("%s: too late: %s", cue, FilledIn(r.Text, &r.Template))
 	}
 	if errors.Is(err, attach.ErrEnded) {
 		return Say("%s: the program has ended", cue)

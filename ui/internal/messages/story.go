@@ -67,7 +67,7 @@ func Tell(t observe.Turn) Sentence {
 			s.Text = Say("A goroutine gave up waiting for %s after %v.", engine.BaseName(t.Scope), t.Delay)
 		}
 	default:
-		s.Text = filledIn(t.Text, t.Template)
+		s.Text = FilledIn(t.Text, t.Template)
 	}
 	return s
 }

@@ -20,7 +20,7 @@ func Wait(w *engine.Wait) string {
 		}
 		return Say("sleeping for %v", length(w))
 	case engine.WaitWork:
-		return filledIn(w.Label, w.Template)
+		return FilledIn(w.Label, w.Template)
 	case engine.WaitCompute:
 		return Say("computing, with no wait point")
 	case engine.WaitRestart:

@@ -31,6 +31,7 @@ type page uint8
 
 const (
 	workPage page = iota // the tree and the learner's code
+	contractPage
 	outputPage
 	solutionPage
 	listPage
@@ -182,6 +183,7 @@ func (s *Screen) Keys() widget.Keys {
 		solution.Hint = messages.Say("solution")
 	}
 	keys := widget.Keys{hint, solution,
+		{Names: "c", Hint: messages.Say("contract"), Do: func() { s.toggle(contractPage) }},
 		{Names: "n", Hint: messages.Say("next"), Do: s.next},
 		{Names: "m", Hint: messages.Say("list"), Do: s.openList},
 	}

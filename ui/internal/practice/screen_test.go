@@ -8,6 +8,7 @@ import (
 
 	"canopy/engine"
 	"canopy/engine/watch"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/practice/workbook"
 	"canopy/ui/internal/text"
 )
@@ -93,6 +94,15 @@ func TestWithoutATreeTheLineIsStillMarked(t *testing.T) {
 	l.see("✗ Wait \ufffd", "only on Linux and macOS", "✗30     time.Sleep(interval)")
 }
 
+func TestTheContractIsTheFilesComment(t *testing.T) {
+	l := newLearner(t)
+	l.Keys().Find("c").Do()
+	l.see("The comments in poll.go", "Contract: when ctx ends, Wait returns ctx's error at once, even in the middle")
+	messages.Use(messages.Korean())
+	defer messages.Use(nil)
+	l.see("poll.go의 주석", "계약: ctx가 끝나면")
+}
+
 func TestTheLastPassLeadsToWatch(t *testing.T) {
 	l := newLearner(t)
 	for range l.exercises {
@@ -109,7 +119,7 @@ func TestEveryPageFillsEverySize(t *testing.T) {
 	l.Work()
 	for _, outcome := range []workbook.Outcome{workbook.Panicked, workbook.Passed} {
 		l.Update(l.verdict(outcome, strings.Repeat("긴 말 ", 300)))
-		for key := range strings.FieldsSeq("esc s end o m down esc h h h") {
+		for key := range strings.FieldsSeq("esc s end c o m down esc h h h") {
 			l.Keys().Find(key).Do()
 			for _, size := range [][2]int{{50, 13}, {80, 23}, {listFrom, 13}, {200, 60}} {
 				l.Fit(size[0], size[1])

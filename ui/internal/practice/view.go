@@ -2,7 +2,6 @@ package practice
 
 import (
 	"bytes"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -97,8 +96,8 @@ func (s *Screen) fitExercise(width, height int) []text.Line {
 	}
 	const longest = 4 // rows; a panic's message can have any length
 	words := text.Plain(messages.Say("Edit and save: %s", s.book.Path(s.current.Exercise))).Wrap(width-2, 2)
-	if s.current.Untouched && s.hint == 0 {
-		words = append(words, text.Styled(theme.Quiet, messages.Say("The comment in that file says what the function must do.")).Wrap(width-2, 2)...)
+	if s.current.Untouched && s.hint == 0 && s.page != contractPage {
+		words = append(words, text.Styled(theme.Quiet, messages.Say("The comment in that file says what the function must do. Press c to read it.")).Wrap(width-2, 2)...)
 	}
 	for _, paragraph := range paragraphs {
 		lines := paragraph.Wrap(width-2, 2)
@@ -151,6 +150,8 @@ func (s *Screen) fitPage(width, height int) []text.Line {
 	switch {
 	case s.page == outputPage, s.page == workPage && e.verdict != nil && e.verdict.Outcome == workbook.NotCompiled && len(e.verdict.Places) == 0:
 		return s.fitOutput(width, height)
+	case s.page == contractPage:
+		return s.fitContract(width, height)
 	case s.page == solutionPage:
 		return s.fitCode(messages.Say("Model solution"), e.Solution(), changedLines(e.Exercise), theme.Look{Glyph: theme.Added, Style: theme.Good}, width, height)
 	case e.figure != nil && height >= leastFigure:
@@ -222,10 +223,9 @@ func (s *Screen) fitCode(title string, code []byte, marked []int, look theme.Loo
 
 // changedLines returns the numbers of the model solution's lines that are new, but for its imports.
 func changedLines(e practice.Exercise) (numbers []int) {
-	handedOut, _ := fs.ReadFile(practice.Module(), e.ID+"/"+e.File) // it is in the binary
 	solution := strings.Split(string(e.Solution()), "\n")
 	body := slices.IndexFunc(solution, func(line string) bool { return strings.HasPrefix(line, "func ") })
-	for _, d := range lcs.DiffLines(strings.Split(string(handedOut), "\n"), solution) {
+	for _, d := range lcs.DiffLines(strings.Split(string(e.HandedOut()), "\n"), solution) {
 		for i := max(body, d.ReplStart); i < d.ReplEnd; i++ {
 			numbers = append(numbers, i+1)
 		}
@@ -239,6 +239,15 @@ func (s *Screen) fitOutput(width, height int) []text.Line {
 		output = v.Output
 	}
 	return s.fitText(messages.Say("Output"), output, width, height)
+}
+
+// fitContract shows the file's comments, which stay English there, in the learner's language.
+func (s *Screen) fitContract(width, height int) []text.Line {
+	var lines []string
+	for _, paragraph := range s.current.Contract() {
+		lines = append(lines, "", messages.Text(paragraph))
+	}
+	return s.fitText(messages.Say("The comments in %s", s.current.File), lines[1:], width, height)
 }
 
 func (s *Screen) fitText(title string, lines []string, width, height int) []text.Line {

@@ -14,6 +14,7 @@ import (
 	"canopy/engine"
 	"canopy/engine/watch"
 	"canopy/scenarios/practice"
+	"canopy/ui/internal/messages"
 	"canopy/ui/internal/pane"
 )
 
@@ -107,6 +108,7 @@ func TestEachExerciseFailsAsHandedOutAndItsTreeShowsWhy(t *testing.T) {
 		if !v.Untouched || !v.HasTree() || !strings.Contains(v.Sentence(), want.sentence) || !marks(v, v.Places, want.line) {
 			t.Fatalf("%s: %s %v\n%s", v.ID, v.Sentence(), v.Places, strings.Join(v.Output, "\n"))
 		}
+		expectKorean(t, v)
 		tree, err := b.Tree(t.Context(), v)
 		if errors.Is(err, watch.ErrSystem) {
 			continue
@@ -118,6 +120,25 @@ func TestEachExerciseFailsAsHandedOutAndItsTreeShowsWhy(t *testing.T) {
 		}
 		expect(t, "the test's own code is in "+shown, strings.Contains(shown, "_test.go") || strings.Contains(shown, "check.go"), false)
 		expect(t, v.ID+" marks "+want.line, marks(v, Culprit(tree).Stack[:1], want.line), true)
+	}
+}
+
+// expectKorean changes the language of the process, so it is not for a parallel test.
+func expectKorean(t *testing.T, v Verdict) {
+	english := v.Sentence()
+	messages.Use(messages.Korean())
+	defer messages.Use(nil)
+	korean := v.Sentence()
+	expect(t, korean+" is a translation", korean != english && !strings.Contains(korean, "%"), true)
+	expect(t, korean+" has the number", strings.Contains(korean, "40"), strings.Contains(english, "40"))
+	expect(t, "the output has the template", strings.Contains(strings.Join(v.Output, "\n"), templateMark), false)
+}
+
+func TestATemplateThatWasCutShortIsNotUsed(t *testing.T) {
+	line := fmt.Sprintf("%q", []string{"Get returned %q and %v.", `"a] b"`, "nil"})
+	expect(t, "the whole line", fmt.Sprint(readTemplate(line+"\n")), `&{Get returned %q and %v. ["a] b" nil]}`)
+	for end := range len(line) {
+		expect(t, line[:end], readTemplate(line[:end]), nil)
 	}
 }
 

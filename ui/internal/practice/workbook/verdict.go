@@ -34,7 +34,8 @@ type Verdict struct {
 	Places  []engine.Location // lines of the program that have to do with it; files by base name
 	Output  []string          // the compiler's, or that of the test that failed
 
-	test string // that failed
+	test     string           // that failed
+	template *engine.Template // of the test's sentence, if it has arguments
 }
 
 // Sentence says what has happened.
@@ -43,7 +44,7 @@ func (v Verdict) Sentence() string {
 	case Passed:
 		return messages.Say("The test passes.")
 	case Failed:
-		return messages.Text(v.Detail)
+		return messages.FilledIn(v.Detail, v.template)
 	case Panicked:
 		return messages.Say("The program panicked: %s.", strings.TrimSuffix(v.Detail, "."))
 	case Raced:
@@ -103,13 +104,22 @@ var (
 const (
 	problemMark   = "PROBLEM: "
 	goroutineMark = "GOROUTINE AT: "
+	templateMark  = "PROBLEM TEMPLATE: " // comes just before its problem
 )
 
 func (r *reader) read(line string) {
+	open := r.Outcome == Unexplained || r.Outcome == Raced
+	line, parts, isTemplate := strings.Cut(line, templateMark)
+	if isTemplate && open {
+		r.template = readTemplate(parts)
+	}
+	if isTemplate && line == "" { // otherwise the program has left a line unfinished
+		return
+	}
 	line = r.keep(line)
 	_, problem, isProblem := strings.Cut(line, problemMark)
 	panicked := panicPattern.FindStringSubmatch(line)
-	switch open := r.Outcome == Unexplained || r.Outcome == Raced; {
+	switch {
 	case isProblem && open:
 		r.Outcome, r.Detail, r.Places, r.wantPlaces = Failed, problem, nil, 0
 	case panicked != nil && open:
@@ -121,6 +131,24 @@ func (r *reader) read(line string) {
 	case r.wantPlaces > 0 && strings.Contains(line, r.ID+"/") && r.addPlace(line):
 		r.wantPlaces--
 	}
+}
+
+// readTemplate reads a format and its arguments, as %q writes a slice of strings.
+// It returns nil for a line that was cut short.
+func readTemplate(list string) *engine.Template {
+	var parts []string
+	for list = strings.TrimSpace(list); len(list) > 1; {
+		quoted, err := strconv.QuotedPrefix(list[1:])
+		if err != nil {
+			return nil
+		}
+		part, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		parts, list = append(parts, part), list[1+len(quoted):]
+	}
+	if list != "]" || len(parts) == 0 {
+		return nil
+	}
+	return &engine.Template{Format: parts[0], Args: parts[1:]}
 }
 
 // keep adds a line to the output, and returns it with the temporary folder's name left out.

@@ -23,6 +23,8 @@ const Step = 100 * time.Millisecond
 // Forever is longer than any test waits.
 const Forever = time.Hour
 
+var underCanopy = os.Getenv("PRACTICE_CLOCK") != ""
+
 // canopy cannot see contexts inside synctest. To draw a failure, it runs the test
 // again on the real clock, and the program ends at the moment of the failure.
 var realClock = os.Getenv("PRACTICE_CLOCK") == "real"
@@ -90,14 +92,27 @@ func (t *T) Expect(ok bool, format string, args ...any) {
 	}
 	exiting.Store(realClock)
 	select {
-	case t.ended <- describe(plainNil.Replace(fmt.Sprintf(format, args...)), t.goroutines()):
+	case t.ended <- template(format, args) + describe(plain.Replace(fmt.Sprintf(format, args...)), t.goroutines()):
 	default:
 	}
 	time.Sleep(Forever) // the caller stays where it was when the problem was found
 	runtime.Goexit()
 }
 
-var plainNil = strings.NewReplacer("the error <nil>", "no error", "<nil>", "nil")
+var plain = strings.NewReplacer("the error <nil>", "no error", "<nil>", "nil", "\n", "; ")
+
+// template gives canopy the parts of a sentence, so that it can say it in another
+// language. Each verb must be one letter. A format that is only a verb has nothing to translate.
+func template(format string, args []any) string {
+	if !underCanopy || format == "%s" {
+		return ""
+	}
+	parts := []string{format}
+	for i, rest := range strings.Split(format, "%")[1:] {
+		parts = append(parts, plain.Replace(fmt.Sprintf("%"+rest[:1], args[i])))
+	}
+	return fmt.Sprintf("PROBLEM TEMPLATE: %q\n", parts)
+}
 
 func describe(problem string, at []goroutine) string {
 	var text strings.Builder

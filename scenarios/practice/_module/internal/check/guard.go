@@ -16,7 +16,7 @@ const (
 
 // canopy also limits the whole program, in case it never reaches its first test.
 func init() {
-	if os.Getenv("PRACTICE_CLOCK") != "" {
+	if underCanopy {
 		time.AfterFunc(3*realLimit, func() {
 			abort("The program did not finish starting. Look at its init functions and global variables.", "")
 		})
