@@ -184,13 +184,13 @@ func (s *Screen) Keys() widget.Keys {
 	}
 	keys := widget.Keys{hint, solution,
 		{Names: "c", Hint: messages.Say("contract"), Do: func() { s.toggle(contractPage) }},
-		{Names: "n", Hint: messages.Say("next"), Do: s.next},
+		{Names: "n", Hint: messages.Say("next exercise"), Do: s.next},
 		{Names: "m", Hint: messages.Say("list"), Do: s.openList},
+		{Names: "o", Hint: messages.Say("output"), Do: func() { s.toggle(outputPage) }},
 	}
 	return slices.Concat(keys, widget.MoveKeys(messages.Say("scroll"), func(rows int) { s.scrolled().Scroll(rows) }), widget.Keys{
 		{Names: "pgup", Do: func() { s.scrolled().Page(-1) }},
 		{Names: "pgdown", Do: func() { s.scrolled().Page(1) }},
-		{Names: "o", Hint: messages.Say("output"), Do: func() { s.toggle(outputPage) }},
 		{Names: "r", Hint: messages.Say("test again"), Do: s.testAgain},
 		back,
 	})
