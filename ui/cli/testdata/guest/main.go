@@ -22,6 +22,7 @@ const hostile = "a\x1b[2J\x1b]0;title\a\tb\rc\nd\u009b31m\u202e\xff"
 var lessons = map[string]*scenarios.Lesson{
 	"wide":    {Run: speak("세종대로 110 서울", "北京市东城区", "नई दिल्ली क्षेत्र", "👩‍👩‍👧 🇰🇷 ❤️ 👍🏽", "Tromsø ±½°")},
 	"hostile": {Run: speak(hostile)},
+	"brief":   {Run: worker(func(context.Context) error { return nil })},
 	"panic":   {Run: worker(func(context.Context) error { panic("broken worker") })},
 	"stubborn": {Run: worker(func(ctx context.Context) error {
 		for {
