@@ -118,11 +118,12 @@ func TestReportsAreTheSameInKorean(t *testing.T) {
 func TestAnImportWritesTheSameFilesInKorean(t *testing.T) {
 	t.Parallel()
 	d, files := newDesk(t), map[string]string{}
+	started := regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`)
 	const rows = "id,address\n1,\"1 Mill Lane, Leeds, UK\"\n2,\n3,Nowhere at all\n4,Springfield\n5,a,b,c\n"
 	must(t, os.WriteFile(filepath.Join(d.dir, "in.csv"), []byte(rows), 0o600))
 	d.sameReport(`"not-found": 1`, func(language string) {
 		for _, name := range []string{"in.checked.csv", "in.canopy.db"} {
-			files[language+name] = d.read(name)
+			files[language+name] = started.ReplaceAllString(d.read(name), "")
 			must(t, os.Remove(filepath.Join(d.dir, name)))
 		}
 	}, "import", "in.csv", "--workers", "1")

@@ -121,3 +121,7 @@ func TestASavedScriptIsTheSameInKorean(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalInKoreanQuotesWhatWasTyped(t *testing.T) {
+	inKorean(func() { open(t, "sandbox", Flags{}).presses("a 가=1 enter").sees(`잘못된 이름 "가=1"`) })
+}

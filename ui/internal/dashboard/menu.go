@@ -111,5 +111,5 @@ func (m *menu) settingRows() (rows []text.Line) {
 	for _, s := range run.Lesson.AllSettings() {
 		rows = append(rows, row(s.Name, run.Settings.Text(s.Name), messages.Text(s.Help)))
 	}
-	return append(rows, row("seed", strconv.FormatUint(run.Settings.Seed, 10), messages.Say("the order in which coroutines run, and other random choices")))
+	return append(rows, row("seed", strconv.FormatUint(run.Settings.Seed, 10), messages.Say("the order of coroutines and other random choices")))
 }

@@ -41,7 +41,7 @@ func TestAnyTextGivesWellFormedXML(t *testing.T) {
 
 func TestWideCharactersKeepTheirCells(t *testing.T) {
 	svg := string(SVG(filmOf(text.Screen{text.Plain("서울 is 🙂 big")})))
-	for _, want := range []string{`x="0" y="14" textLength="36">서울<`, `x="45" y="14" textLength="18">is<`, `x="81" y="14">🙂<`, `x="99" y="14" textLength="27">big<`} {
+	for _, want := range []string{`x="0" y="14" textLength="36" lengthAdjust="spacingAndGlyphs">서울<`, `x="45" y="14" textLength="18">is<`, `x="81" y="14">🙂<`, `x="99" y="14" textLength="27">big<`} {
 		if !strings.Contains(svg, want) {
 			t.Errorf("no %s in\n%s", want, svg)
 		}

@@ -122,6 +122,8 @@ func (r run) lettering(class string, top int) string {
 	switch {
 	case words == "":
 		return ""
+	case isProse(words) && width == 2*cellWidth*utf8.RuneCountInString(words): // gaps between wide letters would look like spaces
+		return fmt.Sprintf(`<text class="%s" x="%d" y="%d" textLength="%d" lengthAdjust="spacingAndGlyphs">%s</text>`, class, x, top+baseline, width, escape(words))
 	case utf8.RuneCountInString(words) == 1 || !isProse(words):
 		return fmt.Sprintf(`<text class="%s m" x="%g" y="%d">%s</text>`, class, float64(x)+float64(width)/2, top+baseline, escape(words))
 	}

@@ -8,6 +8,7 @@ package messages
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -64,7 +65,12 @@ func FilledIn(text string, t *engine.Template) string {
 	return fmt.Sprintf(format, args...)
 }
 
-// asIs prints the same under any verb, so a translation may keep the verbs of its English.
+// asIs prints the same under any verb but %q, so a translation may keep the verbs of its English.
 type asIs string
 
-func (s asIs) Format(f fmt.State, _ rune) { fmt.Fprint(f, string(s)) }
+func (s asIs) Format(f fmt.State, verb rune) {
+	if verb == 'q' {
+		s = asIs(strconv.Quote(string(s)))
+	}
+	fmt.Fprint(f, string(s))
+}
