@@ -8,7 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-// A filter fills a selection with the nodes that match a [Query.Filter].
+// Matches reports whether the query's Filter finds n itself.
+func (q Query) Matches(n *Node) bool {
+	text := strings.ToLower(q.Filter)
+	return strings.Contains(strings.ToLower(n.Name), text) ||
+		n.Kind != KindChannel && strings.HasPrefix(n.State.String(), text) ||
+		n.Go != nil && n.Go.Leaked && strings.HasPrefix("leaked", text)
+}
+
+// A filter fills a selection with the nodes that [Query.Matches] would, without describing each.
 type filter struct {
 	text   []byte // in lower case
 	states [Failed + 1]bool

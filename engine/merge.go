@@ -191,18 +191,28 @@ func (m *merger) families(f *family) (all []*family) {
 	byLike, stems := map[likeness]*family{}, map[string]int{}
 	var groups []*family
 	var last *family
+	add := func(c *node) {
+		if like := c.likeness(); last == nil || last.like != like {
+			last = byLike[like]
+			if last == nil {
+				last = &family{like: like}
+				byLike[like], groups = last, append(groups, last)
+			}
+		}
+		last.nodes = append(last.nodes, c)
+	}
 	left := max(m.scan/2, crowd) // half stays for what is below and after
 	for _, n := range f.nodes {
+		unseen := m.way[n]
 		for c := n.firstChild(); c != nil && left > 0; c = c.next {
 			left, m.scan = left-1, m.scan-1
-			if like := c.likeness(); last == nil || last.like != like {
-				last = byLike[like]
-				if last == nil {
-					last = &family{like: like}
-					byLike[like], groups = last, append(groups, last)
-				}
+			add(c)
+			if c == unseen {
+				unseen = nil
 			}
-			last.nodes = append(last.nodes, c)
+		}
+		if unseen != nil {
+			add(unseen)
 		}
 	}
 	for _, g := range groups {
@@ -251,7 +261,7 @@ func (m *merger) atMost(all []*family, most, ended int) (chosen []*family) {
 		if tooOld {
 			ended++
 		}
-		if m.kept(f.nodes[0]) || len(chosen) < most && (!tooOld || len(f.nodes) > 1 && f.like.state != Failed) {
+		if len(chosen) < most && (!tooOld || len(f.nodes) > 1 && f.like.state != Failed) || slices.ContainsFunc(f.nodes, m.kept) {
 			chosen = append(chosen, f)
 		}
 	}

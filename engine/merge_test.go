@@ -43,6 +43,21 @@ func mergedRows(tree *engine.Tree, q engine.Query) (*engine.Snapshot, string) {
 	return s, strings.Join(rows, " ")
 }
 
+func TestAMergedListKeepsANodeBeyondItsScan(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_ = engine.Run(t.Context(), "shop", func(ctx context.Context) error {
+			for range 10_001 {
+				engine.NewScope(ctx, "request")
+			}
+			engine.NewScope(ctx, "last")
+			if s, rows := mergedRows(engine.TreeOf(ctx), engine.Query{Budget: 20, Keep: "shop/last"}); s.Find("shop/last") == nil {
+				t.Errorf("it lists %s", rows)
+			}
+			return nil
+		})
+	})
+}
+
 func TestAlikeSiblingsMergeOpenAndKeepTheirPlace(t *testing.T) {
 	busyShop(t, 100, func(tree *engine.Tree) {
 		check := func(q engine.Query, want string) *engine.Snapshot {

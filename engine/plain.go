@@ -13,6 +13,9 @@ type ProgramInfo struct {
 	Leaked int    `json:",omitempty"` // goroutines, listed or not
 	Exit   *Exit  `json:",omitempty"` // nil while it runs
 
+	// LateExit is how the process ended if a goroutine crashed it while canopy put its exit off. Exit is then the one that it had chosen.
+	LateExit *Exit `json:",omitempty"`
+
 	Unfinished int  `json:",omitempty"` // goroutines of which [GoInfo.Unfinished] is true, listed or not
 	Checked    bool `json:",omitempty"` // leaks were looked for just before the exit
 	Goexit     bool `json:",omitempty"` // the main goroutine has ended, and the program has not

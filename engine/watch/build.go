@@ -7,12 +7,14 @@ package watch
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // A Config says what to build, and how.
@@ -60,7 +62,7 @@ func Build(ctx context.Context, c Config) (_ *Binary, err error) {
 		return nil, err
 	}
 	b := &Binary{config: c}
-	b.temp, err = os.MkdirTemp("", "canopy-watch-")
+	b.temp, err = makeTemp(tools.GOTMPDIR)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func Build(ctx context.Context, c Config) (_ *Binary, err error) {
 		}
 	})
 	built := filepath.Join(b.temp, "built")
-	err = c.compile(ctx, probeFlag, built)
+	err = b.compile(ctx, probeFlag, built)
 	listing.Wait()
 	if refusal != nil {
 		return nil, refusal
@@ -96,6 +98,15 @@ func Build(ctx context.Context, c Config) (_ *Binary, err error) {
 		return nil, ErrNoTests
 	}
 	return b, errors.Join(os.Mkdir(filepath.Dir(b.path()), 0o700), os.Rename(built, b.path()))
+}
+
+// makeTemp makes a folder where go run would, and returns a path that holds in any working folder.
+func makeTemp(goTmpDir string) (string, error) {
+	parent, err := filepath.Abs(cmp.Or(goTmpDir, os.TempDir()))
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "canopy-watch-")
 }
 
 // Packages returns the import paths that a pattern such as ./... offers to [Build]:
@@ -155,7 +166,20 @@ func (b *Binary) locate(ctx context.Context) error {
 	return nil
 }
 
-func (c Config) compile(ctx context.Context, probeFlag, out string) error {
+// usesC reports whether the program may have C code of its own, whose threads can
+// work on while every goroutine is blocked. The standard library's start no such thread.
+func (c Config) usesC() bool {
+	args := c.flags("list", "-e", "-deps", `-f={{if or (and .CgoFiles (not .Standard)) .SwigFiles .SwigCXXFiles (eq .ImportPath "plugin")}}C{{end}}`)
+	if c.Test {
+		args = append(args, "-test")
+	}
+	out, err := c.ask(context.Background(), append(args, "--", c.Package)...)
+	return out != "" || err != nil
+}
+
+// compile leaves no compiler running and no file outside the binary's folder, however it is stopped.
+func (b *Binary) compile(ctx context.Context, probeFlag, out string) error {
+	c := b.config
 	args := c.flags("build")
 	if c.Test {
 		args = c.flags("test", "-c", "-vet=off")
@@ -165,6 +189,17 @@ func (c Config) compile(ctx context.Context, probeFlag, out string) error {
 	}
 	// Trimmed paths would hide the source.
 	cmd := c.goCommand(ctx, append(args, "-trimpath=false", probeFlag, "-o", out, c.Package)...)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+b.temp, "TMPDIR="+b.temp) // the second is for the linker and the C compiler
+	tools, err := newGroup(b.temp)
+	if err != nil {
+		return err
+	}
+	defer tools.close()
+	tools.admit(cmd)
+	cmd.Cancel = func() error {
+		tools.signal(syscall.SIGKILL)
+		return nil
+	}
 	said, err := cmd.StderrPipe()
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"canopy/engine"
+	"canopy/engine/observe"
 	"canopy/engine/watch"
 )
 
@@ -29,6 +30,22 @@ func TestLingeringFindsALateLeakAndKeepsTheStatus(t *testing.T) {
 	}
 	if s.Program.Exit.Status != 0 || s.Program.Leaked != 1 || !s.Program.Checked {
 		t.Errorf("got %+v, with %+v", s.Program, s.Program.Exit)
+	}
+}
+
+func TestACrashWhileLingeringKeepsTheStatusAndTheLeaks(t *testing.T) {
+	b, err := sample()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := b.Start(watch.Options{Args: []string{"fatal"}, Linger: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	<-p.Done()
+	s := p.Snapshot(engine.Query{})
+	if got := s.Program; s.Outcome != engine.OutcomeDone || got.LateExit == nil || got.LateExit.Status != 2 || got.Leaked != 3 || !got.Checked {
+		t.Errorf("%s, with %+v", s.Outcome, got)
 	}
 }
 
@@ -59,7 +76,7 @@ func TestAReportInSeveralPausesJudgesDeadlocksRightly(t *testing.T) {
 	if s, output := start(t, 0, "relay").end(); output != "finished\n" {
 		t.Errorf("the relay gave %s and %q", s.Outcome, output)
 	}
-	if s, _ := start(t, 0, "jam").end(); s.Outcome != engine.OutcomeDeadlock || s.Nodes[0].Below.Alive != 30001 {
-		t.Errorf("the jam gave %s, with %d goroutines", s.Outcome, s.Nodes[0].Below.Alive)
+	if s, _ := start(t, 0, "jam").end(); s.Outcome != engine.OutcomeDeadlock || observe.Diagnose(s)[0].Count != 30001 {
+		t.Errorf("the jam gave %s, with %+v", s.Outcome, observe.Diagnose(s))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"canopy/engine"
 )
 
-// A group is the process group of a program and its children. Its leader is a
+// A group is the process group of a program, or of a build, and its children. Its leader is a
 // shell that waits for the end of a pipe from canopy and then kills the group,
 // so that happens even if canopy itself is killed.
 type group struct {

@@ -32,7 +32,7 @@ type Options struct {
 
 	// Linger is the longest time by which the exit is put off, while other goroutines
 	// run or are about to wake. One that then blocks forever is found as a leak.
-	// They can still print, but an exit or a panic of theirs no longer counts.
+	// They can still print, but an exit or a crash of theirs no longer counts.
 	Linger time.Duration
 }
 
@@ -44,6 +44,7 @@ type Program struct {
 	requests *os.File
 	cancels  chan []uint64
 	done     chan struct{}
+	usesC    func() bool // slow at first, so it is asked only when a deadlock is in sight
 
 	mu          sync.Mutex
 	model       *model.Model
@@ -64,7 +65,7 @@ func (b *Binary) Start(o Options) (*Program, error) {
 	cmd := exec.Command(b.path(), o.Args...)
 	cmd.Dir = b.config.Dir
 	if b.config.Test {
-		cmd = exec.Command(b.path(), append([]string{"-test.paniconexit0"}, o.Args...)...) // as go test does
+		cmd = exec.Command(b.path(), append([]string{"-test.paniconexit0", "-test.timeout=10m0s"}, o.Args...)...) // as go test does
 		cmd.Dir = b.pkgDir
 	}
 	cmd.Env = append(append(cmd.Environ(), b.config.Env...), probe.Setting(o.Linger))
@@ -80,6 +81,7 @@ func (b *Binary) Start(o Options) (*Program, error) {
 	defer theirReports.Close()
 	cmd.ExtraFiles = []*os.File{theirRequests, theirReports}
 	p := &Program{cmd: cmd, requests: requests, cancels: make(chan []uint64, 16), done: make(chan struct{}), model: model.New(b.Name, b.ownDirs)}
+	p.usesC = sync.OnceValue(b.config.usesC)
 	err = errors.Join(requestErr, err)
 	if err == nil {
 		err = p.start(b.temp)

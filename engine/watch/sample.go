@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"canopy/engine"
 	"canopy/engine/watch/internal/model"
 	"canopy/engine/watch/internal/probe"
 )
@@ -32,6 +33,7 @@ type sampler struct {
 	nextLeaks time.Duration
 	asleep    bool // the last report looked like a deadlock
 	exiting   bool // the program is about to exit
+	status    *int // that it has chosen, for as long as the probe puts its exit off
 	stopped   bool // it has been killed at until
 }
 
@@ -63,9 +65,15 @@ func (p *Program) watch(pipe *os.File, until time.Duration) {
 	if s.exiting {
 		at = s.now
 	}
-	if !s.stopped {
-		p.model.End(exitOf(p.cmd.ProcessState), at, p.interrupted)
+	if s.stopped {
+		return
 	}
+	exit := exitOf(p.cmd.ProcessState)
+	if s.status != nil && *s.status != exit.Status && !p.interrupted {
+		p.model.CrashedLate(exit)
+		exit = engine.Exit{Status: *s.status}
+	}
+	p.model.End(exit, at, p.interrupted)
 }
 
 func (p *Program) read(pipe *os.File, reports chan<- *probe.Report) {
@@ -104,7 +112,9 @@ func (s *sampler) run(reports <-chan *probe.Report) {
 			if !open {
 				return
 			}
-			if !s.stopped {
+			if report.Status != nil {
+				s.status = report.Status
+			} else if !s.stopped {
 				s.take(report)
 			}
 		}
@@ -112,12 +122,16 @@ func (s *sampler) run(reports <-chan *probe.Report) {
 }
 
 func (s *sampler) take(r *probe.Report) {
+	asleep := model.Asleep(r) && !s.usesC()
+	if r.Last && !r.Lingers {
+		s.status = nil // from here on the exit is Go's own, which the race detector may change
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	began, wasAsleep := time.Now(), s.asleep
 	s.model.Update(r)
 	s.cost = Cost{s.cost.Reports + 1, s.cost.Paused + r.Pause, max(s.cost.LongestPause, r.Longest)}
-	s.now, s.asleep, s.exiting = r.Now, model.Asleep(r), r.Exiting != 0
+	s.now, s.asleep, s.exiting = r.Now, asleep, r.Exiting != 0
 	if r.LeakWork > 0 {
 		s.nextLeaks = r.Now + max(leakPeriod, perLeakWork*r.LeakWork)
 	}

@@ -34,14 +34,13 @@ func (e *ReleaseError) Error() string {
 }
 
 // A toolchain is what "go env" says about the go command that builds the program.
-type toolchain struct{ GOVERSION, GOROOT, GOMODCACHE string }
+type toolchain struct{ GOVERSION, GOROOT, GOMODCACHE, GOTMPDIR string }
 
 func (c Config) goCommand(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
-	// A go command that is killed leaves its compilers running, and its files behind.
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 2*time.Second
+	cmd.WaitDelay = 2 * time.Second // a child of a killed go command may hold its output open
 	return cmd
 }
 
@@ -71,7 +70,7 @@ func (c Config) toolchain(ctx context.Context) (t toolchain, err error) {
 	if err := checkSystem(runtime.GOOS); err != nil {
 		return t, err
 	}
-	out, err := c.ask(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE")
+	out, err := c.ask(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOTMPDIR")
 	if err != nil {
 		return t, err
 	}

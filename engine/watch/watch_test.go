@@ -222,6 +222,9 @@ func TestTestsRunInTheirFolderAndTheirLeaksAreFound(t *testing.T) {
 	if output != "PASS\n" || s.Program.Leaked != 3 || s.Nodes[0].Name != "sample.test" {
 		t.Errorf("%s printed %q, and leaked %d", s.Nodes[0].Name, output, s.Program.Leaked)
 	}
+	if s, output := startBinary(t, b, time.Minute, "-test.run=Stuck", "stuck").end(); s.Outcome != engine.OutcomeDeadlock {
+		t.Errorf("a deadlock in a bubble gave %s and %q", s.Outcome, output)
+	}
 }
 
 func workspace(t *testing.T) string {

@@ -169,10 +169,16 @@ func (c *watchCommand) options() (watch.Options, error) {
 // verdict passes the program's exit status on.
 func (c *watchCommand) verdict(program *watch.Program) error {
 	s := program.Snapshot(engine.Query{Budget: 1})
+	if late := s.Program.LateExit; late != nil {
+		tell(c.Language, messages.LateCrash(*late))
+	}
 	switch exit := s.Program.Exit; {
 	case exit != nil && exit.Status != 0:
 		return exitStatus(exit.Status)
 	case c.Strict && s.Program.Leaked > 0:
+		return exitStatus(1)
+	case c.Strict && exit != nil && !s.Program.Checked: // with no exit it was stopped at --until, after a look
+		tell(c.Language, messages.Unchecked())
 		return exitStatus(1)
 	}
 	return nil

@@ -56,6 +56,21 @@ func TestWatchReportsALeakAndStrictFailsOnIt(t *testing.T) {
 	}
 }
 
+func TestStrictFailsIfLeaksWereNotLookedFor(t *testing.T) {
+	t.Parallel()
+	d := newGoDesk(t)
+	_, messages := d.watch(1, "--strict", "--json", ".", "--", "vanish")
+	expect(t, "the reason in "+messages, strings.Contains(messages, "a leak may have been missed"), true)
+	d.watch(0, "--strict", "--until", "50ms", ".", "--", "timer")
+}
+
+func TestWatchCountsTheGoroutinesOfADeadlock(t *testing.T) {
+	t.Parallel()
+	waiters := strings.Repeat("go func() { <-c }()\n", 4)
+	out, _ := plant(t, map[string]string{"main.go": "package main\nvar c = make(chan int)\nfunc main() {\nfor range 50 {\n" + waiters + "}\nselect {}\n}"}).watch(2, ".")
+	expect(t, "the counts in "+out, strings.Contains(strings.Join(strings.Fields(out), " "), "main:6 ×50 is receiving from c and 100 more."), true)
+}
+
 func TestWatchPassesTheStatusAndTheOutputOn(t *testing.T) {
 	t.Parallel()
 	d := newGoDesk(t)
@@ -145,10 +160,12 @@ func TestWatchRunsTheTestsOfEachPackageAndTellsLeaksFromSleepers(t *testing.T) {
 	d := plant(t, map[string]string{
 		"broken/a_test.go": testOf("missing(time.Now())"),
 		"late/a_test.go":   testOf("c := make(chan int); go func() { time.Sleep(50 * time.Millisecond); c <- 1 }()"),
+		"mishap/a_test.go": strings.Replace(testOf("time.AfterFunc(300*time.Millisecond, new(sync.Mutex).Unlock)"), "(", `("sync"; `, 1),
 		"none/a.go":        "package none",
 		"slow/a_test.go":   testOf("go func() { time.Sleep(time.Hour) }()"),
 	})
-	out, _ := d.watch(1, "--json", "--strict", "--test", "./...")
+	out, messages := d.watch(1, "--json", "--strict", "--test", "./...")
+	expect(t, "the late crash in "+messages, strings.Contains(messages, "crashed with status 2") && strings.Contains(out, `"late_exit_status": 2`), true)
 	type result struct {
 		Package      string
 		Leaked       int
@@ -160,7 +177,7 @@ func TestWatchRunsTheTestsOfEachPackageAndTellsLeaksFromSleepers(t *testing.T) {
 		Packages []result
 	}
 	must(t, json.Unmarshal([]byte(out), &suite))
-	want := []result{{"shop/broken", 0, 0, true}, {"shop/late", 1, 0, false}, {"shop/slow", 0, 1, false}}
+	want := []result{{"shop/broken", 0, 0, true}, {"shop/late", 1, 0, false}, {"shop/mishap", 0, 0, false}, {"shop/slow", 0, 1, false}}
 	if !slices.Equal(suite.Packages, want) || !slices.Equal(suite.Failed, []string{"shop/broken", "shop/late"}) {
 		t.Errorf("got %s", out)
 	}

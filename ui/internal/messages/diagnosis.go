@@ -18,10 +18,12 @@ func Diagnosis(d observe.Diagnosis) string {
 		return Say("Deadlock: %s.", List(waits, len(waits)))
 	case observe.AllWait:
 		var waits []string
+		unnamed := d.Count
 		for _, other := range d.Others {
-			waits = append(waits, Say("%s is %s", other.Name, Wait(other.Wait)))
+			waits = append(waits, Say("%s is %s", counted(other), Wait(other.Wait)))
+			unnamed -= members(other)
 		}
-		return Say("Deadlock: %s.", List(waits, d.Count))
+		return Say("Deadlock: %s.", List(waits, len(waits)+unnamed))
 	case observe.NoReceiverLeft:
 		return Count(d.Count, "%[2]s waits to send on %[3]s, but no receiver is left.", "%[2]s wait to send on %[3]s, but no receiver is left.",
 			firstOf(n.Channel.Senders.First, d.Count), n.Name)

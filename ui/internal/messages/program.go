@@ -23,11 +23,16 @@ func Label(n *engine.Node) string {
 	return counted(n)
 }
 
-func counted(n *engine.Node) string {
-	count := n.Count()
+// members is how many alike siblings a node stands for.
+func members(n *engine.Node) int {
 	if n.Go != nil {
-		count = n.Go.Count
+		return n.Go.Count
 	}
+	return n.Count()
+}
+
+func counted(n *engine.Node) string {
+	count := members(n)
 	if count > 1 {
 		return n.Name + " ×" + Number(count)
 	}
@@ -207,6 +212,16 @@ func Unfinished(s *engine.Snapshot) (sentences []string) {
 		}
 	}
 	return sentences
+}
+
+// LateCrash tells of a crash that came only because canopy put the program's exit off.
+func LateCrash(exit engine.Exit) string {
+	return Say("While canopy delayed the exit to check for leaks, the program crashed with status %d. That does not change its exit status.", exit.Status)
+}
+
+// Unchecked says why --strict fails with no leak.
+func Unchecked() string {
+	return Say("--strict: the program ended before the last check for leaks, so a leak may have been missed.")
 }
 
 // SuiteEnding sums up the tests of several packages.

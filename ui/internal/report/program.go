@@ -9,6 +9,7 @@ import (
 type Program struct {
 	ExitStatus   *int   `json:"exit_status,omitempty"`
 	Signal       string `json:"signal,omitempty"`
+	LateStatus   *int   `json:"late_exit_status,omitempty"`
 	Leaked       int    `json:"leaked"`
 	StillRunning int    `json:"still_running"`
 	LastLook     bool   `json:"last_look"`
@@ -93,6 +94,9 @@ func (r *Report) addProgram(s *engine.Snapshot) {
 	r.Program = &Program{Leaked: s.Program.Leaked, StillRunning: s.Program.Unfinished, LastLook: s.Program.Checked, Sites: []Site{}}
 	if exit := s.Program.Exit; exit != nil {
 		r.ExitStatus, r.Signal = &exit.Status, exit.Signal
+	}
+	if late := s.Program.LateExit; late != nil {
+		r.LateStatus = &late.Status
 	}
 	for _, site := range s.Program.Sites {
 		r.Sites = append(r.Sites, Site{site.Name, site.At.Short(), site.Made, site.ByOwner, site.ByDeadline, site.ByParent, site.ByUser})

@@ -66,14 +66,20 @@ type moments struct {
 	packer *flate.Writer
 }
 
-// add keeps a state that is no older than the last.
+// add keeps a state that is no older than the last. While the run's clock stands
+// still, what is new, such as output, waits for the next moment, unless none will come.
 func (ms *moments) add(s State) {
+	last := len(ms.list) - 1
+	if last >= 0 && s.Now <= ms.list[last].at && s.Outcome == engine.OutcomeRunning {
+		return
+	}
 	v := view{Snapshot: withLatestChanges(s.Snapshot), Diagnoses: s.Diagnoses, Summary: s.Summary, Output: latestOutput(s.Output)}
 	m := moment{at: s.Now, news: aChange}
-	if last := len(ms.list) - 1; last >= 0 {
+	if last >= 0 {
 		m.news, v.Changed = compare(ms.newest, v)
 		if old := ms.list[last]; m.at <= old.at || last > 0 && m.at-ms.list[last-1].at < momentGap {
 			m.news, ms.list, ms.bytes = max(m.news, old.news), ms.list[:last], ms.bytes-old.size()
+			v.Changed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(ms.newest.Changed, v.Changed))))
 		}
 	}
 	m.data = ms.pack(v)

@@ -14,7 +14,7 @@ import (
 
 func stateAt(now time.Duration, name string) State {
 	root := engine.Node{ID: 1, Name: name, Kind: engine.KindScope, Scope: &engine.ScopeInfo{}, Go: &engine.GoInfo{}}
-	return State{Status: play.Status{Snapshot: &engine.Snapshot{Now: now, Nodes: []engine.Node{root}, Program: &engine.ProgramInfo{Exit: &engine.Exit{}}}}}
+	return State{Status: play.Status{Snapshot: &engine.Snapshot{Now: now, Outcome: engine.OutcomeRunning, Nodes: []engine.Node{root}, Program: &engine.ProgramInfo{Exit: &engine.Exit{}}}}}
 }
 
 func TestAMomentComesBackAsItWas(t *testing.T) {
@@ -69,6 +69,24 @@ func TestQuickFetchesKeepNoMoreMoments(t *testing.T) {
 	}
 }
 
+func TestAMomentStaysAsItWasUntilTheClockMovesOrTheRunEnds(t *testing.T) {
+	var past moments
+	add := func(now time.Duration, state engine.State, outcome engine.Outcome, output ...string) view {
+		s := stateAt(now, "shop")
+		s.Nodes[0].State, s.Outcome, s.Output = state, outcome, output
+		past.add(s)
+		return past.list[len(past.list)-1].open()
+	}
+	add(0, engine.Running, engine.OutcomeRunning)
+	add(time.Second, engine.Cancelling, engine.OutcomeRunning)
+	if v := add(time.Second, engine.Cancelling, engine.OutcomeRunning, "later"); len(v.Output) != 0 || len(v.Changed) != 1 {
+		t.Errorf("with the clock still it has %q, and the changes %v", v.Output, v.Changed)
+	}
+	if v := add(time.Second, engine.Cancelling, engine.OutcomeDone, "later"); len(v.Output) != 1 || len(v.Changed) != 1 || len(past.list) != 2 {
+		t.Errorf("at the end it has %q, and the changes %v", v.Output, v.Changed)
+	}
+}
+
 // BenchmarkKeepAMoment keeps the demo's import, with its changes, as a live one would be kept.
 func BenchmarkKeepAMoment(b *testing.B) {
 	lesson, _ := scenarios.Find(scenarios.All(), "import")
@@ -80,6 +98,7 @@ func BenchmarkKeepAMoment(b *testing.B) {
 	s := State{Status: play.Status{Snapshot: sim.Snapshot(engine.Query{Budget: 160, Recent: 120, Changes: true, Lines: true})}}
 	var past moments
 	for b.Loop() {
+		s.Now++
 		past.add(s)
 	}
 	b.ReportMetric(float64(past.bytes), "bytes/moment")

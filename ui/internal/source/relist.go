@@ -2,7 +2,6 @@ package source
 
 import (
 	"maps"
-	"strings"
 
 	"canopy/engine"
 )
@@ -17,7 +16,7 @@ func unfolded(q engine.Query) engine.Query {
 
 // relist returns s with only the nodes that q's folds and filter leave.
 func relist(s *engine.Snapshot, q engine.Query) *engine.Snapshot {
-	l := relisting{rest: s.Nodes, show: q.Show, filter: strings.ToLower(q.Filter)}
+	l := relisting{rest: s.Nodes, query: q}
 	l.add()
 	listed := *s
 	listed.Nodes = l.nodes
@@ -26,16 +25,15 @@ func relist(s *engine.Snapshot, q engine.Query) *engine.Snapshot {
 
 type relisting struct {
 	rest, nodes []engine.Node
-	show        map[uint64]int
-	filter      string
+	query       engine.Query
 }
 
 // add lists the next node and what is below it, and reports whether the filter leaves any of them.
 func (l *relisting) add() (found bool) {
 	self, n := len(l.nodes), &l.rest[0]
 	l.nodes, l.rest = append(l.nodes, *n), l.rest[1:]
-	count, shown := l.show[n.ID]
-	folded := shown && count == 0 && l.filter == ""
+	count, shown := l.query.Show[n.ID]
+	folded := shown && count == 0 && l.query.Filter == ""
 	for len(l.rest) > 0 && l.rest[0].Depth > n.Depth {
 		child := len(l.nodes)
 		if l.add() && !folded {
@@ -45,7 +43,5 @@ func (l *relisting) add() (found bool) {
 			l.nodes[self].Unlisted++
 		}
 	}
-	return found || strings.Contains(strings.ToLower(n.Name), l.filter) ||
-		n.Channel == nil && strings.HasPrefix(n.State.String(), l.filter) ||
-		n.Go != nil && n.Go.Leaked && strings.HasPrefix("leaked", l.filter)
+	return found || l.query.Matches(n)
 }

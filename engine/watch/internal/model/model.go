@@ -236,6 +236,9 @@ func (b *builder) causeOf(c *probe.Context) *engine.Cause {
 // Deadlock ends the run with that outcome.
 func (m *Model) Deadlock() { m.outcome = engine.OutcomeDeadlock }
 
+// CrashedLate records how the process really ended, if that was after it had chosen its status.
+func (m *Model) CrashedLate(exit engine.Exit) { m.program.LateExit = &exit }
+
 // End records how the program ended, and when. The tree stays as it was last reported.
 func (m *Model) End(exit engine.Exit, at time.Duration, interrupted bool) {
 	if m.outcome == engine.OutcomeDeadlock {

@@ -23,17 +23,16 @@ func (m *Model) Snapshot(q engine.Query) *engine.Snapshot {
 	if q.Changes {
 		s.Changes, s.ChangesFrom = slices.Clone(m.changes), m.changesFrom
 	}
-	l := listing{query: q, filter: strings.ToLower(q.Filter), room: q.Budget}
+	l := listing{query: q, room: q.Budget}
 	l.add(m.root, false)
 	s.Nodes = l.nodes
 	return s
 }
 
 type listing struct {
-	query  engine.Query
-	filter string
-	room   int
-	nodes  []engine.Node
+	query engine.Query
+	room  int
+	nodes []engine.Node
 }
 
 // add lists n and what is chosen below it. Within library code that the user has opened, nothing is folded.
@@ -47,7 +46,7 @@ func (l *listing) add(n *node, unfolded bool) {
 		switch {
 		case child.gone && l.query.Budget == 0:
 			children--
-		case l.filter != "":
+		case l.query.Filter != "":
 			chosen = (l.query.Budget == 0 || l.room > 0) && l.matches(child)
 		case shown:
 			chosen = count > 0 && (listed < count || l.keeps(child))
@@ -68,10 +67,7 @@ func (l *listing) keeps(n *node) bool {
 }
 
 func (l *listing) matches(n *node) bool {
-	return strings.Contains(strings.ToLower(n.Name), l.filter) ||
-		n.Kind != engine.KindChannel && strings.HasPrefix(n.State.String(), l.filter) ||
-		n.Go.Leaked && strings.HasPrefix("leaked", l.filter) ||
-		slices.ContainsFunc(n.children, l.matches)
+	return l.query.Matches(&n.Node) || slices.ContainsFunc(n.children, l.matches)
 }
 
 // Why a command is refused.

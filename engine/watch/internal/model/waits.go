@@ -32,6 +32,9 @@ var waitKinds = map[string]engine.WaitKind{
 	"IO wait":                       engine.WaitIO,
 }
 
+// endedByGoroutines are the runtime's own waits that only another goroutine can end. The sleep is a bubble's.
+var endedByGoroutines = []string{"coroutine", "synctest.Run", "synctest.Wait", "sleep"}
+
 // stateOf says what a goroutine does. The kind has no meaning if it is running.
 func stateOf(g *probe.Goroutine) (engine.State, engine.WaitKind) {
 	kind, known := waitKinds[g.Reason]
@@ -40,7 +43,7 @@ func stateOf(g *probe.Goroutine) (engine.State, engine.WaitKind) {
 		return engine.Working, engine.WaitSyscall
 	case g.Reason == "" || g.Reason == "preempted" || strings.HasPrefix(g.Reason, "GC "):
 		return engine.Running, engine.WaitCompute
-	case !known:
+	case !known, kind == engine.WaitSleep && g.Bubbled: // a bubble's clock moves only when all its goroutines let it
 		return engine.Blocked, engine.WaitRuntime
 	case kind == engine.WaitSleep:
 		return engine.Sleeping, kind
@@ -55,7 +58,7 @@ func stateOf(g *probe.Goroutine) (engine.State, engine.WaitKind) {
 func Asleep(r *probe.Report) bool {
 	return !r.MayWake && r.Exiting == 0 && !slices.ContainsFunc(r.Goroutines, func(g probe.Goroutine) bool {
 		state, kind := stateOf(&g)
-		return state != engine.Blocked || kind == engine.WaitRuntime && g.Reason != "coroutine"
+		return state != engine.Blocked || kind == engine.WaitRuntime && !slices.Contains(endedByGoroutines, g.Reason)
 	})
 }
 

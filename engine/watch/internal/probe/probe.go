@@ -40,12 +40,16 @@ type hook struct {
 var hooks = []hook{
 	{"runtime/runtime2.go", "type g struct {", "\n}", "\ncanopy canopyG }"},
 	{"runtime/proc.go", "func main() {", "\tgcenable()", "§; canopyStart()"},
-	{"runtime/proc.go", "func runExitHooks(", "{", "§ canopyExit(nil);"},
+	{"runtime/proc.go", "func runExitHooks(", "exithook.Run(code)", "§; canopyExit(code, nil)"},
 	{"runtime/proc.go", "func gopark(", "gp.waitreason = reason", "§; gp.canopy.parked = canopyParked{}"},
+	{"runtime/proc.go", "func preemptPark(", "{", "§ gp.canopy.parked = canopyParked{};"},
 	{"runtime/proc.go", "func newproc(", "gp := getg()", "§; at := canopyHere()"},
 	{"runtime/proc.go", "func newproc(", "newproc1(fn, gp, pc, false, waitReasonZero)", "§; canopyStarted(newg, gp, at)"},
 	{"runtime/proc.go", "func gdestroy(", "gp.labels = nil", "§; gp.canopy = canopyG{}"},
-	{"runtime/panic.go", "func gopanic(", "\tpreprintpanics(&p)", "§; canopyExit(&p)"},
+	{"runtime/coro.go", "func newcoro(", "gp := getg()", "§; at, spawner := canopyHere(), gp"},
+	{"runtime/coro.go", "func newcoro(", "true, waitReasonCoroutine)", "§; canopyStarted(gp, spawner, at)"},
+	{"runtime/coro.go", "func coroswitch_m(", "gp.waitreason = waitReasonCoroutine", "§; gp.canopy.parked = canopyParked{}"},
+	{"runtime/panic.go", "func gopanic(", "\tpreprintpanics(&p)", "§; canopyExit(2, &p)"},
 	{"runtime/mgc.go", "func findGoroutineLeaks(", "casgstatus(gp, _Gwaiting, _Gleaked)", "if !canopyLeaked(gp) { § }"},
 	// A lock's waiters are one list, and Go walks it from each of them while the world is stopped. Its own entry is enough.
 	{"runtime/mgc.go", "func findGoroutineLeaks(", "shade(sg.elem.uintptr())", "§; break"},

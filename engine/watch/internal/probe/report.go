@@ -31,10 +31,13 @@ type Report struct {
 	Longest  time.Duration // of those stops
 	Work     time.Duration // that the probe needed in all, but for LeakWork
 	LeakWork time.Duration // 0 unless this answers AskLeaks
-	MayWake  bool          // a timer or a thread of C could wake a goroutine, or one has run since it was copied
+	MayWake  bool          // a timer could wake a goroutine, or one has run since it was copied
+
+	Status *int // that the program means to exit with. If it is set, no other field is
 
 	Exiting  uint64 // the goroutine that is ending the program, if one is
-	Last     bool   // it follows the last look for leaks
+	Last     bool   // it follows a look for leaks at the exit
+	Lingers  bool   // the exit is put off, and there will be another such look
 	Panicked bool
 	Panic    string
 
@@ -76,6 +79,7 @@ type Goroutine struct {
 	Born, Since, SleepsUntil  time.Duration
 	Reason                    string // why it is parked, in the runtime's words; "" if it is not
 	Observed, Leaked, Syscall bool
+	Bubbled                   bool // it is in a synctest bubble
 	Arms                      []Channel
 }
 
@@ -106,6 +110,7 @@ const (
 	tagGoroutine
 	tagChannel
 	tagArm
+	tagExit
 )
 
 const maxWords = 1 << 28
@@ -163,7 +168,10 @@ func (r *Reader) record(to *Report, reasons []uint8) []uint8 {
 	switch tag := r.word(); {
 	case tag == tagRun:
 		to.Now, to.Pause, to.Longest, to.Work, to.LeakWork = r.time(), r.time(), r.time(), r.time(), r.time()
-		to.MayWake, to.Exiting, to.Last, to.Panicked, to.Panic = r.flag(), r.word(), r.flag(), r.flag(), r.text()
+		to.MayWake, to.Exiting, to.Last, to.Lingers = r.flag(), r.word(), r.flag(), r.flag()
+		to.Panicked, to.Panic = r.flag(), r.text()
+	case tag == tagExit:
+		to.Status = new(r.count())
 	case tag == tagReason:
 		reason := uint8(r.word())
 		r.reasons[reason] = r.text()
@@ -186,7 +194,7 @@ func (r *Reader) record(to *Report, reasons []uint8) []uint8 {
 			Born: r.time(), Since: r.time(), SleepsUntil: r.time(),
 		}
 		reason, flags := r.word(), r.word()
-		g.Observed, g.Leaked, g.Syscall = flags&1 != 0, flags&2 != 0, flags&4 != 0
+		g.Observed, g.Leaked, g.Syscall, g.Bubbled = flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0
 		to.Goroutines = append(to.Goroutines, g)
 		return append(reasons, uint8(reason))
 	case tag == tagChannel:

@@ -69,8 +69,7 @@ type canopyContext struct {
 	born, timeout, cancelled int64
 	strong, weak             unsafe.Pointer // the context, while it is young and after that
 	cancel                   func(unsafe.Pointer)
-	cause                    error
-	causeText                atomic.Pointer[string]
+	cause                    string
 	endedBy                  atomic.Uint32 // stored last, so it publishes the cancel's other fields
 	listed                   uint32        // the last report that held it
 	asked                    bool          // canopy's user cancels it
@@ -90,7 +89,7 @@ type canopyG struct {
 	since    int64
 }
 
-// canopyParked is cleared each time that its goroutine parks.
+// canopyParked is cleared each time that its goroutine parks, is preempted or switches to a coroutine.
 type canopyParked struct{ known, leaked bool }
 
 // canopyChan is added to each channel, which may be in memory that holds no pointers.
@@ -287,9 +286,9 @@ func canopyCancelled(record unsafe.Pointer, byDeadline bool, cause error) {
 	default:
 		c.cancelledAt = canopyHere()
 	}
-	c.cancelled, c.cause, c.strong = nanotime(), cause, nil
-	if raceenabled && cause != nil {
-		racereleasemerge(record)
+	c.cancelled, c.strong = nanotime(), nil
+	if cause != nil {
+		c.cause = canopyCauseText(cause)
 	}
 	c.endedBy.Store(by)
 	site := c.made.counts()

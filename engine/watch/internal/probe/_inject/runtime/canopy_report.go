@@ -4,6 +4,7 @@ package runtime
 // begin with a tag. canopy's report.go reads them, field for field.
 
 import (
+	"internal/abi"
 	"internal/stringslite"
 	"unsafe"
 )
@@ -16,7 +17,8 @@ const (
 	canopyTagContext
 	canopyTagGoroutine
 	canopyTagChannel
-	canopyTagArm // a channel that the goroutine before it waits on
+	canopyTagArm  // a channel that the goroutine before it waits on
+	canopyTagExit // the status that the program means to exit with; a report by itself
 )
 
 // canopyWriter is guarded by canopyServer.reporting.
@@ -86,7 +88,6 @@ func canopyReport(words []uint64, findLeaks bool) []uint64 {
 	now, paused, longest, mayWake := canopyWriteGoroutines()
 
 	w.eachStack((*canopyWords).site)
-	canopyDescribe(w.contexts)
 	for _, c := range w.contexts {
 		w.context(c)
 	}
@@ -98,7 +99,7 @@ func canopyReport(words []uint64, findLeaks bool) []uint64 {
 		}
 	}
 	w.add(canopyTagRun, canopyTime(now), uint64(paused), uint64(longest), uint64(nanotime()-began), uint64(leakTime),
-		canopyFlag(mayWake || canopyExportsToC()), exiting, canopyFlag(s.looked), canopyFlag(s.panicked))
+		canopyFlag(mayWake), exiting, canopyFlag(s.looked), canopyFlag(s.lingers), canopyFlag(s.panicked))
 	w.text(s.panicText)
 	words, w.size = w.words, len(w.words)-start
 	words[start] = uint64(w.size - 1)
@@ -131,13 +132,21 @@ func canopyWriteGoroutines() (now, paused, longest int64, mayWake bool) {
 	return now, paused, longest, mayWake
 }
 
+// canopyHasTimers leaves out the alarm of -test.timeout, which can only end the program.
 func canopyHasTimers() bool {
 	for _, pp := range allp {
-		if len(pp.timers.heap) > int(pp.timers.zombies.Load()) {
-			return true
+		for _, entry := range pp.timers.heap {
+			if t := entry.timer; t.state&timerZombie == 0 && !canopyIsTestAlarm(t) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+func canopyIsTestAlarm(t *timer) bool {
+	f, _ := t.arg.(func())
+	return f != nil && stringslite.HasPrefix(funcname(findfunc(abi.FuncPCABIInternal(f))), "testing.(*M).startAlarm.")
 }
 
 // canopyAnyHasRun reports whether some goroutine is no longer parked where it was last seen.
@@ -210,7 +219,7 @@ func canopyWriteGoroutine(gp *g) {
 	w.list(c.context)
 	w.add(canopyTagGoroutine, gp.goid, gp.parentGoid, c.context.word(), c.started.word(), c.stack.word(),
 		canopyTime(c.born), canopyTime(c.since), canopyTime(gp.sleepWhen), uint64(reason),
-		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2)
+		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2|canopyFlag(gp.bubble != nil)<<3)
 	for sg := gp.waiting; parked && sg != nil && sg.g == gp; sg = sg.waitlink { // a lock's list goes on to its other waiters
 		if ch := sg.c.get(); ch != nil {
 			w.channel(canopyTagArm, ch)
@@ -227,8 +236,8 @@ func (w *canopyWords) context(c *canopyContext) {
 	by := c.endedBy.Load()
 	w.add(canopyTagContext, c.id, c.parent.word(), c.made.word(), canopyTime(c.born), uint64(c.timeout),
 		uint64(by), c.cancelledAt.word(), canopyTime(c.cancelled), canopyFlag(c.bubbled))
-	if text := c.causeText.Load(); text != nil {
-		w.text(*text)
+	if by != canopyLive {
+		w.text(c.cause)
 	} else {
 		w.text("")
 	}
@@ -282,18 +291,4 @@ func (w *canopyWords) stack(s *canopyStack) {
 		w.text(f.File)
 	}
 	w.add(0)
-}
-
-var canopyExports struct{ checked, found bool }
-
-// canopyExportsToC reports whether a thread of C could call in and wake a goroutine.
-func canopyExportsToC() bool {
-	if e, m := &canopyExports, &firstmoduledata; iscgo && !e.checked {
-		e.checked = true
-		for _, entry := range m.ftab[:len(m.ftab)-1] {
-			f := funcInfo{(*_func)(unsafe.Pointer(&m.pclntable[entry.funcoff])), m}
-			e.found = e.found || stringslite.HasPrefix(funcname(f), "_cgoexp_")
-		}
-	}
-	return canopyExports.found
 }

@@ -26,11 +26,11 @@ var canopyServer struct {
 	unsent             []uint64
 
 	linger    int64         // the longest wait for other goroutines at the exit
-	looked    bool          // the last look for leaks is over
+	looked    bool          // leaks have been looked for at the exit
+	lingers   bool          // the wait is still to come, and another look after it
 	exiting   atomic.Uint64 // the goroutine that ends the program
 	panicked  bool
 	panicText string
-	sentLast  note
 }
 
 // canopyStart turns the probe on, unless this is a copy that the program itself has started.
@@ -56,7 +56,8 @@ func canopyServe() {
 	for canopyTransfer(canopyRequestFD, request[:]) {
 		if request[0] != canopyAskCancel {
 			index = nil
-			canopySend(request[0] == canopyAskLeaks)
+			canopyQueue(request[0] == canopyAskLeaks)
+			canopyFlush()
 			continue
 		}
 		if index == nil {
@@ -96,12 +97,15 @@ func canopyBlock(fd int32, p unsafe.Pointer, n int32) int32 {
 	return n
 }
 
-func canopySend(findLeaks bool) {
+func canopyQueue(findLeaks bool) {
 	s := &canopyServer
 	semacquire(&s.reporting)
 	s.unsent = canopyReport(s.unsent, findLeaks)
 	semrelease(&s.reporting)
+}
 
+func canopyFlush() {
+	s := &canopyServer
 	semacquire(&s.writing)
 	semacquire(&s.reporting)
 	words := s.unsent
@@ -147,9 +151,9 @@ func canopyLiveContexts() (live []*canopyContext) {
 	return live
 }
 
-// canopyExit sends the last report, just before the program exits or dies of
-// panic p. It gives up after two seconds, in case canopy does not read.
-func canopyExit(p *_panic) {
+// canopyExit sends the last reports, just before the program exits or dies of panic p.
+// The status goes first, since another goroutine may crash the program meanwhile.
+func canopyExit(status int, p *_panic) {
 	s, id := &canopyServer, getg().goid
 	if !canopy.on || s.exiting.Load() == id {
 		return
@@ -162,16 +166,50 @@ func canopyExit(p *_panic) {
 		s.panicked = true
 		s.panicText, _ = p.arg.(string) // an error has been turned into its text
 	}
+	semacquire(&s.reporting)
+	s.unsent = append(s.unsent, 2, canopyTagExit, uint64(uint8(status)))
+	semrelease(&s.reporting)
+	if !canopyFlushInTime() {
+		return
+	}
 	canopyNap(1e6) // a goroutine that is about to block forever gets there
-	if p == nil {
+	if p == nil && s.linger > 0 {
+		if !canopyLookAtExit(true) {
+			return
+		}
 		canopyLinger(nanotime() + s.linger)
 	}
+	canopyLookAtExit(false)
+}
+
+// canopyLookAtExit looks for leaks, and reports whether canopy has taken the result.
+func canopyLookAtExit(lingers bool) bool {
+	s := &canopyServer
 	semacquire(&s.reporting)
 	canopyFindLeaks()
-	s.looked = true
+	s.looked, s.lingers = true, lingers
 	semrelease(&s.reporting)
-	go canopySendLast()
-	notetsleepg(&s.sentLast, 2e9)
+	done := new(note)
+	go canopyReportAtExit(done) // a report cannot unwind the goroutine that writes it
+	notetsleepg(done, -1)
+	return canopyFlushInTime()
+}
+
+func canopyReportAtExit(done *note) {
+	canopyQueue(false)
+	notewakeup(done)
+}
+
+// canopyFlushInTime gives up after two seconds, in case canopy does not read.
+func canopyFlushInTime() bool {
+	done := new(note)
+	go canopyFlushAndWake(done)
+	return notetsleepg(done, 2e9)
+}
+
+func canopyFlushAndWake(done *note) {
+	canopyFlush()
+	notewakeup(done)
 }
 
 // canopyNap sleeps without a timer, which a report would take for the program's.
@@ -197,40 +235,9 @@ func canopyLinger(deadline int64) {
 	}
 }
 
-func canopySendLast() {
-	canopySend(false)
-	notewakeup(&canopyServer.sentLast)
-}
-
 func canopyFindLeaks() {
 	canopyLiveContexts() // the ring must not keep their Done channels reachable
 	canopy.hunting = true
 	goroutineLeakGC()
 	canopy.hunting = false
-}
-
-// canopyDescribe asks for the text of each new cause. That runs the program's
-// own Error methods, so it is ready for one that blocks or panics.
-func canopyDescribe(contexts []*canopyContext) {
-	deadline := nanotime() + 100e6
-	for _, c := range contexts {
-		if c.endedBy.Load() == canopyLive || c.cause == nil || nanotime() > deadline {
-			continue
-		}
-		done := new(note)
-		go canopyAskCause(c, c.cause, done)
-		c.cause = nil
-		notetsleepg(done, 100e6)
-	}
-}
-
-func canopyAskCause(c *canopyContext, cause error, done *note) {
-	defer notewakeup(done)
-	defer func() { _ = recover() }()
-	if raceenabled {
-		raceacquire(unsafe.Pointer(c))
-	}
-	text := new(string)
-	*text = cause.Error()
-	c.causeText.Store(text)
 }
