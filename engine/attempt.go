@@ -58,7 +58,9 @@ func (n *node) attempt() (end *ending, returned bool) {
 	if !n.running { // only this goroutine changes it
 		err = n.awaitRestart()
 	}
-	if err == nil {
+	if f, plain := n.body.(function); plain && err == nil { // a frame less on its stack
+		err = f(n.ctx)
+	} else if err == nil {
 		err = n.body.run(n.ctx)
 	}
 	if err != nil {

@@ -121,16 +121,8 @@ func (s *Simulation) drain(grace int) {
 		grace--
 	}
 	s.abandoned = true
-	for {
-		var next *fiber
-		for f := range s.fibers {
-			next = f
-			break
-		}
-		if next == nil {
-			s.ready, s.idle = nil, nil
-			return
-		}
+	for len(s.fibers) > 0 {
+		next := s.fibers[len(s.fibers)-1]
 		if next.node == nil || !next.begun {
 			next.node = nil
 			s.endFiber(next)
@@ -146,4 +138,5 @@ func (s *Simulation) drain(grace int) {
 		next.resume()
 		s.takeBaton(next)
 	}
+	s.ready, s.idle = nil, nil
 }

@@ -14,6 +14,8 @@ type fiber struct {
 	resume func() (struct{}, bool)
 	stop   func()
 	yield  func(struct{}) bool
+	waiter *waiter // its latest wait
+	place  int     // in Simulation.fibers
 
 	begun    bool // it stands at a wait point of node, where it can be probed
 	probing  bool
@@ -34,45 +36,56 @@ func (s *Simulation) start(n *node) {
 		f = &fiber{sim: s}
 	}
 	f.node, f.begun = n, false
-	s.ready = append(s.ready, f)
+	s.ready = push(s.ready, f)
 }
 
+// life returns all that f's goroutine does. A method value would cost one more
+// frame. It is not inlined, so that onFiber has one address to look for.
+//
 //go:noinline
-func (f *fiber) serve(yield func(struct{}) bool) {
-	f.yield = yield
-	returned := false
-	defer func() {
-		// iter.Pull would pass a Goexit on to the driver. Hand back the baton
-		// first, so that the driver can send another goroutine to take it.
-		if !returned {
-			f.sim.lock()
-			f.exiting = true
-			yield(struct{}{})
+func (f *fiber) life() iter.Seq[struct{}] {
+	return func(yield func(struct{}) bool) {
+		f.yield = yield
+		returned := false
+		defer func() {
+			// iter.Pull would pass a Goexit on to the driver. Hand back the baton
+			// first, so that the driver can send another goroutine to take it.
+			if !returned {
+				f.sim.lock()
+				f.exiting = true
+				yield(struct{}{})
+			}
+		}()
+		for !f.stopped {
+			f.node.run()
+			if !f.stopped {
+				f.sim.lock()
+				f.node = nil
+				yield(struct{}{})
+			}
 		}
-	}()
-	for !f.stopped {
-		f.node.run()
-		if !f.stopped {
-			f.sim.lock()
-			f.node = nil
-			yield(struct{}{})
-		}
+		returned = true
 	}
-	returned = true
 }
 
 // giveBaton releases the lock. The caller must then resume f, which comes back
 // at its next wait point, and call takeBaton.
 func (s *Simulation) giveBaton(f *fiber) {
 	if f.resume == nil {
-		f.resume, f.stop = iter.Pull(f.serve)
-		s.fibers[f] = struct{}{}
+		f.resume, f.stop = iter.Pull(f.life())
+		f.place, s.fibers = len(s.fibers), push(s.fibers, f)
+	}
+	if s.stock == nil {
+		s.stock = s.newWaiter()
 	}
 	s.current, s.running = f, f.node
 	s.unlock()
 }
 
 func (s *Simulation) takeBaton(f *fiber) {
+	if s.parking != nil {
+		s.beginParking(caller{ctx: s.parking})
+	}
 	s.current = nil
 	s.endReviewed()
 	if f.exiting || f.node == nil {
@@ -95,7 +108,9 @@ func (s *Simulation) retireFiber(f *fiber) {
 }
 
 func (s *Simulation) endFiber(f *fiber) {
-	delete(s.fibers, f)
+	last := len(s.fibers) - 1
+	s.fibers[f.place], s.fibers[last].place = s.fibers[last], f.place
+	s.fibers[last], s.fibers = nil, s.fibers[:last]
 	if !f.exiting {
 		f.stopped = true
 		f.stop()
@@ -109,10 +124,25 @@ func (s *Simulation) endFiber(f *fiber) {
 	<-exited
 }
 
-// suspend parks the current fiber in w. It releases the lock.
-func (s *Simulation) suspend(w *waiter) {
-	w.fiber = s.current
-	s.switchOut(w.fiber)
+// askToPark leaves it to the driver to begin the current fiber's wait, once that has
+// switched out. On the fiber's stack this work would go past the first 2 KB.
+func (s *Simulation) askToPark(c caller, on *wait) *fiber {
+	s.draft = *on
+	if c.outer != nil { // the driver must not call a ctx of the user's
+		s.beginParking(c)
+	} else {
+		s.parking = c.ctx
+	}
+	return s.current
+}
+
+func (s *Simulation) beginParking(c caller) {
+	w := s.sleepInWork(c)
+	if w == nil {
+		w = s.beginWait(c, &s.draft)
+	}
+	w.fiber, s.current.waiter = s.current, w
+	s.parking, s.draft = nil, wait{}
 }
 
 // yield ends the current fiber's step, and leaves it ready. It releases the lock.

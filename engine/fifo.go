@@ -1,6 +1,18 @@
 package engine
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
+
+// push is append that always doubles. A long slice that append grows leaves four
+// times its size behind as garbage.
+func push[T any](items []T, v T) []T {
+	if len(items) == cap(items) {
+		items = slices.Grow(items, len(items))
+	}
+	return append(items, v)
+}
 
 // A fifo is a queue in a ring that grows as needed. Its zero value is empty.
 type fifo[T any] struct {
@@ -47,6 +59,12 @@ func (q *fifo[T]) pushWithin(limit int, v T) {
 		q.pop()
 	}
 	q.push(v)
+}
+
+// replaceOldest is pop and push for items that hold no pointer. Unlike push it is inlined.
+func (q *fifo[T]) replaceOldest(v T) {
+	*q.at(q.count) = v
+	q.head = (q.head + 1) & (len(q.ring) - 1)
 }
 
 // newest copies the last n items, oldest first.

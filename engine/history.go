@@ -178,8 +178,10 @@ func (h *history) trace(c Change) {
 			return
 		}
 	}
-	if h.changes.len() == maxChanges {
-		h.changesFrom = h.changes.pop().At
+	if h.changes.len() < maxChanges {
+		h.changes.push(c)
+		return
 	}
-	h.changes.push(c)
+	h.changesFrom = h.changes.at(0).At
+	h.changes.replaceOldest(c)
 }

@@ -39,10 +39,11 @@ func (s *Simulation) checkGoroutine() error {
 	return nil
 }
 
-// onFiber reports whether the calling goroutine began in fiber.serve. Go has no
+var fiberEntry = reflect.ValueOf(new(fiber).life()).Pointer()
+
+// onFiber reports whether the calling goroutine began in fiber.life. Go has no
 // cheaper way to tell goroutines apart.
 func onFiber() bool {
-	serve := reflect.ValueOf((*fiber).serve).Pointer()
 	var short [32]uintptr
 	pcs := short[:]
 	count := runtime.Callers(4, pcs)
@@ -51,7 +52,7 @@ func onFiber() bool {
 		count = runtime.Callers(4, pcs)
 	}
 	for _, pc := range slices.Backward(pcs[max(0, count-6):count]) {
-		if runtime.FuncForPC(pc-1).Entry() == serve {
+		if runtime.FuncForPC(pc-1).Entry() == fiberEntry {
 			return true
 		}
 	}

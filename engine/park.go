@@ -39,10 +39,13 @@ func (t *Tree) park(c caller, on *wait) (waitEnding, error) {
 	if t.sim != nil && (t.root.closed || t.sim.abandoned) {
 		return interrupted, t.pass(ErrClosed)
 	}
-	w := t.beginWait(c, on)
+	var w *waiter
 	if t.sim != nil {
-		t.sim.suspend(w)
+		f := t.sim.askToPark(c, on)
+		t.sim.switchOut(f)
+		w = f.waiter
 	} else {
+		w = t.beginWait(c, on)
 		for w.signal.Wait(); w.signalled.Load() != w.begun && t.answerProbe(w); {
 			w.signal.Wait()
 		}
@@ -51,7 +54,9 @@ func (t *Tree) park(c caller, on *wait) (waitEnding, error) {
 		}
 	}
 	ending, err := w.ending, w.err
-	w.recycle()
+	if w.kind != WaitWork { // see sleepInWork
+		w.recycle()
+	}
 	return ending, err
 }
 
@@ -63,8 +68,7 @@ func (t *Tree) beginWait(c caller, on *wait) *waiter {
 		w = owner.spare
 	}
 	if w == nil || w.finished.Load() != w.begun {
-		w = new(waiter)
-		w.signal.L = (*unlocker)(t)
+		w = t.newWaiter()
 		if owner != nil && owner.spare == nil {
 			owner.spare = w
 		}
@@ -93,6 +97,17 @@ func (t *Tree) beginWait(c caller, on *wait) *waiter {
 		owner.addWait(w)
 		w.shielded = c.ctx.shielded != nil
 	}
+	return w
+}
+
+// newWaiter takes the one that a simulation's driver keeps in stock, if it is still there.
+func (t *Tree) newWaiter() (w *waiter) {
+	if t.sim != nil && t.sim.stock != nil {
+		w, t.sim.stock = t.sim.stock, nil
+		return w
+	}
+	w = new(waiter)
+	w.signal.L = (*unlocker)(t)
 	return w
 }
 
@@ -165,11 +180,15 @@ func (t *Tree) wake(w *waiter, ending waitEnding, err error) {
 		w = x.whole
 		w.slot.(*selectArms).chosen = x.arm
 	}
-	t.endWait(w)
+	if w.kind == WaitWork {
+		t.endSleepInWork(w)
+	} else {
+		t.endWait(w)
+	}
 	w.ending, w.err = ending, err
 	switch {
 	case t.sim != nil:
-		t.sim.ready = append(t.sim.ready, w.fiber)
+		t.sim.ready = push(t.sim.ready, w.fiber)
 	case w.probing: // it is awake already
 		w.probing = false
 	default:

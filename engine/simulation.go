@@ -39,11 +39,13 @@ type Simulation struct {
 	steps     int
 	runsUntil int // the step at which Run stops; 0 outside Run
 	order     rand.PCG
-	current   *fiber // it has the baton
-	running   *node  // what current runs
+	current   *fiber       // it has the baton
+	running   *node        // what current runs
+	parking   *nodeContext // the caller of the wait in draft; see askToPark
+	stock     *waiter      // for the next wait, so that a fiber need not allocate deep in its stack
 	ready     []*fiber
 	idle      []*fiber
-	fibers    map[*fiber]struct{}
+	fibers    []*fiber // those that have a goroutine
 	followers followers
 	checks    goroutineChecks
 	cues      schedule
@@ -65,7 +67,7 @@ func Simulate(seed uint64, name string, body func(context.Context) error, option
 
 // NewSimulation sets a run up without taking a step. The caller must Close it.
 func NewSimulation(seed uint64, name string, body func(context.Context) error, options ...Option) *Simulation {
-	s := &Simulation{Patience: defaultPatience, order: *rand.NewPCG(seed, 0x63616e6f7079), fibers: map[*fiber]struct{}{}}
+	s := &Simulation{Patience: defaultPatience, order: *rand.NewPCG(seed, 0x63616e6f7079)}
 	s.sim = s
 	s.plant(context.Background(), newRun(context.Background(), name), body, options)
 	return s

@@ -27,14 +27,14 @@ func (n *node) stack() []Location {
 	if t.sim == nil {
 		n.more().stacksLeft = stacksPerSnapshot
 	}
-	if w == nil || w.kind == WaitWork && t.sim != nil {
+	if w == nil || !w.parks() && t.sim != nil {
 		// Between two waits, a simulated coroutine stands at the one it has left.
 		if f := t.sim.readyToRun(n); f != nil {
 			return locate(t.sim.probe(f))
 		}
 		return nil
 	}
-	if !w.probed && w.kind == WaitWork { // it is not parked, and cannot be asked
+	if !w.probed && !w.parks() { // it cannot be asked
 		return startOf(w.slot)
 	}
 	x := w.more()

@@ -53,7 +53,7 @@ func (t *Tree) setTimer(tm *timer, at time.Duration) {
 	}
 	ts := &t.timers
 	ts.lastSeq++
-	ts.heap = append(ts.heap, timerEntry{})
+	ts.heap = push(ts.heap, timerEntry{})
 	ts.sift(len(ts.heap)-1, timerEntry{at, ts.lastSeq, tm})
 	if t.sim == nil && (!ts.armed || at < ts.armedAt) {
 		t.arm(at)

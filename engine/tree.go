@@ -30,6 +30,7 @@ type Tree struct {
 	woken     waitQueue
 	unstarted []*node
 
+	draft    wait // room to describe a wait, which keeps it off the caller's stack
 	lastID   uint64
 	endings  int
 	timers   timers

@@ -86,6 +86,9 @@ func (w *waiter) shown() *waiter {
 	return w
 }
 
+// parks reports whether w's goroutine stands still. In Work it runs, unless it sleeps there.
+func (w *waiter) parks() bool { return w.kind != WaitWork || !w.deaf }
+
 // A waitQueue holds waiters in order of arrival.
 type waitQueue struct {
 	head, tail *waiter

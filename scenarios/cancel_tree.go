@@ -10,7 +10,7 @@ import (
 )
 
 //canopy:show
-func (p shopPart) runParts(ctx context.Context) error {
+func (p *shopPart) runParts(ctx context.Context) error {
 	parts := engine.NewScope(ctx, "parts")
 	defer parts.Dispose(ctx)
 	var children []engine.Coroutine
@@ -24,14 +24,14 @@ func (p shopPart) runParts(ctx context.Context) error {
 }
 
 // run does the part's job, or has smaller parts do it.
-func (p shopPart) run(ctx context.Context) error {
+func (p *shopPart) run(ctx context.Context) error {
 	if p.isLeaf() {
 		return p.work(ctx)
 	}
 	return p.runParts(ctx)
 }
 
-func (p shopPart) work(ctx context.Context) error {
+func (p *shopPart) work(ctx context.Context) error {
 	for {
 		// request watches ctx, so a cancel arrives as its error.
 		if err := request(ctx, p.job(), p.pace()); err != nil {

@@ -42,17 +42,17 @@ type shopPlan struct {
 	named bool          // the tree is shopParts and no more
 }
 
-// A shopPart is one coroutine in a shopPlan.
+// A shopPart is one coroutine in a shopPlan. Copies of it would double the stack of each.
 type shopPart struct {
 	plan   *shopPlan
 	name   string
-	level  int
-	serial int
+	level  int32
+	serial int32
 }
 
-func planShop(s Settings) shopPart {
+func planShop(s Settings) *shopPart {
 	depth, fanout := s.Int("depth"), s.Int("fanout")
-	return shopPart{name: "shop", plan: &shopPlan{
+	return &shopPart{name: "shop", plan: &shopPlan{
 		depth: depth,
 		names: numbered("part", fanout),
 		// The larger the tree, the slower each request: about a hundred end in a second at most.
@@ -61,23 +61,23 @@ func planShop(s Settings) shopPart {
 	}}
 }
 
-func (p shopPart) isLeaf() bool {
-	return p.level == p.plan.depth || p.plan.named && shopParts[p.name] == nil
+func (p *shopPart) isLeaf() bool {
+	return int(p.level) == p.plan.depth || p.plan.named && shopParts[p.name] == nil
 }
 
-func (p shopPart) children() []shopPart {
+func (p *shopPart) children() []*shopPart {
 	known := shopParts[p.name]
-	children := make([]shopPart, len(p.plan.names))
+	children := make([]*shopPart, len(p.plan.names))
 	for i, name := range p.plan.names {
 		if i < len(known) {
 			name = known[i]
 		}
-		children[i] = shopPart{p.plan, name, p.level + 1, p.serial*len(children) + i + 1}
+		children[i] = &shopPart{p.plan, name, p.level + 1, p.serial*int32(len(children)) + int32(i) + 1}
 	}
 	return children
 }
 
-func (p shopPart) job() string {
+func (p *shopPart) job() string {
 	if job, ok := shopJobs[p.name]; ok {
 		return job
 	}
@@ -85,7 +85,7 @@ func (p shopPart) job() string {
 }
 
 // pace spreads the leaves' requests between base and twice that.
-func (p shopPart) pace() time.Duration {
+func (p *shopPart) pace() time.Duration {
 	const slots, stride = 100_003, 61_805
 	return p.plan.base + p.plan.base/slots*time.Duration(int64(p.serial)*stride%slots)
 }
@@ -126,7 +126,7 @@ func shopAsTree(s Settings) (*tree.Node, error) {
 	return planShop(s).asTree(), nil
 }
 
-func (p shopPart) asTree() *tree.Node {
+func (p *shopPart) asTree() *tree.Node {
 	n := &tree.Node{Name: p.name}
 	if !p.isLeaf() {
 		for _, child := range p.children() {

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"canopy/scenarios"
+	"canopy/ui/internal/collector"
 	"canopy/ui/internal/launch"
 	"canopy/ui/internal/messages"
 )
@@ -50,6 +51,7 @@ var errIncomplete = errors.New("incomplete")
 
 // Main runs canopy and returns its exit status.
 func Main(args []string) int {
+	collector.Allow()
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("canopy"), kong.Description(description), kong.Vars{"version": "canopy " + describeVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))

@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"canopy/engine"
+	"canopy/ui/internal/collector"
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
@@ -119,6 +120,7 @@ func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output,
 		if stall, ok := errors.AsType[*engine.StallError](sim.Run(next)); ok {
 			return nil, stall
 		}
+		collector.Follow()
 		if tooLong(sim.Position().Now) {
 			return nil, UsageError{dashboard.ErrTooLong}
 		}

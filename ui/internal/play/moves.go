@@ -1,5 +1,7 @@
 package play
 
+import "canopy/ui/internal/collector"
+
 // A move takes the run somewhere, unpaced, and reports whether it has arrived.
 // It is called until it has, and takes at most a few hundred steps a call.
 type move func() (arrived bool)
@@ -34,6 +36,7 @@ func (q *moves) run(spent func() bool) (finished bool) {
 		if !next() {
 			q.addFirst(next)
 		}
+		collector.Follow()
 		if len(*q) > 0 && spent() {
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"canopy/engine"
+	"canopy/ui/internal/collector"
 )
 
 // A run is the player's simulation, and where it stands. A rewind replaces the simulation.
@@ -23,14 +24,27 @@ type run struct {
 }
 
 func (r *run) start(scene Scene) {
-	if r.sim != nil {
-		r.closing.Go(r.sim.Close) // unwinding a big tree must not delay the next frame
-	}
+	old := r.sim
 	r.sim = scene.start()
 	r.sim.RecordHistory()
 	r.shared.Store(r.sim)
+	if old != nil {
+		r.close(old)
+	}
 	r.starts++
 	r.at, r.commands, r.landings = r.sim.Position(), nil, 0
+}
+
+// close lets a large tree unwind before the next is built, which then takes over its
+// memory. Side by side they need twice the processor time. Nobody waits for a small one.
+func (r *run) close(old *engine.Simulation) {
+	if old.Snapshot(engine.Query{Budget: 1, Recent: 1}).Nodes[0].Below.Alive < collector.Crowd {
+		r.closing.Go(old.Close)
+		return
+	}
+	old.Patience = time.Second // its cleanup may block outside the engine
+	old.Close()
+	collector.Follow()
 }
 
 // step takes one step, if one is due by until.

@@ -1,0 +1,72 @@
+// Package collector times Go's garbage collector around a simulation of very many
+// coroutines. Each cycle scans every goroutine's stack, and building a tree leaves
+// little garbage. So the collector rests while such a crowd starts, and runs once it has gone.
+package collector
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+// Crowd is how many goroutines make a cycle slow enough to matter.
+const Crowd = 1000
+
+const (
+	// allowance is how many bytes of heap may be taken for each goroutine before the
+	// collector goes back to work. A coroutine needs about two thirds of it.
+	allowance = 3 << 10
+	slack     = 16 << 20
+)
+
+var state struct {
+	sync.Mutex
+	allowed bool
+	peak    int // goroutines in the present crowd; 0 if there is none
+
+	resting bool
+	percent int    // the setting to go back to
+	from    uint64 // allocated, when the rest began
+}
+
+// Allow lets [Follow] change the settings of the whole process. Only a command may call it.
+func Allow() {
+	state.Lock()
+	defer state.Unlock()
+	state.allowed = true
+}
+
+// Follow must be called every few thousand steps of a simulation, and after closing one.
+func Follow() {
+	s := &state
+	s.Lock()
+	defer s.Unlock()
+	switch count := runtime.NumGoroutine(); {
+	case !s.allowed || s.peak == 0 && count < Crowd:
+	case s.peak == 0:
+		s.peak, s.resting, s.percent, s.from = count, true, debug.SetGCPercent(-1), allocated()
+	case count < Crowd/2:
+		s.peak = 0
+		endRest()
+		runtime.GC() // frees the stacks for what comes next
+	default:
+		s.peak = max(s.peak, count)
+		if s.resting && allocated()-s.from > slack+allowance*uint64(s.peak) {
+			endRest()
+		}
+	}
+}
+
+func endRest() {
+	if state.resting {
+		state.resting = false
+		debug.SetGCPercent(state.percent)
+	}
+}
+
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
