@@ -23,9 +23,9 @@ func Exercises() []Exercise {
 		Hints: []string{
 			"keepRenewing ends when its context does. Who cancels that context, and when?",
 			"Hold has two return statements. Follow the one for a failed job.",
-			"Write defer cancel() on the line after context.WithCancel. It then runs on every way out.",
+			"Defer both calls, so that they run on every way out. The last defer runs first: write defer renewer.Wait() before defer cancel().",
 		},
-		Rule: "Write defer cancel() as soon as you make a context. go vet finds many of the cancels that are missing.",
+		Rule: "Write defer cancel() as soon as you make a context, and wait for the goroutine that it stops. go vet finds many missing cancels.",
 	}, {
 		ID: "04-leaked-sender", File: "search.go", Title: "A leaked sender",
 		Hints: []string{
@@ -94,9 +94,9 @@ func Exercises() []Exercise {
 		ID: "12-hedged-request", File: "hedge.go", Title: "A hedged request",
 		Hints: []string{
 			"There are three faults, and you have fixed each kind before. What stops the loser? Who receives its result? What if the first result is an error?",
-			"Make a context for both calls, and cancel it when Get returns. Give results room for both sends.",
+			"Make a context for both calls. When Get returns, cancel it, and then wait for both goroutines. Give results room for both sends.",
 			"After an error from first, ask second at once. Then receive until a result is good or both have failed, and join the errors.",
 		},
-		Rule: "When the first answer wins, cancel the losers, leave room for their results, and do not let a failure win.",
+		Rule: "When the first answer wins, cancel the losers and wait for them. Leave room for their results, and do not let a failure win.",
 	}}
 }

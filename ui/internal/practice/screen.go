@@ -23,6 +23,7 @@ type exercise struct {
 
 	verdict *workbook.Verdict // the latest, which may be that of earlier work
 	figure  *pane.Figure      // of that verdict
+	legend  string            // of the figure
 	noTree  error             // why it has none
 }
 
@@ -154,7 +155,7 @@ func (s *Screen) takeTree(msg drawn) {
 		}
 		e.noTree = msg.err
 		if msg.err == nil {
-			e.figure = newFigure(msg.tree, *msg.of)
+			e.figure, e.legend = newFigure(msg.tree, *msg.of), legend(msg.tree)
 		}
 	}
 }

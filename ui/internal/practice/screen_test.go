@@ -3,14 +3,18 @@ package practice
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"canopy/engine"
 	"canopy/engine/watch"
+	"canopy/scenarios/practice"
 	"canopy/ui/internal/messages"
+	"canopy/ui/internal/pane"
 	"canopy/ui/internal/practice/workbook"
 	"canopy/ui/internal/text"
+	"canopy/ui/internal/theme"
 )
 
 // A learner drives a screen by its messages, so no test runs and no time passes.
@@ -47,7 +51,7 @@ func (l learner) look() {
 }
 
 func (l learner) verdict(outcome workbook.Outcome, detail string) judged {
-	v := workbook.Verdict{Work: l.current.Work, Outcome: outcome, Detail: detail, Places: []engine.Location{{File: l.current.File, Line: 30}}}
+	v := workbook.Verdict{Work: l.current.Work, Outcome: outcome, Detail: detail, Places: []engine.Location{{File: l.current.File, Line: 32}}}
 	return judged{run: l.jobs.run, verdicts: []workbook.Verdict{v}}
 }
 
@@ -91,7 +95,7 @@ func TestWithoutATreeTheLineIsStillMarked(t *testing.T) {
 	l := newLearner(t)
 	l.Update(l.verdict(workbook.Failed, "Wait \x1b[2J hangs."))
 	l.Update(drawn{of: l.current.verdict, err: watch.ErrSystem})
-	l.see("✗ Wait \ufffd", "only on Linux and macOS", "✗30     time.Sleep(interval)")
+	l.see("✗ Wait \ufffd", "only on Linux and macOS", "✗32     time.Sleep(interval)")
 }
 
 func TestTheContractIsTheFilesComment(t *testing.T) {
@@ -129,6 +133,29 @@ func TestEveryPageFillsEverySize(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestTheFilesFitThePaneAt80Columns(t *testing.T) {
+	for _, e := range practice.Exercises() {
+		for _, line := range slices.Concat(pane.Listing(e.HandedOut(), nil, theme.Look{}, 200), pane.Listing(e.Solution(), nil, theme.Look{}, 200)) {
+			if line.Width() > 80-2 {
+				t.Errorf("%s: %s", e.ID, text.Painter{}.Paint([]text.Line{line}))
+			}
+		}
+	}
+}
+
+func TestTheLegendExplainsOnlyTheMarksInTheTree(t *testing.T) {
+	tree := &engine.Snapshot{Nodes: []engine.Node{{}, {Name: "caller", Go: &engine.GoInfo{Count: 1}}}}
+	if got := legend(tree); got != "" {
+		t.Errorf("a tree without marks has the legend %q", got)
+	}
+	tree.Nodes = append(tree.Nodes, engine.Node{Name: "Make:26#2", Kind: engine.KindCoroutine, Go: &engine.GoInfo{Count: 36, Guessed: true}})
+	for _, want := range []string{"~ marks", "Make:26 is", "at line 26.", "#2 numbers", "×36 counts"} {
+		if got := legend(tree); !strings.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
 		}
 	}
 }

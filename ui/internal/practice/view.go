@@ -2,7 +2,7 @@ package practice
 
 import (
 	"bytes"
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,6 +23,7 @@ const (
 	listFrom    = listWidth + 78 // the width from which the list stands beside the exercise
 	leastPage   = 3              // rows, with its border
 	leastFigure = 8
+	roomyFigure = 13
 	allHintsAt  = 30 // the height from which the earlier hints stay on screen
 )
 
@@ -155,29 +156,33 @@ func (s *Screen) fitPage(width, height int) []text.Line {
 	case s.page == solutionPage:
 		return s.fitCode(messages.Say("Model solution"), e.Solution(), changedLines(e.Exercise), theme.Look{Glyph: theme.Added, Style: theme.Good}, width, height)
 	case e.figure != nil && height >= leastFigure:
-		e.figure.Fit(width, height)
-		return e.figure.Draw()
+		return e.fitFigure(width, height)
 	}
-	work, name, faults := e.Work, e.File, []int(nil)
-	if v := e.verdict; v != nil {
-		work = v.Work // so that the marks stay on their lines
-		for _, at := range v.Places {
-			if name = v.Places[0].File; at.File == name {
-				faults = append(faults, at.Line)
-			}
-		}
-	}
-	if len(work.Files) == 0 {
+	v := cmp.Or(e.verdict, &workbook.Verdict{Work: e.Work}) // the code as it was tested, so that the marks stay on their lines
+	if len(v.Files) == 0 {
 		return s.fitText(messages.Say("Code"), []string{messages.Say("Press r to write the exercise again, as it was handed out.")}, width, height)
 	}
-	if work.Files[name] == nil {
-		name = slices.Min(slices.Collect(maps.Keys(work.Files)))
+	name, faults := v.Opening().File, []int(nil)
+	for _, at := range v.Places {
+		if at.File == name {
+			faults = append(faults, at.Line)
+		}
 	}
 	above := s.inPlaceOfTree(width)
 	if height-len(above) < leastPage {
 		above = nil
 	}
-	return append(above, s.fitCode(messages.Say("Code")+theme.Dot+name, work.Files[name], faults, theme.States[engine.Failed], width, height-len(above))...)
+	return append(above, s.fitCode(messages.Say("Code")+theme.Dot+name, v.Files[name], faults, theme.States[engine.Failed], width, height-len(above))...)
+}
+
+// fitFigure puts the legend above the tree, if there is room for both.
+func (e *exercise) fitFigure(width, height int) []text.Line {
+	var above []text.Line
+	if lines := wrapAll(theme.Quiet, []string{e.legend}, width-4); e.legend != "" && height-len(lines) >= roomyFigure {
+		above = text.Indent(lines, 3)
+	}
+	e.figure.Fit(width, height-len(above))
+	return append(above, e.figure.Draw()...)
 }
 
 // inPlaceOfTree says what the tree waits for or why there is none, or lists the compiler's other errors.
@@ -191,9 +196,9 @@ func (s *Screen) inPlaceOfTree(width int) []text.Line {
 	case e.noTree != nil:
 		sentences = []string{whyNoTree(e.noTree)}
 	case e.wantsTree() && !s.jobs.built:
-		sentences = []string{messages.Say("The tree will follow. The first time, Go compiles its standard library for canopy watch, which can take a minute. You can start to edit.")}
+		sentences = []string{messages.Say("canopy runs the test again, to draw your goroutines here. The first time, Go compiles its standard library for that, which can take a minute. You can start to edit.")}
 	case e.wantsTree():
-		sentences = []string{messages.Say("The tree will follow.")}
+		sentences = []string{messages.Say("canopy runs the test again, to draw your goroutines here.")}
 	}
 	lines := wrapAll(theme.Quiet, sentences, width-4)
 	return text.Indent(lines[:min(len(lines), most)], 3)

@@ -17,8 +17,10 @@ type Jobs interface {
 // Symptom: after Ctrl-C, the program does not stop until the job does.
 //
 // Contract: when ctx ends, Wait returns ctx's error at once, even in the
-// middle of an interval, and asks no more.
-func Wait(ctx context.Context, jobs Jobs, id string, interval time.Duration) error {
+// middle of an interval.
+func Wait(
+	ctx context.Context, jobs Jobs, id string, interval time.Duration,
+) error {
 	for {
 		finished, err := jobs.Finished(id)
 		if err != nil {

@@ -51,3 +51,11 @@ func TestReportsAnError(t *testing.T) {
 		t.Expect(errors.Is(err, jobs.err), "Finished returned an error, but Wait returned %v.", err)
 	})
 }
+
+func TestStopsAtOnce(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStopAtOnce("Wait", func(ctx context.Context) error {
+			return Wait(ctx, &fakeJobs{t: t, ends: time.Now().Add(check.Forever)}, "backup", time.Minute)
+		})
+	})
+}

@@ -19,7 +19,10 @@ type Prices interface {
 // Symptom: the database is busy with lookups for customers who have left.
 //
 // Contract: the lookup stops when ctx ends, or else after lookupLimit.
-func Quote(ctx context.Context, prices Prices, item string, count int) (int, error) {
+// Quote waits for it, and returns its error.
+func Quote(
+	ctx context.Context, prices Prices, item string, count int,
+) (int, error) {
 	cents, err := unitPrice(prices, item)
 	if err != nil {
 		return 0, fmt.Errorf("price of %s: %w", item, err)

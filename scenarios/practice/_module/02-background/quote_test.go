@@ -25,7 +25,8 @@ func TestStopsWhenTheCustomerLeaves(t *testing.T) {
 		var err error
 		t.Call(3*check.Step, problem, func() { _, err = Quote(ctx, fakePrices{check.Forever}, "tea", 3) })
 		t.Expect(ctx.Err() != nil, "Quote returned before the lookup had answered, and before ctx had ended.")
-		t.Expect(errors.Is(err, context.Canceled), "After the cancel, Quote returned %v. It must return ctx's error.", err)
+		t.Expect(errors.Is(err, context.Canceled), "After the cancel, Quote returned %v. It must return the lookup's error.", err)
+		t.ExpectNoCalls("Quote")
 		t.ExpectNoGoroutines(problem)
 	})
 }
@@ -35,7 +36,8 @@ func TestQuotes(t *testing.T) {
 		ctx := check.Caller(check.Forever)
 		t.Call(21*check.Step, "The lookup has answered, but Quote did not return.", func() {
 			cents, err := Quote(ctx, fakePrices{19 * check.Step}, "tea", 3)
-			t.Expect(cents == 750 && err == nil, "For 3 items at 250 cents, Quote returned %d and the error %v.", cents, err)
+			t.Expect(err == nil, "The lookup has answered, but Quote returned the error %v.", err)
+			t.Expect(cents == 750, "For 3 items at 250 cents, Quote returned %d.", cents)
 		})
 	})
 }

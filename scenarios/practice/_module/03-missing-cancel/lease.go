@@ -4,6 +4,7 @@ package lease
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 )
 
@@ -12,27 +13,35 @@ import (
 //
 // Symptom: no other worker ever takes a job that has failed.
 //
-// Contract: the renewals stop when job has returned, whatever its result.
-func Hold(ctx context.Context, interval time.Duration, renew func(), job func(context.Context) error) error {
-	renewing, cancel := context.WithCancel(ctx)
-	go keepRenewing(renewing, interval, renew)
+// Contract: the renewals go on while job runs, also after ctx has ended.
+// They stop when job has returned, whatever its result. Hold waits for a
+// renewal that has begun.
+func Hold(
+	ctx context.Context, interval time.Duration,
+	renew func(), job func(context.Context) error,
+) error {
+	var renewer sync.WaitGroup
+	renewing, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	renewer.Go(func() { keepRenewing(renewing, interval, renew) })
 
 	if err := job(ctx); err != nil {
 		return fmt.Errorf("job failed: %w", err)
 	}
 	cancel()
+	renewer.Wait()
 	return nil
 }
 
-func keepRenewing(ctx context.Context, interval time.Duration, renew func()) {
+func keepRenewing(
+	ctx context.Context, interval time.Duration, renew func(),
+) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for {
+	for ctx.Err() == nil {
 		select {
 		case <-ticker.C:
 			renew()
 		case <-ctx.Done():
-			return
 		}
 	}
 }

@@ -10,41 +10,75 @@ import (
 )
 
 // hold runs a job of three and a half intervals, which ends with result.
-func hold(t *check.T, result error) {
+func hold(t *check.T, result error, renew func()) {
 	ctx := check.Caller(check.Forever)
-	var renewals atomic.Int32
 	job := func(ctx context.Context) error {
 		t.Expect(check.Work(ctx, 7*check.Step/2) == nil, "The job was cancelled, though the caller still waits for it.")
 		return result
 	}
-	t.Call(6*check.Step, "The job has returned, but Hold did not.", func() {
-		err := Hold(ctx, check.Step, func() { renewals.Add(1) }, job)
+	t.Call(7*check.Step, "The job has returned, but Hold did not.", func() {
+		err := Hold(ctx, check.Step, renew, job)
 		t.Expect(errors.Is(err, result), "The job returned %v, but Hold returned %v.", result, err)
 	})
-	n := renewals.Load()
-	t.Expect(n == 3 || n == 4, "The job ran for three intervals, but renew was called %d times.", n)
 }
 
 func TestStopsAfterAFailure(t *testing.T) {
 	check.Run(t, func(t *check.T) {
-		hold(t, errors.New("disk full"))
+		hold(t, errors.New("disk full"), func() {})
 		t.ExpectNoGoroutines("The job failed and Hold returned, but the renewals go on.")
 	})
 }
 
 func TestStopsAfterASuccess(t *testing.T) {
 	check.Run(t, func(t *check.T) {
-		hold(t, nil)
+		hold(t, nil, func() {})
 		t.ExpectNoGoroutines("The job succeeded and Hold returned, but the renewals go on.")
 	})
 }
 
-func TestPassesACancelToTheJob(t *testing.T) {
+func TestRenewsOncePerInterval(t *testing.T) {
 	check.Run(t, func(t *check.T) {
-		ctx := check.Caller(check.Step)
-		t.Call(3*check.Step, "The caller cancelled ctx, but the job goes on.", func() {
-			err := Hold(ctx, check.Step, func() {}, func(ctx context.Context) error { return check.Work(ctx, check.Forever) })
-			t.Expect(errors.Is(err, context.Canceled), "After the cancel, Hold returned %v. It must return the job's error.", err)
+		var renewals atomic.Int32
+		hold(t, nil, func() { renewals.Add(1) })
+		n := renewals.Load()
+		t.Expect(n == 3 || n == 4, "The job ran for three intervals, but renew was called %d times.", n)
+	})
+}
+
+func TestWaitsForASlowRenewal(t *testing.T) {
+	for range 15 { // a select with two ready cases picks one at random
+		for _, result := range []error{errors.New("disk full"), nil} {
+			check.Run(t, func(t *check.T) {
+				var renewals atomic.Int32
+				hold(t, result, func() {
+					t.Expect(renewals.Add(1) == 1, "A renewal began after the job had returned, or before the last one had ended.")
+					_ = check.Work(context.Background(), 5*check.Step)
+				})
+				t.ExpectNoCalls("Hold")
+			})
+		}
+	}
+}
+
+func TestRenewsWhileACancelledJobRuns(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		ctx := check.Caller(check.Step / 2)
+		var renewals atomic.Int32
+		t.Call(7*check.Step, "The job has returned, but Hold did not.", func() {
+			_ = Hold(ctx, check.Step, func() { renewals.Add(1) }, func(ctx context.Context) error {
+				err := check.Work(context.WithoutCancel(ctx), 7*check.Step/2)
+				t.Expect(renewals.Load() >= 3, "The caller cancelled ctx and the renewals stopped, but the job still runs.")
+				return err
+			})
+		})
+		t.ExpectNoCalls("Hold")
+	})
+}
+
+func TestStopsWhenCtxEnds(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStop("Hold", func(ctx context.Context) error {
+			return Hold(ctx, check.Step, func() {}, func(ctx context.Context) error { return check.Work(ctx, check.Forever) })
 		})
 	})
 }

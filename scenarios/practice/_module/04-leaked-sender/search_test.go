@@ -16,7 +16,7 @@ type fakeIndex struct {
 }
 
 func (i fakeIndex) Query(words string) ([]string, error) {
-	time.Sleep(i.takes)
+	check.Sleep(i.takes)
 	return []string{words + ".html"}, i.err
 }
 
@@ -27,7 +27,7 @@ func TestLeavesNothingBehind(t *testing.T) {
 			_, err := Search(ctx, fakeIndex{takes: 4 * check.Step}, "tea")
 			t.Expect(errors.Is(err, context.Canceled), "After the cancel, Search returned %v. It must return ctx's error.", err)
 		})
-		time.Sleep(3 * check.Step)
+		check.Sleep(4 * check.Step)
 		t.ExpectNoGoroutines("Search has returned and the query has ended, but a goroutine is still there.")
 	})
 }
@@ -36,7 +36,7 @@ func TestLeavesNothingBehind(t *testing.T) {
 type slowContext struct{ context.Context }
 
 func (c slowContext) Done() <-chan struct{} {
-	time.Sleep(check.Step)
+	check.Sleep(check.Step)
 	return c.Context.Done()
 }
 
@@ -45,7 +45,8 @@ func TestGetsAnEarlyAnswer(t *testing.T) {
 		ctx := slowContext{context.Background()}
 		t.Call(9*check.Step, "The query answered before Search began to wait, and the answer was lost.", func() {
 			pages, err := Search(ctx, fakeIndex{}, "tea")
-			t.Expect(slices.Equal(pages, []string{"tea.html"}) && err == nil, "The query found tea.html, but Search returned %v and the error %v.", pages, err)
+			t.Expect(err == nil, "The query found tea.html, but Search returned the error %v.", err)
+			t.Expect(slices.Equal(pages, []string{"tea.html"}), "The query found tea.html, but Search returned %q.", pages)
 		})
 	})
 }
@@ -57,5 +58,15 @@ func TestReportsAnError(t *testing.T) {
 			_, err := Search(ctx, index, "tea")
 			t.Expect(errors.Is(err, index.err), "The query failed, but Search returned the error %v.", err)
 		})
+	})
+}
+
+func TestStopsAtOnce(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStopAtOnce("Search", func(ctx context.Context) error {
+			_, err := Search(ctx, fakeIndex{takes: 4 * check.Step}, "tea")
+			return err
+		})
+		check.Sleep(4 * check.Step)
 	})
 }

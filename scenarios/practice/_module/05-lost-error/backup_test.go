@@ -53,15 +53,18 @@ func TestReportsEveryFailure(t *testing.T) {
 func TestSucceeds(t *testing.T) {
 	check.Run(t, func(t *check.T) {
 		ended, err := backUp(check.Caller(check.Forever), t, slow, map[string]upload{"a.txt": {check.Step, nil}, "b.txt": {2 * check.Step, nil}})
-		t.Expect(ended == 2 && err == nil, "Of 2 good uploads %d ended, and Backup returned the error %v.", ended, err)
+		t.Expect(err == nil, "Every upload works, but Backup returned the error %v.", err)
+		t.Expect(ended == 2, "Backup returned before all uploads had ended.")
 		_, err = backUp(check.Caller(check.Forever), t, "With no files, Backup did not return.", nil)
 		t.Expect(err == nil, "With no files, Backup returned the error %q.", err)
 	})
 }
 
-func TestStopsWhenCancelled(t *testing.T) {
+func TestStopsWhenCtxEnds(t *testing.T) {
 	check.Run(t, func(t *check.T) {
-		_, err := backUp(check.Caller(check.Step), t, "The caller cancelled ctx, but Backup did not return.", map[string]upload{"a.txt": {check.Forever, nil}})
-		t.Expect(errors.Is(err, context.Canceled), "After the cancel, Backup returned %v. It must return the upload's error.", err)
+		t.ExpectStop("Backup", func(ctx context.Context) error {
+			uploads := map[string]upload{"a.txt": {check.Forever, nil}, "b.txt": {check.Forever, nil}}
+			return Backup(ctx, &fakeStorage{uploads: uploads}, []string{"a.txt", "b.txt"})
+		})
 	})
 }

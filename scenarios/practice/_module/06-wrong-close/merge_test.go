@@ -9,7 +9,7 @@ import (
 )
 
 func merge(t *check.T, logs ...Log) (merged <-chan string) {
-	t.Call(2*check.Step, "Merge did not return at once, so nobody can read its channel.", func() { merged = Merge(logs) })
+	t.Call(check.Instant(), "Merge did not return at once, so nobody can read its channel.", func() { merged = Merge(logs) })
 	return merged
 }
 
@@ -19,7 +19,7 @@ func server(name string, pause time.Duration, script ...string) Log {
 	go func() {
 		defer close(lines)
 		for _, line := range script {
-			time.Sleep(pause)
+			check.Sleep(pause)
 			lines <- line
 		}
 	}()
@@ -32,7 +32,7 @@ func read(t *check.T, merged <-chan string) (lines []string) {
 			lines = append(lines, line)
 		}
 	})
-	time.Sleep(6 * check.Step) // a server that is still up writes its next line
+	check.Sleep(6 * check.Step) // a server that is still up writes its next line
 	return lines
 }
 

@@ -7,18 +7,24 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// A Resizer needs much memory for each call. A call stops when its ctx ends.
+// A Resizer needs much memory for each call. A call stops when its ctx
+// ends.
 type Resizer interface {
 	Resize(ctx context.Context, photo string) (thumbnail string, err error)
 }
 
-// Make returns the photos' thumbnails, in order. The first error stops it.
+// Make returns the photos' thumbnails, in order. The first error stops
+// it.
 //
 // Symptom: a large album makes the server run out of memory.
 //
-// Contract: limit calls of Resize run at a time, while there is work for
-// that many. A photo that waits for its turn has no goroutine yet.
-func Make(ctx context.Context, resizer Resizer, photos []string, limit int) ([]string, error) {
+// Contract: if limit is 4, then 4 calls of Resize run at the same time,
+// until no photo waits. A photo that waits has no goroutine yet. Make
+// returns only when every call has ended, also after an error or a
+// cancel.
+func Make(
+	ctx context.Context, resizer Resizer, photos []string, limit int,
+) ([]string, error) {
 	thumbnails := make([]string, len(photos))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, photo := range photos {

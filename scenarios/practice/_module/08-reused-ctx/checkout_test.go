@@ -42,6 +42,7 @@ func (s *fakeShop) Save(ctx context.Context, _ string) error {
 
 func (s *fakeShop) order(limit time.Duration, late string) (err error) {
 	s.t.Call(limit, late, func() { err = Order(s.caller, s, "tea") })
+	s.t.ExpectNoCalls("Order")
 	return err
 }
 
@@ -71,9 +72,13 @@ func TestStopsWhenCancelled(t *testing.T) {
 		shop := &fakeShop{t: t, caller: check.Caller(check.Step), save: service{takes: check.Forever}}
 		err := shop.order(3*check.Step, "The caller cancelled ctx, but Save goes on.")
 		t.Expect(errors.Is(err, context.Canceled), "Save was cancelled, but Order returned the error %v.", err)
+	})
+}
 
-		shop = &fakeShop{t: t, caller: check.Caller(check.Step), card: service{takes: check.Forever}}
-		err = shop.order(3*check.Step, "The caller cancelled ctx, but a check goes on.")
-		t.Expect(errors.Is(err, context.Canceled), "A check was cancelled, but Order returned the error %v.", err)
+func TestStopsWhenCtxEnds(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStop("Order", func(ctx context.Context) error {
+			return Order(ctx, &fakeShop{t: t, caller: ctx, card: service{takes: check.Forever}}, "tea")
+		})
 	})
 }

@@ -15,13 +15,18 @@ type fakeDatabase struct {
 	t              *check.T
 	takes          time.Duration
 	err            error
+	hangs          bool // with every row but the first
 	running, saved atomic.Int32
 }
 
 func (d *fakeDatabase) Save(ctx context.Context, row int) error {
 	d.t.Expect(d.running.Add(1) <= 3, "There are 3 workers, but more than 3 saves run at the same time.")
 	defer d.running.Add(-1)
-	if err := check.Work(ctx, d.takes); err != nil {
+	takes := d.takes
+	if d.hangs && row > 0 {
+		takes = check.Forever
+	}
+	if err := check.Work(ctx, takes); err != nil {
 		return err
 	}
 	d.saved.Add(1 << (row % 16))
@@ -33,7 +38,7 @@ func file(t *check.T, count int, takes time.Duration) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for row := range count {
 			t.Expect(row < 2000, "Load has read thousands of rows that it cannot save. It must stop reading.")
-			time.Sleep(takes)
+			check.Sleep(takes)
 			if !yield(row) {
 				return
 			}
@@ -72,4 +77,23 @@ func TestReportsACancel(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestWaitsForTheOtherWorkers(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		ctx, db := check.Caller(check.Forever), &fakeDatabase{t: t, takes: check.Step, err: errors.New("bad row"), hangs: true}
+		t.Call(4*check.Step, "One save has failed, but Load did not stop the others.", func() {
+			err := Load(ctx, db, file(t, 1e9, 0), 3)
+			t.Expect(errors.Is(err, db.err), "The first error was %q, but Load returned the error %v.", db.err, err)
+		})
+		t.ExpectNoCalls("Load")
+	})
+}
+
+func TestStopsWhenCtxEnds(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStop("Load", func(ctx context.Context) error {
+			return Load(ctx, &fakeDatabase{t: t, takes: check.Forever}, file(t, 1e9, 0), 3)
+		})
+	})
 }

@@ -14,10 +14,13 @@ type Mailer interface {
 //
 // Symptom: a restart of the server removed thousands of good addresses.
 //
-// Contract: an address that fails or is too slow is bad, and the rest go on.
-// When ctx ends, SendAll tries no more, and returns ctx's error with the bad
-// addresses so far. The mail that was interrupted does not count as bad.
-func SendAll(ctx context.Context, mailer Mailer, addresses []string) (bad []string, err error) {
+// Contract: an address that fails or is too slow is bad, and the rest go
+// on. When ctx ends, SendAll tries no more, and returns ctx's error with
+// the bad addresses so far. The mail that was interrupted does not count
+// as bad.
+func SendAll(
+	ctx context.Context, mailer Mailer, addresses []string,
+) (bad []string, err error) {
 	for _, address := range addresses {
 		if err := mailer.Send(ctx, address); err != nil {
 			bad = append(bad, address)

@@ -35,6 +35,7 @@ func interrupt(ctx context.Context, t *check.T, addresses string) {
 		bad, err := SendAll(ctx, &fakeMailer{t: t, caller: ctx}, strings.Fields(addresses))
 		t.Expect(ctx.Err() != nil, "SendAll returned before it had tried every address, and before ctx had ended.")
 		t.Expect(errors.Is(err, ctx.Err()), "The caller's ctx ended during a mail, but SendAll returned the error %v.", err)
+		t.ExpectNoCalls("SendAll")
 		t.Expect(slices.Equal(bad, []string{"unknown"}), `Only the address "unknown" was bad before ctx ended, but SendAll returned %q.`, bad)
 	})
 }

@@ -43,6 +43,7 @@ func (f *fakeTheatre) Release(ctx context.Context, _ string) error {
 func (f *fakeTheatre) book(patience, limit time.Duration, late string) (err error) {
 	ctx := context.WithValue(check.Caller(patience), loginKey{}, "ann")
 	f.t.Call(limit, late, func() { err = Book(ctx, f, "A1") })
+	f.t.ExpectNoCalls("Book")
 	return err
 }
 
@@ -79,10 +80,19 @@ func TestBooks(t *testing.T) {
 	check.Run(t, func(t *check.T) {
 		theatre := &fakeTheatre{t: t, pay: 7 * check.Step}
 		err := theatre.book(check.Forever, 9*check.Step, "The payment has ended, but Book did not return.")
-		t.Expect(err == nil && theatre.paid.Load(), "Every call works, but the seat was not paid for, or Book returned an error: %v.", err)
+		t.Expect(err == nil, "Every call works, but Book returned the error %v.", err)
+		t.Expect(theatre.paid.Load(), "Book returned nil, but the seat was not paid for.")
 
 		theatre = &fakeTheatre{t: t, holdErr: errors.New("seat is taken")}
 		err = theatre.book(check.Forever, 2*check.Step, "The seat is taken, but Book did not return.")
 		t.Expect(errors.Is(err, theatre.holdErr), "The seat is taken, but Book returned the error %v.", err)
+	})
+}
+
+func TestStopsWhenCtxEnds(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		t.ExpectStop("Book", func(ctx context.Context) error {
+			return Book(context.WithValue(ctx, loginKey{}, "ann"), &fakeTheatre{t: t, pay: check.Forever}, "A1")
+		})
 	})
 }

@@ -16,14 +16,20 @@ type result struct {
 	err   error
 }
 
-// Get asks first. If that fails, or takes longer than delay, it asks second.
+// Get asks first. If that fails, or takes longer than delay, it asks
+// second.
 //
-// Symptom: the servers work on answers that nobody needs, memory grows, and
-// one broken server makes requests fail.
+// Symptom: the servers work on answers that nobody needs, memory grows,
+// and one broken server makes requests fail.
 //
-// Contract: the first good answer wins. The other call then stops, and no
-// goroutine is left. If both fail, errors.Is finds both in Get's error.
-func Get(ctx context.Context, first, second Server, key string, delay time.Duration) (string, error) {
+// Contract: the first good answer wins. Get then stops the other call,
+// and waits for its goroutine. If both fail, errors.Is finds both in
+// Get's error. When ctx ends, both calls stop, and Get returns ctx's
+// error.
+func Get(
+	ctx context.Context, first, second Server,
+	key string, delay time.Duration,
+) (string, error) {
 	results := make(chan result)
 	ask := func(server Server) {
 		value, err := server.Get(ctx, key)

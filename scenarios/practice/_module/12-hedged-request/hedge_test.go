@@ -36,8 +36,10 @@ func expectAnswer(t *check.T, first, second *fakeServer, limit time.Duration, la
 	ctx := check.Caller(check.Forever)
 	t.Call(limit, late, func() {
 		value, err := Get(ctx, first, second, "drink", hedgeDelay)
-		t.Expect(value == "tea" && err == nil, "One server has a good answer, but Get returned %q and the error %v.", value, err)
+		t.Expect(err == nil, "One server has a good answer, but Get returned the error %v.", err)
+		t.Expect(value == "tea", `The good answer is "tea", but Get returned %q.`, value)
 	})
+	t.ExpectNoCalls("Get")
 	t.ExpectNoGoroutines("Get has returned the winner's answer, but the goroutine of the other call is still there.")
 	t.Expect(first.asked.Load() == 1 && second.asked.Load() <= 1, "Get must ask the first server once, and the second one at most once.")
 }
@@ -53,14 +55,13 @@ func TestSparesTheSecondServer(t *testing.T) {
 	check.Run(t, func(t *check.T) {
 		second := good(check.Step)
 		expectAnswer(t, good(2*check.Step), second, 4*check.Step, "The first server has answered, but Get did not return.")
-		time.Sleep(hedgeDelay)
+		check.Sleep(hedgeDelay)
 		t.Expect(second.asked.Load() == 0, "The first server answered in time, but Get asked the second one too.")
 	})
 }
 
 func TestAFailureDoesNotWin(t *testing.T) {
 	check.Run(t, func(t *check.T) {
-		expectAnswer(t, bad(0), good(check.Step), 3*check.Step, "The first server failed, but Get did not ask the second one at once.")
 		expectAnswer(t, good(5*check.Step), bad(0), 7*check.Step, "The second server failed, and Get did not return the first one's answer.")
 		expectAnswer(t, bad(4*check.Step), good(2*check.Step), 7*check.Step, "The first server failed late, and Get did not return the second one's answer.")
 	})
@@ -78,14 +79,19 @@ func TestReportsBothFailures(t *testing.T) {
 	}
 }
 
-func TestStopsWhenCancelled(t *testing.T) {
-	for _, patience := range []time.Duration{check.Step, 4 * check.Step} {
+func TestStopsWhenCtxEnds(t *testing.T) {
+	for _, delay := range []time.Duration{hedgeDelay, check.Step / 2} {
 		check.Run(t, func(t *check.T) {
-			ctx := check.Caller(patience)
-			t.Call(patience+check.Step, "The caller cancelled ctx, but Get did not return.", func() {
-				_, err := Get(ctx, good(check.Forever), good(check.Forever), "drink", hedgeDelay)
-				t.Expect(errors.Is(err, context.Canceled), "After the cancel, Get returned %v. It must return ctx's error.", err)
+			t.ExpectStop("Get", func(ctx context.Context) error {
+				_, err := Get(ctx, good(check.Forever), good(check.Forever), "drink", delay)
+				return err
 			})
 		})
 	}
+}
+
+func TestAsksAtOnceAfterAFailure(t *testing.T) {
+	check.Run(t, func(t *check.T) {
+		expectAnswer(t, bad(0), good(0), check.Instant(), "The first server failed, but Get did not ask the second one at once.")
+	})
 }

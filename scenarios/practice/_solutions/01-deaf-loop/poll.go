@@ -15,8 +15,10 @@ type Jobs interface {
 // Wait asks about a job once per interval, until the job has finished.
 //
 // Contract: when ctx ends, Wait returns ctx's error at once, even in the
-// middle of an interval, and asks no more.
-func Wait(ctx context.Context, jobs Jobs, id string, interval time.Duration) error {
+// middle of an interval.
+func Wait(
+	ctx context.Context, jobs Jobs, id string, interval time.Duration,
+) error {
 	for {
 		finished, err := jobs.Finished(id)
 		if err != nil {

@@ -17,7 +17,10 @@ type Prices interface {
 // Quote returns the price of count items. ctx is that of the request.
 //
 // Contract: the lookup stops when ctx ends, or else after lookupLimit.
-func Quote(ctx context.Context, prices Prices, item string, count int) (int, error) {
+// Quote waits for it, and returns its error.
+func Quote(
+	ctx context.Context, prices Prices, item string, count int,
+) (int, error) {
 	cents, err := unitPrice(ctx, prices, item)
 	if err != nil {
 		return 0, fmt.Errorf("price of %s: %w", item, err)
@@ -25,7 +28,9 @@ func Quote(ctx context.Context, prices Prices, item string, count int) (int, err
 	return cents * count, nil
 }
 
-func unitPrice(ctx context.Context, prices Prices, item string) (int, error) {
+func unitPrice(
+	ctx context.Context, prices Prices, item string,
+) (int, error) {
 	lookup, cancel := context.WithTimeout(ctx, lookupLimit)
 	defer cancel()
 	return prices.Lookup(lookup, item)

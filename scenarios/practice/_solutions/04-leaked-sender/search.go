@@ -3,7 +3,8 @@ package search
 
 import "context"
 
-// An Index is the old library. Nothing can stop a query, but each one ends.
+// An Index is the old library. Nothing can stop a query, but each one
+// ends.
 type Index interface {
 	Query(words string) ([]string, error)
 }
@@ -15,10 +16,14 @@ type result struct {
 
 // Search returns the pages that hold some words.
 //
-// Contract: when ctx ends, Search returns ctx's error at once. When the
-// query has ended too, no goroutine is left.
-func Search(ctx context.Context, index Index, words string) ([]string, error) {
-	answer := make(chan result, 1) // the send succeeds even if Search has left
+// Contract: when ctx ends, Search returns ctx's error at once. It does
+// not wait for its goroutine, because nothing can stop the query. When
+// the query has ended too, no goroutine is left.
+func Search(
+	ctx context.Context, index Index, words string,
+) ([]string, error) {
+	// With room for the result, the send succeeds even if Search has left.
+	answer := make(chan result, 1)
 	go func() {
 		pages, err := index.Query(words)
 		answer <- result{pages, err}

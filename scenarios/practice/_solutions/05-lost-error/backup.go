@@ -14,8 +14,9 @@ type Storage interface {
 
 // Backup uploads all files at the same time.
 //
-// Contract: one failed upload does not stop the others. Backup returns when
-// all have ended, and errors.Is finds every failure in its error.
+// Contract: one failed upload does not stop the others. Backup returns
+// only when all have ended, also after a cancel. errors.Is finds every
+// failure in its error.
 func Backup(ctx context.Context, storage Storage, files []string) error {
 	results := make(chan error, len(files))
 	for _, file := range files {

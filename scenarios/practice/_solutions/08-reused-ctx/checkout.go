@@ -14,10 +14,12 @@ type Shop interface {
 	Save(ctx context.Context, basket string) error
 }
 
-// Order runs both checks at the same time, and saves the order if they pass.
+// Order runs both checks at the same time, and saves the order if they
+// pass.
 //
-// Contract: a failed check stops the other one. When ctx ends, whatever is
-// running stops, Save too.
+// Contract: a failed check stops the other one. When ctx ends, whatever
+// is running stops, Save too. Order waits for every call that it has
+// started, and returns the first error.
 func Order(ctx context.Context, shop Shop, basket string) error {
 	group, checking := errgroup.WithContext(ctx)
 	group.Go(func() error { return shop.CheckStock(checking, basket) })

@@ -15,9 +15,12 @@ type Database interface {
 
 // Load saves all rows, with some workers that run at the same time.
 //
-// Contract: when a save fails or ctx ends, Load stops reading rows, and
-// returns that first error. It returns nil only if every row was saved.
-func Load(ctx context.Context, db Database, rows iter.Seq[int], workers int) error {
+// Contract: when a save fails or ctx ends, Load stops reading rows, waits
+// for every worker to end, and returns that first error. It returns nil
+// only if every row was saved.
+func Load(
+	ctx context.Context, db Database, rows iter.Seq[int], workers int,
+) error {
 	group, ctx := errgroup.WithContext(ctx)
 	queue := make(chan int)
 	for range workers {

@@ -12,10 +12,13 @@ type Mailer interface {
 // SendAll mails each address in turn. It returns those that did not work,
 // which the caller then removes from the list of readers.
 //
-// Contract: an address that fails or is too slow is bad, and the rest go on.
-// When ctx ends, SendAll tries no more, and returns ctx's error with the bad
-// addresses so far. The mail that was interrupted does not count as bad.
-func SendAll(ctx context.Context, mailer Mailer, addresses []string) (bad []string, err error) {
+// Contract: an address that fails or is too slow is bad, and the rest go
+// on. When ctx ends, SendAll tries no more, and returns ctx's error with
+// the bad addresses so far. The mail that was interrupted does not count
+// as bad.
+func SendAll(
+	ctx context.Context, mailer Mailer, addresses []string,
+) (bad []string, err error) {
 	for _, address := range addresses {
 		if ctx.Err() != nil {
 			return bad, ctx.Err()

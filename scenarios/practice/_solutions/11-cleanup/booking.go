@@ -9,15 +9,16 @@ import (
 
 const releaseLimit = 500 * time.Millisecond
 
-// A Theatre is a service. Each call stops when its ctx ends, and reads the
-// customer's login from the ctx's values.
+// A Theatre is a service. Each call stops when its ctx ends, and reads
+// the customer's login from the ctx's values.
 type Theatre interface {
 	Hold(ctx context.Context, seat string) error
 	Pay(ctx context.Context, seat string) error
 	Release(ctx context.Context, seat string) error
 }
 
-// Book holds a seat and takes the payment. If that fails, it frees the seat.
+// Book holds a seat and takes the payment. If that fails, it frees the
+// seat.
 //
 // Contract: the payment stops when ctx ends. The release does not, but it
 // stops after releaseLimit. Book waits for it, and returns both errors.

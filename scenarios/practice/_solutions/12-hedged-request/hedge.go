@@ -4,6 +4,7 @@ package hedge
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 )
 
@@ -17,11 +18,19 @@ type result struct {
 	err   error
 }
 
-// Get asks first. If that fails, or takes longer than delay, it asks second.
+// Get asks first. If that fails, or takes longer than delay, it asks
+// second.
 //
-// Contract: the first good answer wins. The other call then stops, and no
-// goroutine is left. If both fail, errors.Is finds both in Get's error.
-func Get(ctx context.Context, first, second Server, key string, delay time.Duration) (string, error) {
+// Contract: the first good answer wins. Get then stops the other call,
+// and waits for its goroutine. If both fail, errors.Is finds both in
+// Get's error. When ctx ends, both calls stop, and Get returns ctx's
+// error.
+func Get(
+	ctx context.Context, first, second Server,
+	key string, delay time.Duration,
+) (string, error) {
+	var calls sync.WaitGroup
+	defer calls.Wait() // runs last, after the cancel
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()                  // stops the loser
 	results := make(chan result, 2) // so the loser can send, and end
@@ -29,7 +38,7 @@ func Get(ctx context.Context, first, second Server, key string, delay time.Durat
 		value, err := server.Get(ctx, key)
 		results <- result{value, err}
 	}
-	go ask(first)
+	calls.Go(func() { ask(first) })
 	var errs []error
 	select {
 	case r := <-results:
@@ -39,7 +48,7 @@ func Get(ctx context.Context, first, second Server, key string, delay time.Durat
 		errs = append(errs, r.err)
 	case <-time.After(delay):
 	}
-	go ask(second)
+	calls.Go(func() { ask(second) })
 	for len(errs) < 2 {
 		r := <-results
 		if r.err == nil {

@@ -25,9 +25,9 @@ type attempt struct {
 	source string
 }
 
-// attemptsAt returns those of the archive, and one whose work has been deleted.
+// attemptsAt returns those of the archive, the model solution, and one whose work has been deleted.
 func attemptsAt(t *testing.T, e practice.Exercise, original []byte, archive *txtar.Archive) []attempt {
-	attempts := []attempt{{e, "wrong-returns-at-once", rewrite(t, original, emptied(t, original))}}
+	attempts := []attempt{{e, "right-model", string(e.Solution())}, {e, "wrong-returns-at-once", rewrite(t, original, emptied(t, original))}}
 	kinds := map[string]bool{}
 	for _, part := range archive.Files {
 		if name, ok := strings.CutPrefix(part.Name, e.ID+"/"); ok {
@@ -112,7 +112,7 @@ func TestRightAttemptsPassAndWrongOnesFail(t *testing.T) {
 	for _, e := range practice.Exercises() {
 		attempts = append(attempts, attemptsAt(t, e, b.files[e.ID+"/"+e.File], archive)...)
 	}
-	expect(t, "attempts", len(attempts), len(archive.Files)+len(practice.Exercises()))
+	expect(t, "attempts", len(attempts), len(archive.Files)+2*len(practice.Exercises()))
 	binary := buildAttempts(t, b.tests, attempts)
 	for i, a := range attempts {
 		cmd := exec.Command(binary, fmt.Sprintf("-test.run=^Test%d$", i), "-test.count=5", "-test.v")

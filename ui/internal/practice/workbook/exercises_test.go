@@ -89,7 +89,7 @@ var faults = map[string]struct {
 	"09-stuck-feeder":      {"Load did not return", "queue <- row", []string{"Load ! leaked sending on queue", "group ⊘ cancelled by errgroup · database is down"}},
 	"10-swallowed-cancel":  {"goes on to the next address", "mailer.Send(", []string{"caller ⊘ cancelled", "waiting in Send"}},
 	"11-cleanup":           {"the seat stays held", "theatre.Release(", []string{"caller ⊘ cancelled", "waiting in Release"}},
-	"12-hedged-request":    {"the other call is still there", "server.Get(", []string{"caller context", "ask ◌ blocked waiting in Get"}},
+	"12-hedged-request":    {"a call that it started still runs", "server.Get(", []string{"caller context", "ask ◌ blocked waiting in Get"}},
 }
 
 func marks(v Verdict, places []engine.Location, code string) bool {
@@ -142,12 +142,15 @@ func TestATemplateThatWasCutShortIsNotUsed(t *testing.T) {
 	}
 }
 
-func TestEachSolutionPassesAndIsClean(t *testing.T) {
+// The solutions run with the attempts, which share one binary.
+func TestEachSolutionIsClean(t *testing.T) {
 	heavy(t)
 	t.Parallel()
 	b := open(t, t.TempDir())
+	var solved []Work
 	for _, e := range practice.Exercises() {
 		write(t, b.Path(e), string(e.Solution()))
+		solved = append(solved, b.Read(e))
 		expect(t, e.ID+" has three hints and a rule", len(e.Hints) == 3 && e.Rule != "", true)
 		expectFormatted(t, "the solution of "+e.ID, e.Solution())
 	}
@@ -156,9 +159,7 @@ func TestEachSolutionPassesAndIsClean(t *testing.T) {
 			expectFormatted(t, name, source)
 		}
 	}
-	for _, v := range judge(t, b, practice.Exercises()...) {
-		expect(t, v.ID+": "+v.Sentence(), v.Outcome, Passed)
-	}
+	must(t, b.tests.fill(solved...))
 	b.tests.mustRun(t, "vet", "./...")
 }
 

@@ -12,11 +12,14 @@ import (
 // withoutTheTest leaves the goroutines and channels of the learner's program, whose
 // files are in folder, and the contexts that the program or its test has made. A
 // goroutine that is inside one of the test's fakes is shown at the call that took it there.
-func withoutTheTest(s *engine.Snapshot, folder string) *engine.Snapshot {
+// The root is at opening, so that there is code to show when no goroutine is left.
+func withoutTheTest(s *engine.Snapshot, folder string, opening engine.Location) *engine.Snapshot {
 	f := focus{folder: folder}
 	root := s.Nodes[0]
 	root.Name, root.State, root.Failure = filepath.Base(folder), engine.Running, nil
 	root.Children, root.Below.Alive = 0, 0
+	opening.File = filepath.Join(folder, opening.File)
+	root.Stack, root.Wait, root.Go = nil, nil, &engine.GoInfo{At: opening}
 	kept := []engine.Node{root}
 	holder := map[uint64]int{root.ID: 0} // for each node, the nearest that is kept
 	for _, n := range s.Nodes[1:] {
@@ -115,7 +118,7 @@ func shortName(function string) string {
 // Culprit picks the goroutine that says most about the failure.
 func Culprit(tree *engine.Snapshot) *engine.Node {
 	for _, telling := range []func(engine.Node) bool{
-		func(n engine.Node) bool { return n.State == engine.Failed },
+		func(n engine.Node) bool { return n.Kind == engine.KindCoroutine && n.State == engine.Failed },
 		func(n engine.Node) bool { return n.Go.Leaked && n.Wait != nil && n.Wait.Kind != engine.WaitGroup },
 		func(n engine.Node) bool { return n.Wait != nil && n.Wait.Kind != engine.WaitGroup },
 		func(n engine.Node) bool { return n.Kind == engine.KindCoroutine },

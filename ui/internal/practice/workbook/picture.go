@@ -2,11 +2,15 @@ package workbook
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"time"
 
 	"canopy/engine"
@@ -20,6 +24,25 @@ var ErrOtherCourse = errors.New("the test took another course on the real clock"
 func (v Verdict) HasTree() bool {
 	return v.test != "" && (v.Outcome == Failed || v.Outcome == Panicked)
 }
+
+// Opening returns the place at which to show the program, which has a file at least:
+// the first that has to do with the verdict, or else the exercise's function.
+func (v Verdict) Opening() engine.Location {
+	if len(v.Places) > 0 {
+		return v.Places[0]
+	}
+	name := v.File
+	if v.Files[name] == nil {
+		name = slices.Min(slices.Collect(maps.Keys(v.Files)))
+	}
+	at := engine.Location{File: name, Line: 1}
+	if found := exportedFunction.FindIndex(v.Files[name]); found != nil {
+		at.Line += bytes.Count(v.Files[name][:found[0]], []byte("\n"))
+	}
+	return at
+}
+
+var exportedFunction = regexp.MustCompile(`(?m)^func [A-Z]`)
 
 // Tree returns the program's goroutines, contexts and channels at the moment of a
 // failure. Watch cannot see contexts inside synctest, so the test runs again on the
@@ -70,7 +93,7 @@ func (c *copyOfModule) watchFailure(ctx context.Context, binary *watch.Binary, v
 	case again.Outcome != v.Outcome || again.Detail != v.Detail:
 		return nil, ErrOtherCourse
 	}
-	return withoutTheTest(program.Snapshot(engine.Query{}), filepath.Join(c.dir, v.ID)), program.Err()
+	return withoutTheTest(program.Snapshot(engine.Query{}), filepath.Join(c.dir, v.ID), v.Opening()), program.Err()
 }
 
 func (r *reader) readAll(output io.Reader) {

@@ -5,39 +5,18 @@
 package check
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path"
 	"runtime"
+	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 )
 
-// Step is the tests' unit of time.
-const Step = 100 * time.Millisecond
-
-// Forever is longer than any test waits.
-const Forever = time.Hour
-
 var underCanopy = os.Getenv("PRACTICE_CLOCK") != ""
-
-// canopy cannot see contexts inside synctest. To draw a failure, it runs the test
-// again on the real clock, and the program ends at the moment of the failure.
-var realClock = os.Getenv("PRACTICE_CLOCK") == "real"
-
-// exiting is set for the time that such a program takes to end.
-var exiting atomic.Bool
-
-// holdStill keeps the fakes as they were at the moment of the failure.
-func holdStill() {
-	if exiting.Load() {
-		time.Sleep(Forever)
-	}
-}
 
 // A T is one test. Its methods may be called from any goroutine.
 type T struct {
@@ -75,8 +54,10 @@ func Run(t *testing.T, test func(*T)) {
 
 func (t *T) run(test func(*T)) (passed bool) {
 	t.ended = make(chan string, 1)
+	current.Store(&ledger{})
 	go func() {
 		test(t)
+		t.expectCancels()
 		t.ExpectNoGoroutines("The function has returned, but a goroutine that it started is still there.")
 		t.ended <- ""
 	}()
@@ -91,6 +72,11 @@ func (t *T) Expect(ok bool, format string, args ...any) {
 		return
 	}
 	exiting.Store(realClock)
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = quoted(plain.Replace(err.Error()))
+		}
+	}
 	select {
 	case t.ended <- template(format, args) + describe(plain.Replace(fmt.Sprintf(format, args...)), t.goroutines()):
 	default:
@@ -98,6 +84,11 @@ func (t *T) Expect(ok bool, format string, args ...any) {
 	time.Sleep(Forever) // the caller stays where it was when the problem was found
 	runtime.Goexit()
 }
+
+// A quoted text has quotation marks with any verb, so that a reader sees where it ends.
+type quoted string
+
+func (q quoted) Format(f fmt.State, _ rune) { fmt.Fprint(f, strconv.Quote(string(q))) }
 
 var plain = strings.NewReplacer("the error <nil>", "no error", "<nil>", "nil", "\n", "; ")
 
@@ -136,14 +127,14 @@ func (t *T) Call(limit time.Duration, late string, call func()) {
 	}()
 	select {
 	case <-returned:
-	case <-time.After(limit):
+	case <-after(limit):
 		t.Expect(false, "%s", late)
 	}
 }
 
 // ExpectNoGoroutines gives the exercise's goroutines one Step to end.
 func (t *T) ExpectNoGoroutines(problem string) {
-	time.Sleep(Step)
+	Sleep(Step)
 	t.Expect(t.Goroutines() == 0, "%s", problem)
 }
 
@@ -157,30 +148,4 @@ func (t *T) goroutines() (own []goroutine) {
 		}
 	}
 	return own
-}
-
-// Caller returns the ctx of a caller who cancels it after some time.
-func Caller(patience time.Duration) context.Context {
-	caller, cancel := context.WithCancel(context.Background())
-	time.AfterFunc(patience, func() { giveUp(cancel) })
-	return caller
-}
-
-func giveUp(cancel context.CancelFunc) {
-	holdStill()
-	cancel()
-}
-
-// Work stands for a call to another service. It takes some time, unless ctx ends first.
-func Work(ctx context.Context, takes time.Duration) error {
-	defer holdStill()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	select {
-	case <-time.After(takes):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
