@@ -19,7 +19,7 @@ import (
 )
 
 type attachCommand struct {
-	PID int `arg:"" optional:"" name:"pid" help:"The process, if several have published."`
+	PID int `arg:"" optional:"" name:"pid" help:"The process ID. You need it only if several programs have called attach.Publish."`
 	launch.Output
 }
 
@@ -90,11 +90,11 @@ func (c *attachCommand) choose() (*attach.Program, error) {
 	case len(all) == 0:
 		return nil, launch.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run"))
 	case len(programs) == 0:
-		return nil, usage(fmt.Sprintf("process %d has published no tree; these have", c.PID), all)
+		return nil, usage(fmt.Sprintf("process %d has published no tree; these programs have published one", c.PID), all)
 	case len(programs) == 1, c.PID != 0 && !c.Dashboard():
 		return &programs[0], nil
 	case !c.Dashboard():
-		return nil, usage("several programs have published; name one by its PID", programs)
+		return nil, usage("several programs have published a tree; choose one by its PID", programs)
 	}
 	i, err := c.Choose(messages.Say("Which program?"), describeAll(programs))
 	if i < 0 {

@@ -24,26 +24,26 @@ const description = `A terminal dashboard for structured concurrency.
 
 Examples:
 
-    canopy                        the demo: an import that you can break
-    canopy learn                  the course, from where you stopped
-    canopy practice               exercises in plain Go
-    canopy run import --json --do '2s cancel import/workers'
-    canopy export --script talk.canopy --out talk.html
-    canopy import users.csv       check a real file's addresses
-    canopy watch ./cmd/server     see a Go program's contexts and goroutines
-    canopy attach                 watch your own program's tree`
+    canopy                        see it: an import that you can cancel and break
+    canopy learn                  learn it: the course
+    canopy practice               learn it: exercises in plain Go
+    canopy watch ./cmd/server     use it: your own Go program, unchanged
+    canopy run sandbox            build a tree with the keys
+    canopy import users.csv       check the addresses in a real file
+    canopy export cancel-tree --until 3s --out slide.svg
+    canopy run import --json --do '2s cancel import/workers'`
 
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Run      runCommand      `cmd:"" default:"withargs" help:"Open a lesson. With none, the demo import."`
-	Learn    learnCommand    `cmd:"" help:"Take the course, from where you stopped."`
-	Export   exportCommand   `cmd:"" help:"Write a run as a picture, a page, a recording or Go."`
-	List     listCommand     `cmd:"" help:"List the lessons in order."`
+	Run      runCommand      `cmd:"" default:"withargs" help:"Open a lesson. Without a lesson, open the demo."`
+	Learn    learnCommand    `cmd:"" help:"Start the course, or continue where you stopped."`
 	Practice practiceCommand `cmd:"" help:"Fix short, broken programs in plain Go."`
-	Import   importCommand   `cmd:"" help:"Check the addresses in a CSV file."`
 	Watch    watchCommand    `cmd:"" help:"Build and run a plain Go program, and show its contexts, goroutines and channels."`
-	Attach   attachCommand   `cmd:"" help:"Watch a program that has published its tree."`
+	List     listCommand     `cmd:"" help:"List the lessons in order."`
+	Export   exportCommand   `cmd:"" help:"Save a run as a picture, a web page, a recording or a Go program."`
+	Import   importCommand   `cmd:"" help:"Check the addresses in a CSV file."`
+	Attach   attachCommand   `cmd:"" help:"Show a running program that uses canopy's engine and calls attach.Publish."`
 }
 
 // errIncomplete gives exit status 1 after the reason has been printed.
@@ -119,7 +119,7 @@ func describeBuild(info *debug.BuildInfo) string {
 }
 
 type runCommand struct {
-	Lesson string `arg:"" optional:"" help:"An id from canopy list."`
+	Lesson string `arg:"" optional:"" help:"The lesson's id. \"canopy list\" prints the ids."`
 	launch.Flags
 }
 
@@ -130,7 +130,7 @@ type learnCommand struct{ launch.Learn }
 func (c *learnCommand) Run() error { return c.Open(scenarios.All()) }
 
 type exportCommand struct {
-	Lesson string `arg:"" optional:"" help:"An id from canopy list."`
+	Lesson string `arg:"" optional:"" help:"The lesson's id. \"canopy list\" prints the ids."`
 	launch.Export
 }
 

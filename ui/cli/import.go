@@ -22,18 +22,18 @@ import (
 
 type importCommand struct {
 	File      string   `arg:"" help:"A CSV file with addresses, or - for standard input."`
-	Out       string   `placeholder:"FILE" help:"The checked file. users.csv gives users.checked.csv."`
-	DB        string   `name:"db" placeholder:"FILE" help:"The results database. users.csv gives users.canopy.db."`
-	Column    []string `sep:"none" placeholder:"NAME" help:"The address column. Repeat it to join several."`
-	NoHeader  bool     `help:"The first line is a row, not the names of the columns."`
-	Country   string   `placeholder:"CODE" help:"The country of all addresses that name none."`
+	Out       string   `placeholder:"FILE" help:"Where to write the rows with their results. For users.csv the default is users.checked.csv."`
+	DB        string   `name:"db" placeholder:"FILE" help:"The SQLite database of results. For users.csv the default is users.canopy.db."`
+	Column    []string `sep:"none" placeholder:"NAME" help:"The address column, by name or number. Repeat the flag to join several columns."`
+	NoHeader  bool     `help:"Read the first line as data, not as column names."`
+	Country   string   `placeholder:"CODE" help:"The country for addresses that do not name one, such as DE."`
 	Encoding  string   `placeholder:"NAME" help:"The file's encoding if it is not UTF-8, such as cp1252 or cp949."`
-	Workers   int      `default:"10" placeholder:"N" help:"How many addresses are checked at once: 10."`
-	Buffer    int      `default:"100" placeholder:"N" help:"How many rows the queue holds: 100."`
-	Strategy  string   `default:"fail-together" placeholder:"NAME" help:"What a worker's failure means: fail-together (the default), isolate or restart."`
-	Directory []string `sep:"none" placeholder:"[nominatim=|photon=]URL" help:"Ask this server in place of the embedded directory. Repeats."`
-	Pick      string   `placeholder:"race|any" help:"With several directories: the first answer, or the first success (the default)."`
-	Rate      float64  `placeholder:"N" help:"The most requests a second to each directory."`
+	Workers   int      `default:"10" placeholder:"N" help:"How many addresses are checked at the same time. The default is 10."`
+	Buffer    int      `default:"100" placeholder:"N" help:"How many rows the queue holds. The default is 100."`
+	Strategy  string   `default:"fail-together" placeholder:"NAME" help:"What happens when a worker fails: fail-together (the default), isolate or restart."`
+	Directory []string `sep:"none" placeholder:"[nominatim=|photon=]URL" help:"Look addresses up on this server, not in the embedded town directory. Can be repeated."`
+	Pick      string   `placeholder:"race|any" help:"With several servers, race takes the first answer, and any (the default) takes the first match."`
+	Rate      float64  `placeholder:"N" help:"Send at most N requests per second to each server."`
 	launch.Output
 }
 

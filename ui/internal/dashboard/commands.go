@@ -27,11 +27,11 @@ func (c commands) keys() widget.Keys {
 	canFail := n != nil && n.Kind == engine.KindCoroutine && n.State < engine.Restarting
 	canSwitch := scope != nil && scope.Group == nil && !scope.State.Ended()
 	actions := c.actionKeys()
-	actions[0].Label, actions[0].Help = "1-3", messages.Say("answer the question; the lesson's own actions")
+	actions[0].Label, actions[0].Help = "1-3", messages.Say("answer the question, or run one of the lesson's actions")
 	keys := append(widget.Keys{
 		{Names: cancelKey, Help: messages.Say("cancel the selected node and all below it"), Hint: cancelHint(n), Needs: source.Control, Do: c.cancel},
 		{Names: failKey, Help: messages.Say("make the selected coroutine fail"), Hint: when(canFail, messages.Say("fail")), Needs: source.Control, Do: c.fail},
-		{Names: strategyKey, Help: messages.Say("next strategy for its scope: fail-together, isolate, restart"),
+		{Names: strategyKey, Help: messages.Say("switch the scope's strategy: fail-together, isolate, restart"),
 			Hint: when(canSwitch, messages.Say("strategy")), Needs: source.Control, Do: c.switchStrategy},
 	}, actions...)
 	if c.run.Program != nil {

@@ -28,9 +28,9 @@ func (e editing) keys() widget.Keys {
 	n := e.board.Tree.Node()
 	own := e.root() != nil && n != nil
 	keys := widget.Keys{
-		{Names: "a", Help: messages.Say("add a child to the selected node of an own tree"), Hint: when(own && n.Channel == nil, messages.Say("add")), Do: e.onNode(e.add)},
-		{Names: "e", Help: messages.Say("edit its properties; in cancel-tree, open the shop in the sandbox"), Hint: when(own, messages.Say("edit")), Do: e.onNode(e.edit)},
-		{Names: "x", Help: messages.Say("remove it, with its copies and all below it"), Hint: when(own && n.Depth > 0, messages.Say("remove")), Do: e.onNode(e.remove)},
+		{Names: "a", Help: messages.Say("in your own tree, add a child to the selected node"), Hint: when(own && n.Channel == nil, messages.Say("add")), Do: e.onNode(e.add)},
+		{Names: "e", Help: messages.Say("edit the node; in cancel-tree, open the tree in the sandbox"), Hint: when(own, messages.Say("edit")), Do: e.onNode(e.edit)},
+		{Names: "x", Help: messages.Say("remove the node, its copies and all below it"), Hint: when(own && n.Depth > 0, messages.Say("remove")), Do: e.onNode(e.remove)},
 	}
 	if e.opensSandbox() {
 		keys[1].Hint, keys[1].Do = messages.Say("edit"), func() { e.run.send(source.OpenInSandbox{Selected: e.board.Tree.SelectedPath()}) }

@@ -39,10 +39,10 @@ func (g *guide) keys() widget.Keys {
 		plainHint = messages.Say("plain Go")
 	}
 	return widget.Keys{
-		{Names: "m", Help: messages.Say("lessons, settings and your score"), Hint: messages.Say("lessons"), Needs: source.Lessons, Do: g.openMenu},
+		{Names: "m", Help: messages.Say("open the menu: lessons, settings and your score"), Hint: messages.Say("lessons"), Needs: source.Lessons, Do: g.openMenu},
 		{Names: "n", Help: messages.Say("next lesson, or a script's next scene"), Hint: g.nextHint(), Needs: source.Lessons, Do: g.next},
 		{Names: "b", Help: messages.Say("choose a fix, or switch between the broken and the fixed code"), Hint: g.versionHint(), Needs: source.Lessons, Do: g.otherVersion},
-		{Names: "g", Help: messages.Say("the same program in plain Go"), Hint: plainHint, Needs: source.Lessons, Do: g.openTwin},
+		{Names: "g", Help: messages.Say("show the same program in plain Go"), Hint: plainHint, Needs: source.Lessons, Do: g.openTwin},
 	}
 }
 

@@ -50,7 +50,7 @@ func (h *help) fit(width, height int) {
 }
 
 func legend(entry func(style theme.Style, term, meaning string)) {
-	entry(theme.Plain, messages.Say("coroutine"), messages.Say("a function that runs alongside others, with a name"))
+	entry(theme.Plain, messages.Say("coroutine"), messages.Say("a goroutine with a name and a place in the tree"))
 	entry(theme.Bold, messages.Say("scope"), messages.Say("holds coroutines: waits for them, and cancels them together"))
 	entry(theme.Plain, messages.Say("channel"), messages.Say("a queue between coroutines, drawn as a gauge"))
 	for state, meaning := range [...]string{

@@ -37,7 +37,7 @@ func (m *model) sections() []section {
 		{messages.Say("Build"), editing{m.parts}.keys()},
 		{messages.Say("Time"), transport{m.parts, &m.guide, m.height / 2}.keys()},
 		{messages.Say("Learn"), append(m.guide.keys(),
-			widget.Key{Names: "?", Help: messages.Say("a hint for the goal, and this help"), Hint: messages.Say("help"), Do: m.openHelp},
+			widget.Key{Names: "?", Help: messages.Say("show this help, and a hint for the goal"), Hint: messages.Say("help"), Do: m.openHelp},
 			widget.Key{Names: "esc", Help: messages.Say("close what is open; it never quits"), Hint: escapeHint, Do: escape},
 			m.quitKey())},
 	}

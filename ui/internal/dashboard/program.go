@@ -63,9 +63,9 @@ func goLegend(entry func(style theme.Style, term, meaning string)) {
 	state := func(state engine.State, word, meaning string) {
 		entry(theme.States[state].Style, theme.States[state].Glyph+" "+word, meaning)
 	}
-	entry(theme.Accent, messages.Say("context"), messages.Say("a live context; the goroutines that use it stand below it"))
-	entry(theme.Plain, messages.Say("channel"), messages.Say("drawn as a gauge, with those who are blocked on it"))
-	entry(theme.Plain, "×3", messages.Say("three alike siblings; the details are those of the oldest"))
+	entry(theme.Accent, messages.Say("context"), messages.Say("a live context; the goroutines that use it are below it"))
+	entry(theme.Plain, messages.Say("channel"), messages.Say("drawn as a gauge, with the goroutines blocked on it"))
+	entry(theme.Plain, "×3", messages.Say("three similar siblings; the details show the oldest"))
 	entry(theme.Plain, messages.GuessMark, messages.Say("the goroutine's context is a guess"))
 	state(engine.Running, messages.State(engine.Running), messages.Say("computes, or is ready to run"))
 	state(engine.Working, messages.Say("waiting"), messages.Say("waits for I/O, or is in a system call"))

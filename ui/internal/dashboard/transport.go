@@ -29,7 +29,7 @@ func (t transport) keys() widget.Keys {
 		{Names: "[", Needs: source.LookBack, Do: run.looks(source.JumpBack)},
 		{Names: "u", Help: messages.Say("undo the last command or edit, and pause just before it"), Hint: when(run.Commands+run.Edits > 0, messages.Say("undo")), Needs: source.Rewind, Do: run.sends(source.Undo)},
 		{Names: "r", Help: messages.Say("run again with the same seed and settings"), Hint: messages.Say("run again"), Needs: source.Lessons, NeedsPanes: true, Do: func() { t.guide.restart(source.Restart{}) }},
-		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("in a script, the next or previous pause; otherwise a page"), Do: func() { t.page(1) }},
+		{Names: "pgdown", Label: "pgdn pgup", Help: messages.Say("scroll by a page; in a script, go to the next or previous pause"), Do: func() { t.page(1) }},
 		{Names: "pgup", Do: func() { t.page(-1) }},
 		{Names: "v", Help: messages.Say("compare the three strategies for the selected scope"), Hint: messages.Say("compare"), Needs: source.Compare, Do: t.compare},
 		{Names: "w", Help: messages.Say("save the run as a script, or a live run's past as a web page"), Hint: messages.Say("save"), Needs: source.LookBack, Do: run.sends(source.Save)},

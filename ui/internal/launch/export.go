@@ -21,8 +21,8 @@ import (
 
 // Export holds the flags of "canopy export".
 type Export struct {
-	Out   string `required:"" placeholder:"FILE" help:"The file to write: .svg, .html or .cast, or .go for an own tree."`
-	Size  string `placeholder:"WxH" help:"The picture's size in cells. The default is 80x24."`
+	Out   string `required:"" placeholder:"FILE" help:"The file to write: .svg, .html or .cast. For a tree of your own, also .go."`
+	Size  string `placeholder:"WxH" help:"The picture's size in columns and rows. The default is 80x24."`
 	Force bool   `help:"Replace the file if it exists."`
 	Flags
 }
@@ -55,11 +55,11 @@ func (e Export) check(extension string) error {
 	folder, folderErr := os.Stat(filepath.Dir(e.Out))
 	switch {
 	case pictureFormats[extension] == nil && extension != ".go":
-		return fmt.Errorf("--out %s: the name must end in .svg, .html or .cast, or in .go for an own tree", e.Out)
+		return fmt.Errorf("--out %s: the name must end in .svg, .html or .cast, or in .go for a tree of your own", e.Out)
 	case e.Plain || e.JSON:
 		return errors.New("export writes a file: for --plain and --json, use canopy run")
 	case e.Frame != "" && e.Size != "":
-		return errors.New("--frame and --size both give the size: leave one out")
+		return errors.New("--frame and --size both give the size: use only one of them")
 	case folderErr != nil || !folder.IsDir():
 		return fmt.Errorf("--out %s: there is no folder %s", e.Out, filepath.Dir(e.Out))
 	case errors.Is(err, fs.ErrNotExist):
@@ -67,7 +67,7 @@ func (e Export) check(extension string) error {
 	case err != nil:
 		return err
 	case !old.Mode().IsRegular():
-		return fmt.Errorf("%s exists and is not a plain file: choose another name", e.Out)
+		return fmt.Errorf("%s exists and is not a regular file: choose another name", e.Out)
 	case !e.Force:
 		return fmt.Errorf("%s exists: choose another name, or add --force to replace it", e.Out)
 	}

@@ -29,18 +29,18 @@ func Usage(err error) error { return UsageError{err} }
 
 // Output holds the flags that lessons and live trees share.
 type Output struct {
-	Do    []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Give a command at a time or step: cancel PATH, fail PATH, strategy PATH NAME or action NAME. Repeats."`
-	Plain bool     `xor:"form" help:"Print the story of the run as lines. The default without a terminal."`
-	JSON  bool     `xor:"form" name:"json" help:"Print one report at the end."`
+	Do    []string `sep:"none" placeholder:"'WHEN COMMAND'" help:"Run a command at a given time, such as '2s cancel PATH'. The commands are cancel PATH, fail PATH, strategy PATH NAME and action NAME. Can be repeated."`
+	Plain bool     `xor:"form" help:"Print what happens as lines of text. This is the default without a terminal."`
+	JSON  bool     `xor:"form" name:"json" help:"Print one JSON report at the end."`
 	Look
 }
 
 // Look holds the flags that say how a run is drawn.
 type Look struct {
 	Language
-	View    string `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram or as a list. The t key switches."`
-	NoMouse bool   `help:"Leave the mouse to the terminal, as for selecting text."`
-	Theme   string `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of a picture. The default is dark."`
+	View    string `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram (stage) or as a list. The t key switches between them."`
+	NoMouse bool   `help:"Do not use the mouse, so that you can select text in the terminal."`
+	Theme   string `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of saved pictures. The default is dark."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.
@@ -71,15 +71,15 @@ func (o Output) cues() ([]engine.Cue, error) {
 
 // Flags are those of "canopy run".
 type Flags struct {
-	Seed   *uint64  `placeholder:"N" help:"Choose the order in which coroutines take turns, and the lesson's random choices. The default is 1."`
-	Set    []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the lesson. Repeats."`
+	Seed   *uint64  `placeholder:"N" help:"The random seed. It decides the order in which coroutines run, and the lesson's random choices. The default is 1."`
+	Set    []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting of the lesson. Can be repeated."`
 	Until  string   `placeholder:"WHEN" help:"Stop at a time such as 5s, or a step such as #120."`
 	Speed  string   `placeholder:"X" help:"Start at this speed: 1/16 to 1024, or max."`
 	Paused bool     `help:"Start paused."`
-	Script string   `placeholder:"FILE" help:"Play a script, such as w saves."`
+	Script string   `placeholder:"FILE" help:"Play a script file. The w key saves a run as a script."`
 	Scene  *int     `placeholder:"N" help:"Start at this scene of the script."`
 	Pause  *int     `placeholder:"N" help:"Start at this pause of the script. With --scene, count from that scene."`
-	Frame  string   `xor:"form" placeholder:"WxH" help:"Print the screen at --until as text."`
+	Frame  string   `xor:"form" placeholder:"WxH" help:"Print one screen of this size as text, at the moment of --until or --pause."`
 	Output
 }
 
@@ -96,7 +96,7 @@ func (f Flags) Open(lesson *scenarios.Lesson, course []*scenarios.Lesson) error 
 	case f.Frame != "":
 		return printFrame(os.Stdout, p, f.Frame, f.options())
 	case !f.Dashboard() && f.Pause != nil:
-		return UsageError{errors.New("only the dashboard, --frame and export have pauses: leave out --pause")}
+		return UsageError{errors.New("--pause works only with the dashboard, --frame and export: remove it")}
 	case !f.Dashboard():
 		return runHeadless(os.Stdout, p, f.Output)
 	}
@@ -134,7 +134,7 @@ func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p sou
 		return p, err
 	}
 	if f.Scene != nil || f.Pause != nil {
-		return p, errors.New("--scene and --pause name a place in a script: add --script FILE")
+		return p, errors.New("--scene and --pause work only with a script: add --script FILE")
 	}
 	scene, seed := play.Scene{Lesson: lesson}, uint64(play.DefaultSeed)
 	if f.Seed != nil {
@@ -151,7 +151,7 @@ func (f Flags) plan(lesson *scenarios.Lesson, course []*scenarios.Lesson) (p sou
 
 func (f Flags) readScript(course []*scenarios.Lesson) ([]play.Scene, error) {
 	if f.Seed != nil || len(f.Set)+len(f.Do) > 0 {
-		return nil, errors.New("a script holds its own seed, settings and commands: edit it, and leave out --seed, --set and --do")
+		return nil, errors.New("a script holds its own seed, settings and commands: edit the script, and remove --seed, --set and --do")
 	}
 	file, err := os.Open(f.Script)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // Language holds the flags that say which words and letters to use.
 type Language struct {
-	Lang  string `enum:"en,ko," default:"" placeholder:"en|ko" help:"Speak English or Korean. The default follows the locale."`
+	Lang  string `enum:"en,ko," default:"" placeholder:"en|ko" help:"Use English or Korean. The default comes from your locale."`
 	ASCII bool   `name:"ascii" help:"Use ASCII characters only, and English."`
 }
 

@@ -15,7 +15,7 @@ import (
 // Learn holds the flags of "canopy learn".
 type Learn struct {
 	Reset bool `help:"Forget your progress and answers, and start again."`
-	Plain bool `help:"Print your score and the rules. The default without a terminal."`
+	Plain bool `help:"Print your score and the rules that the lessons teach. This is the default without a terminal."`
 	Look
 }
 

@@ -15,9 +15,9 @@ func (f Flags) place(scenes []play.Scene, lesson *scenarios.Lesson) (first, paus
 	first = slices.IndexFunc(scenes, func(s play.Scene) bool { return lesson == nil || s.Lesson == lesson })
 	switch {
 	case first < 0:
-		return 0, 0, fmt.Errorf("%s does not play %s", f.Script, lesson.ID)
+		return 0, 0, fmt.Errorf("%s has no scene of the lesson %s", f.Script, lesson.ID)
 	case f.Scene != nil && lesson != nil:
-		return 0, 0, errors.New("the lesson and --scene both say where to start: leave one out")
+		return 0, 0, errors.New("the lesson and --scene both say where to start: use only one of them")
 	case f.Scene != nil && (*f.Scene < 1 || *f.Scene > len(scenes)):
 		return 0, 0, fmt.Errorf("--scene takes 1 to %d for %s, not %d", len(scenes), f.Script, *f.Scene)
 	case f.Scene != nil:
@@ -28,11 +28,11 @@ func (f Flags) place(scenes []play.Scene, lesson *scenarios.Lesson) (first, paus
 	}
 	switch count := play.CountPauses(scenes[first:]...); {
 	case f.Until != "":
-		return 0, 0, errors.New("--pause and --until both name a moment: leave one out")
+		return 0, 0, errors.New("--pause and --until both name a moment: use only one of them")
 	case count == 0:
-		return 0, 0, fmt.Errorf("--pause: %s has no pause from scene %d on", f.Script, first+1)
+		return 0, 0, fmt.Errorf("--pause: %s has no pause in scene %d or later", f.Script, first+1)
 	case *f.Pause < 1 || *f.Pause > count:
-		return 0, 0, fmt.Errorf("--pause takes 1 to %d for %s from scene %d on, not %d", count, f.Script, first+1, *f.Pause)
+		return 0, 0, fmt.Errorf("--pause takes 1 to %d for %s from scene %d to the end, not %d", count, f.Script, first+1, *f.Pause)
 	}
 	for pause = *f.Pause; pause > play.CountPauses(scenes[first]); first++ {
 		pause -= play.CountPauses(scenes[first])

@@ -125,7 +125,7 @@ func (b *Board) Keys() widget.Keys {
 		sideways[0].Do, sideways[1].Do = func() { b.moveOnStage(stage.Left) }, func() { b.moveOnStage(stage.Right) }
 	}
 	return slices.Concat(move, sideways, b.viewKeys(), widget.Keys{
-		{Names: "enter", Help: messages.Say("show or hide details; open a counted row"), Hint: messages.Say("details"), Do: b.enter},
+		{Names: "enter", Help: messages.Say("show or hide details; open a row that counts many nodes"), Hint: messages.Say("details"), Do: b.enter},
 		{Names: "tab", Help: b.tabHelp(), Hint: messages.Say("panes"), NeedsPanes: true, Do: func() { b.turn(1) }},
 		{Names: "shift+tab", NeedsPanes: true, Do: func() { b.turn(paneCount - 1) }},
 		{Names: "/", Help: messages.Say("filter the tree by name or state"), NeedsPanes: true, Do: b.openFilter},

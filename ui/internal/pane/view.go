@@ -54,7 +54,7 @@ func (b *Board) viewKeys() widget.Keys {
 			b.SetView(other)
 			b.Tree.host.Reload()
 		}},
-		{Names: "z", Help: messages.Say("fill the screen with the focused pane, and back"), NeedsPanes: true, Do: func() { b.Zoom(!b.needs.zoomed) }},
+		{Names: "z", Help: messages.Say("show the focused pane full screen; press again to return"), NeedsPanes: true, Do: func() { b.Zoom(!b.needs.zoomed) }},
 	}
 }
 

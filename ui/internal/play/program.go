@@ -12,7 +12,7 @@ import (
 // that is set, or else at the pause with that number if it is not 0, or else at the end.
 func (s Scene) GoProgram(until *engine.Moment, pause int) ([]byte, error) {
 	if s.Lesson.Tree == nil {
-		return nil, errors.New("only an own tree can be written as Go, and not a lesson: export sandbox, or a scene that starts with tree")
+		return nil, errors.New("only a tree of your own can be written as Go, not a lesson: export sandbox, or a script's scene that starts with a tree line")
 	}
 	scene := plain.Scene{Root: s.Lesson.Tree, Seed: s.Settings.Seed, Cues: s.Cues, End: s.End()}
 	if until != nil {
