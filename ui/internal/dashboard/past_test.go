@@ -88,6 +88,14 @@ func TestTheMouseDragsThroughThePast(t *testing.T) {
 	})
 }
 
+func TestAPictureOfALiveRunIsPrivate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	withAPast(t, func(u *user, _ *engine.Tree) { u.presses("p").sees("Saved the picture as server-1.svg") })
+	if info, _ := os.Stat("server-1.svg"); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("its mode is %v", info.Mode())
+	}
+}
+
 func TestThePastIsSavedAsAPrivatePage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("server-1.html", []byte("mine"), 0o600); err != nil {

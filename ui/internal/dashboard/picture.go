@@ -47,7 +47,11 @@ func (m *model) savePicture() {
 	film := m.film()
 	film.Add(export.Frame{Screen: m.picture()})
 	m.guide.pictured = false
-	if name, err := newfile.Numbered(cmp.Or(m.run.Title, "canopy"), ".svg", export.SVG(film)); err != nil {
+	save := newfile.Private // a run that cannot be repeated shows the user's own data
+	if m.run.can(source.Rewind) {
+		save = newfile.Numbered
+	}
+	if name, err := save(cmp.Or(m.run.Title, "canopy"), ".svg", export.SVG(film)); err != nil {
 		m.notice.refuse(messages.Say("Not saved: %v", err))
 	} else {
 		m.notice.say(messages.Say("Saved the picture as %s", name))
