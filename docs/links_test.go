@@ -1,6 +1,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -10,7 +11,8 @@ import (
 )
 
 var (
-	checkout = os.DirFS("..")
+	// .ci/release names the files of an archive here.
+	checkout = os.DirFS(cmp.Or(os.Getenv("CANOPY_TEST_MANUAL"), ".."))
 
 	fenced      = regexp.MustCompile("(?s)```.*?```")
 	link        = regexp.MustCompile(`\]\(([^)\s]+)\)`)
