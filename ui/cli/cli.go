@@ -24,7 +24,7 @@ const description = `A terminal dashboard for structured concurrency.
 
 Examples:
 
-    canopy                        see it: an import that you can cancel and break
+    canopy                        see it: an import that you can break
     canopy learn                  learn it: the course
     canopy practice               learn it: exercises in plain Go
     canopy watch ./cmd/server     use it: your own Go program, unchanged

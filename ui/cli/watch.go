@@ -22,7 +22,7 @@ import (
 )
 
 type watchCommand struct {
-	Package string   `arg:"" help:"A main package, a .go file or a pattern with three dots, as the go command takes it."`
+	Package string   `arg:"" help:"A main package, a .go file or a pattern such as ./..., as for the go command."`
 	Args    []string `arg:"" optional:"" sep:"none" help:"The program's own arguments, after --."`
 
 	Test   bool   `help:"Watch the package's tests."`
