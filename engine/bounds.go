@@ -107,7 +107,7 @@ func (n *node) watchBounds() {
 		return
 	}
 	b.unfollow = n.tree.follow(b.outer, func() {
-		if n.scope == nil || n.scope.away == nil { // the news may come just after it was put away
+		if n.scope == nil || n.scope.away == nil { // ctx may end just after the scope was put away
 			n.heedOuter()
 		}
 	})
@@ -135,7 +135,7 @@ func (n *node) setOwnTimer(b *bounds) {
 }
 
 // heedOuter cancels n if the ctx that it follows has ended, and reports whether
-// it has. Call it where that must not wait for the news to arrive.
+// it has. Call it where that must not wait for follow to call back.
 func (n *node) heedOuter() bool {
 	b := n.bounds()
 	if b == nil || b.outer == nil || b.outer.Err() == nil {

@@ -162,25 +162,25 @@ func (n *node) describeWait() *Wait {
 	return info
 }
 
-func (r *optional) describe(info *Node) {
-	info.CancelAt = r.cancelAt
-	if r.restart != nil {
-		info.Restarts = r.restart.count
+func (o *optional) describe(info *Node) {
+	info.CancelAt = o.cancelAt
+	if o.restart != nil {
+		info.Restarts = o.restart.count
 	}
-	if r.failure != nil {
-		failure := r.failure.info
+	if o.failure != nil {
+		failure := o.failure.info
 		info.Failure = &failure
 	}
-	if r.injected != nil {
-		info.Cause = r.injected.describe()
+	if o.injected != nil {
+		info.Cause = o.injected.describe()
 	}
-	for _, u := range r.uses {
+	for _, u := range o.uses {
 		info.Uses = append(info.Uses, Use{Channel: u.pipe.node.id, Sends: u.side == &u.pipe.sending})
 	}
-	if r.usesOver {
+	if o.usesOver {
 		info.Uses, info.Used = nil, info.Uses
 	}
-	if p := r.channel; p != nil {
+	if p := o.channel; p != nil {
 		info.Channel = &ChannelInfo{
 			Length: p.sent - p.received, Capacity: p.capacity, Sent: p.sent, Received: p.received,
 			Closed: p.closed, Senders: p.sending.describe(), Receivers: p.receiving.describe(),

@@ -46,8 +46,8 @@ func (n *node) crashed(value any) *ending {
 	return end
 }
 
-// reportPanic does not leave the news to Run, which may never return: the
-// coroutine that panicked may hold a lock, or owe another its answer.
+// reportPanic reports at once, since Run may never return: the coroutine
+// that panicked may hold a lock, or another may wait for its answer.
 func reportPanic(f *Failure) {
 	if hook := panicHook.Load(); hook != nil && *hook != nil {
 		(*hook)(f)

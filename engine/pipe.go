@@ -125,32 +125,32 @@ func (p *pipe) turnAwayOutsiders(cause *Cancellation) {
 
 // usedBy notes who uses which side, so that a diagnosis can tell when one side
 // has nobody left.
-func (p *pipe) usedBy(f *nodeContext, s *side) {
-	if f == nil || f.node != s.last {
-		p.addUser(f, s)
+func (p *pipe) usedBy(user *nodeContext, s *side) {
+	if user == nil || user.node != s.last {
+		p.addUser(user, s)
 	}
 }
 
-func (p *pipe) addUser(f *nodeContext, s *side) {
-	if f == nil {
+func (p *pipe) addUser(user *nodeContext, s *side) {
+	if user == nil {
 		s.used, s.alive = true, s.alive|1<<30 // the engine never sees an outsider leave
 		return
 	}
-	n := f.node
+	n := user.node
 	s.last = n
-	r := n.more()
-	if r.usesOver { // a plain goroutine has outlived the body
-		r.uses, r.usesOver = nil, false
+	o := n.more()
+	if o.usesOver { // a plain goroutine has outlived the body
+		o.uses, o.usesOver = nil, false
 	}
-	for _, u := range r.uses {
+	for _, u := range o.uses {
 		if u.side == s {
 			return
 		}
 	}
-	if len(r.uses) == maxUses {
-		r.uses = append(r.uses[:0], r.uses[1:]...)
+	if len(o.uses) == maxUses {
+		o.uses = append(o.uses[:0], o.uses[1:]...)
 	}
-	r.uses = append(r.uses, use{p, s})
+	o.uses = append(o.uses, use{p, s})
 	s.alive++
 	s.used = true
 }

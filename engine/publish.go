@@ -67,18 +67,18 @@ func (c *Counter) Value() int { return int(c.value.Load()) }
 
 // Note adds a sentence to the story of the run.
 func Note(ctx context.Context, format string, args ...any) {
-	f := contextOf(ctx)
-	if f == nil {
+	c := contextOf(ctx)
+	if c == nil {
 		return
 	}
 	note := Event{Kind: EventNote, Text: fmt.Sprintf(format, args...)}
 	if len(args) > 0 {
 		note.Template = newTemplate(format, args)
 	}
-	t := f.node.tree
+	t := c.node.tree
 	t.lock()
 	defer t.unlock()
-	note.Path = f.node.path()
+	note.Path = c.node.path()
 	t.log(note)
 }
 

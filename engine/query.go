@@ -108,7 +108,7 @@ func (n *node) chooseChildren(q Query, fits bool, kept *node) (children []*node)
 		children = n.children(count)
 	case q.Budget == 0:
 		children = n.children(n.branch.listed)
-	case fits && !n.stale() || kept != nil || n.handsOver():
+	case fits && !n.stale() || kept != nil || n.listedWithItsScope():
 		children = n.sample(q.Steady)
 	}
 	if kept != nil && !slices.Contains(children, kept) {
@@ -128,9 +128,11 @@ func (n *node) dropped() bool {
 	return n.parent != nil
 }
 
-// handsOver reports whether n is a coroutine with just one scope, which is
-// opened with it because it adds one row and says what is below.
-func (n *node) handsOver() bool { return n.kind == KindCoroutine && n.branch.listed == 1 && !n.stale() }
+// listedWithItsScope reports whether n is a coroutine with just one scope, which is
+// listed with it because it adds one row and says what is below.
+func (n *node) listedWithItsScope() bool {
+	return n.kind == KindCoroutine && n.branch.listed == 1 && !n.stale()
+}
 
 // stale reports whether n has ended and a later sibling has taken its name.
 func (n *node) stale() bool {

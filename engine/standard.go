@@ -39,7 +39,7 @@ func (s *stdContext) end(cause error, expired bool) {
 		s.cancel(cause)
 	}
 	if s.member != nil {
-		s.member.cleanup.Stop() // or it would hold the tree for ever
+		s.member.cleanup.Stop() // or it would hold the tree forever
 		if l := s.member.lease.Load(); l != nil {
 			l.leave(s)
 		}

@@ -145,12 +145,12 @@ func (s *Scope) announce(f *fault, from *node, effect Effect, delay time.Duratio
 func (s *Scope) failWith(faults ...*fault) {
 	n := s.node
 	for _, f := range faults {
-		news := false // a coroutine may pass on what the scope already holds
+		isNew := false // a coroutine may pass on what the scope already holds
 		for _, origin := range f.origins {
-			news = news || origin.heldBy != n.id
+			isNew = isNew || origin.heldBy != n.id
 			origin.heldBy = n.id
 		}
-		if news {
+		if isNew {
 			s.faults = append(s.faults, f)
 		}
 	}

@@ -154,7 +154,7 @@ func TestAcceptNowTakesOnlyAViewerThatWaits(t *testing.T) {
 		t.Fatal("accepted nobody")
 	}
 	viewer := must(net.Dial("unix", listener.Addr().String()))
-	conn := prompt(acceptNow(listener))
+	conn := polling(acceptNow(listener))
 	defer conn.Close()
 	ok(conn.SetReadDeadline(time.Now().Add(time.Millisecond)))
 	if _, err := conn.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {

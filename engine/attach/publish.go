@@ -121,7 +121,7 @@ func (p *publication) admit(ended context.Context, conn net.Conn) {
 		select {
 		case p.seats <- struct{}{}:
 			defer func() { <-p.seats }()
-			p.serve(ended, prompt(conn))
+			p.serve(ended, polling(conn))
 		case <-time.After(seatWait):
 			full := p.hello
 			full.Full = true

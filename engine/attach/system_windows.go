@@ -35,5 +35,5 @@ func refused(err error) bool {
 
 // Sockets here cannot be tried without blocking, so a viewer waits its turn
 // behind the program's runnable goroutines.
-func prompt(conn net.Conn) net.Conn   { return conn }
+func polling(conn net.Conn) net.Conn  { return conn }
 func acceptNow(net.Listener) net.Conn { return nil }

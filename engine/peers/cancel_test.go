@@ -99,7 +99,7 @@ func memoryInUse() int {
 	return int(stats.HeapAlloc + stats.StackInuse)
 }
 
-// descriptorBytes is what the runtime keeps of a goroutine for good. Later trees
+// descriptorBytes is what the runtime keeps of a goroutine forever. Later trees
 // reuse it, so weigh would miss it.
 var descriptorBytes = sync.OnceValue(func() int {
 	var all sync.WaitGroup

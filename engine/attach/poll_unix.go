@@ -16,24 +16,24 @@ import (
 // look at, it can stay there for many seconds. One that a timer wakes runs next.
 // So the program's end tries its sockets without blocking, and sleeps in between.
 const (
-	shortestNap = 200 * time.Microsecond
-	longestNap  = 10 * time.Millisecond
+	shortestSleep = 200 * time.Microsecond
+	longestSleep  = 10 * time.Millisecond
 )
 
-type promptConn struct {
+type pollingConn struct {
 	net.Conn
 	raw syscall.RawConn
 }
 
-func prompt(conn net.Conn) net.Conn {
+func polling(conn net.Conn) net.Conn {
 	raw, err := conn.(syscall.Conn).SyscallConn()
 	if err != nil {
 		return conn
 	}
-	return promptConn{conn, raw}
+	return pollingConn{conn, raw}
 }
 
-func (c promptConn) Read(p []byte) (int, error) {
+func (c pollingConn) Read(p []byte) (int, error) {
 	n, err := retry(c.raw.Read, syscall.Read, p)
 	if n == 0 && err == nil {
 		err = io.EOF
@@ -41,7 +41,7 @@ func (c promptConn) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (c promptConn) Write(p []byte) (done int, err error) {
+func (c pollingConn) Write(p []byte) (done int, err error) {
 	for done < len(p) && err == nil {
 		var n int
 		n, err = retry(c.raw.Write, syscall.Write, p[done:])
@@ -53,14 +53,14 @@ func (c promptConn) Write(p []byte) (done int, err error) {
 // retry calls transfer until it would not block. hold keeps the socket open
 // meanwhile, and fails once its deadline has passed.
 func retry(hold func(func(fd uintptr) bool) error, transfer func(int, []byte) (int, error), p []byte) (n int, err error) {
-	for nap := shortestNap; ; nap = min(2*nap, longestNap) {
+	for pause := shortestSleep; ; pause = min(2*pause, longestSleep) {
 		if err := hold(func(fd uintptr) bool { n, err = transfer(int(fd), p); return true }); err != nil {
 			return 0, err
 		}
 		if !errors.Is(err, syscall.EAGAIN) && !errors.Is(err, syscall.EINTR) {
 			return max(n, 0), err
 		}
-		time.Sleep(nap)
+		time.Sleep(pause)
 	}
 }
 
