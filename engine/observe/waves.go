@@ -31,7 +31,7 @@ func (w Waves) Rises(n *engine.Node) bool { return Failing(n) && w.failures[n.Fa
 
 // Falls reports whether a cancel began at n, or came down to it.
 func (w Waves) Falls(n *engine.Node) bool {
-	return n.Cause != nil && w.origins[n.Cause.Origin] && Descended(n)
+	return n.Cause != nil && w.origins[n.Cause.Origin] && descended(n)
 }
 
 // Failing reports whether a node stops by its failure. One that was restarted

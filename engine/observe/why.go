@@ -51,9 +51,9 @@ func BlameOf(n *engine.Node) Blame {
 	return Blame{Route: CancelPassedOn, Path: sharedAncestor(n.Path, c.Origin), Cause: c}
 }
 
-// Descended reports whether n's cancellation came down from where it began. A
+// descended reports whether n's cancellation came down from where it began. A
 // cancel never goes up, but an opener may return it and so stop its own branch.
-func Descended(n *engine.Node) bool { return n.Cause.Origin == n.Path || below(n.Path, n.Cause.Origin) }
+func descended(n *engine.Node) bool { return n.Cause.Origin == n.Path || below(n.Path, n.Cause.Origin) }
 
 func sharedAncestor(path, other string) string {
 	for !below(other, path) && strings.Contains(path, "/") {
@@ -144,7 +144,7 @@ func failureChain(s *engine.Snapshot, top, name string, f *engine.FailureInfo) (
 			chain = append(chain, Link{Kind: PassedFailure, Name: n.Name})
 		}
 	}
-	if group := AnyFailed(s, f); group != nil && top != f.Path {
+	if group := FailedGroupOf(s, f); group != nil && top != f.Path {
 		return append(chain, Link{Kind: EveryTaskFailed, Name: group.Name, Failures: FailuresIn(s, group)})
 	}
 	if f.Injected {
@@ -158,9 +158,9 @@ func AllFailed(n *engine.Node) bool {
 	return n.Group != nil && n.Group.Mode == "any" && n.Group.Spawned > 1 && n.Tally[engine.Failed] == n.Group.Spawned
 }
 
-// AnyFailed returns the listed group in which f is one failure of all, as AllFailed says, or nil.
+// FailedGroupOf returns the listed group in which f began, if [AllFailed] holds for it, or nil.
 // Such a failure stands for the others, and is no more the cause than they are.
-func AnyFailed(s *engine.Snapshot, f *engine.FailureInfo) *engine.Node {
+func FailedGroupOf(s *engine.Snapshot, f *engine.FailureInfo) *engine.Node {
 	for i := range s.Nodes {
 		if n := &s.Nodes[i]; f != nil && AllFailed(n) && below(f.Path, n.Path) {
 			return n

@@ -16,7 +16,7 @@ func Ending(s *engine.Snapshot) Sentence {
 	}
 	work := observe.WorkOf(s)
 	end := Sentence{At: s.Now, Tone: observe.OutcomeTone(s), Text: outcome(s, work)}
-	if group := observe.AnyFailed(s, s.Nodes[0].Failure); group != nil && s.Outcome == engine.OutcomeFailed {
+	if group := observe.FailedGroupOf(s, s.Nodes[0].Failure); group != nil && s.Outcome == engine.OutcomeFailed {
 		end.Text = period(Say("All %d tasks failed: %s", group.Group.Spawned, errorList(observe.FailuresIn(s, group))))
 	}
 	if work.Lost > 0 {

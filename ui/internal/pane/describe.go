@@ -181,7 +181,7 @@ func channelLine(c *engine.ChannelInfo, width int) text.Line {
 // blameIn does not blame the first of a group's tasks if all of them failed.
 func blameIn(s *engine.Snapshot, n *engine.Node) string {
 	if observe.BlameOf(n).Route == observe.FailureBelow {
-		if group := observe.AnyFailed(s, n.Failure); group != nil {
+		if group := observe.FailedGroupOf(s, n.Failure); group != nil {
 			return messages.Say("because all %d tasks failed", group.Group.Spawned)
 		}
 	}

@@ -122,7 +122,7 @@ func byImportance(s *engine.Snapshot, story []messages.Sentence, lines int) (wan
 	if command != nil {
 		wanted, since = messages.Story([]engine.Event{*command}), command.Seq
 	}
-	if fatal := s.Nodes[0].Failure; fatal != nil && observe.AnyFailed(s, fatal) == nil {
+	if fatal := s.Nodes[0].Failure; fatal != nil && observe.FailedGroupOf(s, fatal) == nil {
 		first(func(told messages.Sentence) bool { return told.Failure == fatal.ID })
 	}
 	newest(1, !slices.ContainsFunc(story, func(told messages.Sentence) bool { // the latest, unless it would hide more important news

@@ -129,8 +129,8 @@ func reportNode(s *engine.Snapshot, n *engine.Node) Node {
 		r.State = n.State.String()
 	}
 	switch blame := observe.BlameOf(n); {
-	case blame.Route == observe.FailureBelow && observe.AnyFailed(s, n.Failure) != nil:
-		r.Cause = everyFailure(s, observe.AnyFailed(s, n.Failure))
+	case blame.Route == observe.FailureBelow && observe.FailedGroupOf(s, n.Failure) != nil:
+		r.Cause = everyFailure(s, observe.FailedGroupOf(s, n.Failure))
 	case n.Failure != nil && (n.State == engine.Failed || n.State == engine.Restarting):
 		r.Cause = engine.BaseName(n.Failure.Path) + " failed: " + n.Failure.Message
 	case n.Cause != nil:
