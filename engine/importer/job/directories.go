@@ -16,9 +16,9 @@ import (
 type directories struct {
 	embedded *towns.Directory
 	servers  []*web.Directory
-	patients []*lookup.Patient // the servers, as the run asks them
-	public   []string          // the public hosts among them
-	id       string            // of their answers as a whole
+	clients  []*lookup.Client // the servers, as the run asks them
+	public   []string         // the public hosts among them
+	id       string           // of their answers as a whole
 }
 
 func (d *directories) open(c *Config) (err error) {
@@ -63,15 +63,15 @@ func (d *directories) build(c *Config) importer.Directory {
 	var all []importer.Directory
 	var names []string
 	for _, server := range d.servers {
-		patient := lookup.NewPatient(server, rateFor(server, c.Rate), c.backoff)
-		all, d.patients = append(all, lookup.WithoutUnit(patient)), append(d.patients, patient)
+		client := lookup.NewClient(server, rateFor(server, c.Rate), c.backoff)
+		all, d.clients = append(all, lookup.WithoutUnit(client)), append(d.clients, client)
 		names = append(names, server.Name)
 	}
 	switch {
 	case len(all) == 0 && c.Rate == 0:
 		return d.embedded
 	case len(all) == 0:
-		return lookup.NewPatient(d.embedded, c.Rate, c.backoff)
+		return lookup.NewClient(d.embedded, c.Rate, c.backoff)
 	case len(all) == 1:
 		return all[0]
 	}

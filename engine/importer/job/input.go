@@ -41,7 +41,7 @@ func (in *input) open(c *Config) error {
 	if c.Input != "-" {
 		file, err := os.Open(c.Input)
 		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", c.Input, bare(err))
+			return fmt.Errorf("cannot read %s: %w", c.Input, withoutPath(err))
 		}
 		defer file.Close()
 		from, name = file, c.Input
@@ -135,8 +135,8 @@ func resolve(path string) string {
 	return path
 }
 
-// bare drops the operation and path from an error of package os.
-func bare(err error) error {
+// withoutPath drops the operation and path from an error of package os.
+func withoutPath(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return e.Err
 	}

@@ -117,7 +117,7 @@ func (j *Job) Run(ctx context.Context, watch func(*engine.Tree)) Summary {
 	}
 	s.Counts, s.Err = serve(ctx, j.service(), watch)
 	s.Counts[importer.Unchecked] += s.Rows - s.Counts.Sum() // those that were never read
-	s.Slowed = slices.ContainsFunc(j.directories.patients, (*lookup.Patient).Slowed)
+	s.Slowed = slices.ContainsFunc(j.directories.clients, (*lookup.Client).Slowed)
 
 	noVerdict, occupied := s.Counts.Answers() == 0 && s.Counts[importer.Unchecked] > 0, j.output.occupied()
 	s.Kept = noVerdict && occupied

@@ -48,7 +48,7 @@ func (o *output) claim(name, db string, in *input) (err error) {
 }
 
 func (o *output) explain(err error) error {
-	return fmt.Errorf("cannot write %s: %w; --out names another file", o.name, bare(err))
+	return fmt.Errorf("cannot write %s: %w; --out names another file", o.name, withoutPath(err))
 }
 
 // occupied reports whether the checked file's name holds anything.

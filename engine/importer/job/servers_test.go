@@ -167,15 +167,15 @@ func TestSeveralServers(t *testing.T) {
 }
 
 func TestAMissWhileAnotherProviderIsDownIsAskedAgain(t *testing.T) {
-	var mended atomic.Bool
+	var fixed atomic.Bool
 	down := newServer(t, func(w http.ResponseWriter, r *http.Request, n int) bool {
-		return !mended.Load() && reply(503, "")(w, r, n)
+		return !fixed.Load() && reply(503, "")(w, r, n)
 	})
 	c := Config{Input: file(t, numbered(2)), Directories: []string{newServer(t, reply(200, "[]")).URL, down.URL}}
 	if s := run(t, c); s.Err != nil || column(s, statusColumn) != "unchecked unchecked" || !strings.Contains(column(s, noteColumn), "503") {
 		t.Errorf("during the outage:\n%s", read(s.Out))
 	}
-	mended.Store(true)
+	fixed.Store(true)
 	if s := run(t, c); column(s, statusColumn) != "found found" {
 		t.Errorf("after the outage:\n%s", read(s.Out))
 	}
@@ -185,9 +185,9 @@ func TestAnOutageMidwayAndARerun(t *testing.T) {
 	const rows = 200
 	want := read(run(t, Config{Input: file(t, numbered(rows)), Directories: []string{newServer(t, nil).URL}}).Out)
 	for _, strategy := range strategies {
-		var mended atomic.Bool
+		var fixed atomic.Bool
 		server := newServer(t, func(_ http.ResponseWriter, _ *http.Request, n int) bool {
-			if n > 80 && !mended.Load() {
+			if n > 80 && !fixed.Load() {
 				panic(http.ErrAbortHandler)
 			}
 			return false
@@ -198,7 +198,7 @@ func TestAnOutageMidwayAndARerun(t *testing.T) {
 			t.Errorf("%s:\n%s", strategy, said(first))
 		}
 		var asked atomic.Int32
-		mended.Store(true)
+		fixed.Store(true)
 		second := runWatched(t.Context(), t, c, func(*engine.Tree) { asked.Store(int32(server.count())) })
 		again := server.count() - int(asked.Load())
 		// A request that was cancelled on its way may yet arrive.

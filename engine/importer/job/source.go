@@ -42,9 +42,9 @@ func (s *source) Next(context.Context) (importer.Row, error) {
 	}
 	switch {
 	case row.Verdict.Status == importer.Malformed:
-		row.Address.Text = start(row.Raw)
+		row.Address.Text = shortened(row.Raw)
 	case len(row.Address.Text) > longestAddress:
-		row.Address = importer.Address{Text: start(row.Address.Text)}
+		row.Address = importer.Address{Text: shortened(row.Address.Text)}
 		if s.remote { // not "not-found", which would count as an answer from the server
 			row.Verdict = importer.Verdict{Status: importer.Unchecked, Note: "too long to be sent as an address"}
 		}
@@ -52,7 +52,7 @@ func (s *source) Next(context.Context) (importer.Row, error) {
 	return row.Row, err
 }
 
-// start copies as much of text as a row may carry.
-func start(text string) string {
+// shortened copies as much of text as a row may carry.
+func shortened(text string) string {
 	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), longestAddress)], ""))
 }

@@ -40,8 +40,8 @@ func (s Summary) OK() bool {
 // mostlyNonLatin reports whether most addresses have letters that are neither Latin nor Hangul.
 func mostlyNonLatin(sample []importer.Address) bool {
 	n := 0
-	for _, q := range sample {
-		if strings.ContainsFunc(q.Text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Hangul) }) {
+	for _, address := range sample {
+		if strings.ContainsFunc(address.Text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Hangul) }) {
 			n++
 		}
 	}

@@ -1,5 +1,5 @@
 // Package lookup adds what a good client needs to a directory: a rate
-// limit and retries ([Patient]), several directories at once ([Several]),
+// limit and retries ([Client]), several directories at once ([Several]),
 // and one request for equal addresses ([Once]). Every wait shows in the tree.
 package lookup
 
@@ -20,32 +20,32 @@ import (
 //go:embed lookup.go pace.go unit.go several.go once.go
 var Code embed.FS
 
-// Attempts is the most times that a [Patient] sends a request that meets transient faults.
+// Attempts is the most times that a [Client] sends a request that meets transient faults.
 const Attempts = 5
 
-// A Patient is a directory that keeps to a rate, slows down when the server
+// A Client is a directory that keeps to a rate, slows down when the server
 // asks it to, and retries.
-type Patient struct {
+type Client struct {
 	importer.Directory
 	backoff time.Duration
 	pace    *pace
 }
 
-// NewPatient makes at most perSecond requests a second to d, or any number if
+// NewClient makes at most perSecond requests a second to d, or any number if
 // that is 0. It retries transient faults after about backoff, doubling each time.
-func NewPatient(d importer.Directory, perSecond float64, backoff time.Duration) *Patient {
-	return &Patient{d, backoff, newPace(perSecond, backoff)}
+func NewClient(d importer.Directory, perSecond float64, backoff time.Duration) *Client {
+	return &Client{d, backoff, newPace(perSecond, backoff)}
 }
 
 // Slowed reports whether the server has asked for fewer requests.
-func (p *Patient) Slowed() bool { return p.pace.round.Load() > 0 }
+func (c *Client) Slowed() bool { return c.pace.round.Load() > 0 }
 
 // Check spends an attempt only on a transient fault. A redirect or a refusal for
 // speed costs a turn, like any request.
-func (p *Patient) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
-	request := func(ctx context.Context) (importer.Verdict, error) { return p.Directory.Check(ctx, address) }
+func (c *Client) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
+	request := func(ctx context.Context) (importer.Verdict, error) { return c.Directory.Check(ctx, address) }
 	for attempt, refusedAlone := 1, 0; ; {
-		round, err := p.pace.awaitTurn(ctx)
+		round, err := c.pace.awaitTurn(ctx)
 		if err != nil {
 			return importer.Verdict{}, err
 		}
@@ -53,14 +53,14 @@ func (p *Patient) Check(ctx context.Context, address importer.Address) (importer
 		fault, failed := errors.AsType[*importer.Fault](err)
 		switch {
 		case err == nil:
-			p.pace.speedUp(ctx)
+			c.pace.speedUp(ctx)
 			return verdict, nil
 		case !failed:
 			return verdict, err
 		case fault.Kind == importer.Moved:
 			request = fault.Follow
 		case fault.Kind == importer.Throttled:
-			if p.pace.slowDown(ctx, round, fault, refusedAlone >= 2) {
+			if c.pace.slowDown(ctx, round, fault, refusedAlone >= 2) {
 				refusedAlone++
 			}
 			if refusedAlone == 2*Attempts { // others get answers, so this address must not hold them up forever
@@ -68,7 +68,7 @@ func (p *Patient) Check(ctx context.Context, address importer.Address) (importer
 			}
 		case fault.Kind == importer.Transient && attempt < Attempts:
 			// Jitter keeps workers that failed together from coming back together.
-			delay := p.backoff << (attempt - 1)
+			delay := c.backoff << (attempt - 1)
 			attempt++
 			err = engine.Work(ctx, "waits for try %s of %s: %s", sleep(delay-rand.N(delay/2+1)), strconv.Itoa(attempt), strconv.Itoa(Attempts), fault.Reason)
 			if err != nil {

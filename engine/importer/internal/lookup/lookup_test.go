@@ -74,7 +74,7 @@ func TestRetriesAreBounded(t *testing.T) {
 		{[]error{refused}, 1, refused},
 	} {
 		d := &fake{faults: c.faults, status: importer.Found}
-		if _, _, err := ask(t, lookup.NewPatient(d, 0, time.Second)); !errors.Is(err, c.want) || len(d.asked) != c.requests {
+		if _, _, err := ask(t, lookup.NewClient(d, 0, time.Second)); !errors.Is(err, c.want) || len(d.asked) != c.requests {
 			t.Errorf("%v after %d requests, want %v after %d", err, len(d.asked), c.want, c.requests)
 		}
 		for i := 1; i < len(d.asked); i++ {
@@ -88,7 +88,7 @@ func TestRetriesAreBounded(t *testing.T) {
 func TestRetryAfterIsAVisibleWait(t *testing.T) {
 	d := &fake{faults: []error{&importer.Fault{Kind: importer.Throttled, Reason: "429", RetryAfter: 30 * time.Second}}, status: importer.Found}
 	sim := engine.NewSimulation(1, "test", func(ctx context.Context) error {
-		_, err := lookup.NewPatient(d, 0, time.Second).Check(ctx, importer.Address{})
+		_, err := lookup.NewClient(d, 0, time.Second).Check(ctx, importer.Address{})
 		return err
 	})
 	defer sim.Close()
@@ -103,7 +103,7 @@ func TestRetryAfterIsAVisibleWait(t *testing.T) {
 
 func TestRateCoversWorkersAndRetries(t *testing.T) {
 	d := &fake{faults: []error{busy, busy}, status: importer.Found}
-	limited := lookup.NewPatient(d, 4, time.Millisecond)
+	limited := lookup.NewClient(d, 4, time.Millisecond)
 	simulate(t, 10, func(ctx context.Context) { _, _ = limited.Check(ctx, importer.Address{}) })
 	if len(d.asked) != 12 {
 		t.Fatalf("%d requests", len(d.asked))

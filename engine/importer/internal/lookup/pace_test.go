@@ -33,7 +33,7 @@ func TestWorkersSlowDownTogetherToWhatTheServerAllows(t *testing.T) {
 	} {
 		var served []time.Duration
 		refused := 0
-		d := lookup.NewPatient(script(func(ctx context.Context, _ importer.Address) (importer.Verdict, error) {
+		d := lookup.NewClient(script(func(ctx context.Context, _ importer.Address) (importer.Verdict, error) {
 			at, n := engine.Elapsed(ctx), len(served)
 			if n >= c.allowed && at-served[n-c.allowed] < c.window {
 				refused++
@@ -59,7 +59,7 @@ func TestWorkersSlowDownTogetherToWhatTheServerAllows(t *testing.T) {
 func TestAServerThatRefusesForFiveMinutesIsGivenUp(t *testing.T) {
 	for retryAfter, want := range map[time.Duration]time.Duration{0: 5 * time.Minute, time.Minute: 5 * time.Minute, time.Hour: 0} {
 		d := &fake{faults: slices.Repeat([]error{&importer.Fault{Kind: importer.Throttled, Reason: "429", RetryAfter: retryAfter}}, 40)}
-		_, took, err := ask(t, lookup.NewPatient(d, 0, usualBackoff))
+		_, took, err := ask(t, lookup.NewClient(d, 0, usualBackoff))
 		if err == nil || !strings.Contains(err.Error(), "five minutes") || (took-want).Abs() > 15*time.Second {
 			t.Errorf("with Retry-After %v: %v after %v", retryAfter, err, took)
 		}
@@ -67,7 +67,7 @@ func TestAServerThatRefusesForFiveMinutesIsGivenUp(t *testing.T) {
 }
 
 func TestOneAddressThatIsAlwaysRefusedDoesNotHoldUpTheOthers(t *testing.T) {
-	d, rows, rejected := lookup.NewPatient(script(func(ctx context.Context, q importer.Address) (importer.Verdict, error) {
+	d, rows, rejected := lookup.NewClient(script(func(ctx context.Context, q importer.Address) (importer.Verdict, error) {
 		if q.Text == "1" {
 			return importer.Verdict{}, &importer.Fault{Kind: importer.Throttled, RetryAfter: time.Second}
 		}
@@ -90,7 +90,7 @@ func TestOneAddressThatIsAlwaysRefusedDoesNotHoldUpTheOthers(t *testing.T) {
 func TestARedirectWaitsItsTurn(t *testing.T) {
 	target := &fake{status: importer.Found}
 	moved := &importer.Fault{Kind: importer.Moved, Follow: func(ctx context.Context) (importer.Verdict, error) { return target.Check(ctx, importer.Address{}) }}
-	if v, took, err := ask(t, lookup.NewPatient(&fake{faults: []error{moved}}, 1, usualBackoff)); v.Status != importer.Found || took != time.Second {
+	if v, took, err := ask(t, lookup.NewClient(&fake{faults: []error{moved}}, 1, usualBackoff)); v.Status != importer.Found || took != time.Second {
 		t.Errorf("got %+v and %v after %v", v, err, took)
 	}
 }

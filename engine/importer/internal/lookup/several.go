@@ -85,7 +85,7 @@ func ask(ctx context.Context, d importer.Directory, address importer.Address) (o
 	return o, err
 }
 
-// A poll collects the providers that have no match for one address.
+// A poll collects the directories that have no match for one address.
 type poll struct {
 	left    atomic.Int32
 	failure atomic.Pointer[string] // why one of them gave no answer
@@ -104,7 +104,7 @@ func (p *poll) count(name string, o outcome, err error) {
 	}
 }
 
-// confirm holds a miss back until no provider can still match.
+// confirm holds a miss back until no directory can still match.
 func (p *poll) confirm(ctx context.Context, miss importer.Verdict) (importer.Verdict, error) {
 	_, err := p.closed.Await(ctx)
 	if failure := p.failure.Load(); failure != nil {

@@ -34,11 +34,11 @@ func head(path string) (start []byte, size int64, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, 0, nil
 	} else if err == nil && !info.Mode().IsRegular() {
-		return nil, 0, ErrForeign
+		return nil, 0, errForeign
 	}
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return nil, 0, ErrUnwritable
+		return nil, 0, errUnwritable
 	}
 	defer file.Close()
 	start, err = io.ReadAll(io.LimitReader(file, 100))
@@ -54,12 +54,12 @@ func sniff(path string) error {
 	}
 	if size > 0 {
 		if len(start) < 100 || !bytes.HasPrefix(start, []byte("SQLite format 3\x00")) {
-			return ErrForeign
+			return errForeign
 		}
 		// After a kill in its first run, a database is one blank page and a log.
 		blank := size == pageSize && binary.BigEndian.Uint16(start[16:]) == pageSize
 		if id := binary.BigEndian.Uint32(start[68:]); id != applicationID && (id != 0 || !blank) {
-			return ErrForeign
+			return errForeign
 		}
 	}
 	for suffix, starts := range sideFiles {
@@ -96,9 +96,9 @@ func examine(path string) (blank bool, err error) {
 	case application == 0 && version == 0 && objects == 0:
 		return true, nil
 	case application != applicationID:
-		return false, ErrForeign
-	case version > Version:
-		return false, fmt.Errorf("%w (schema %d, and this one knows %d)", ErrNewer, version, Version)
+		return false, errForeign
+	case version > schemaVersion:
+		return false, fmt.Errorf("%w (schema %d, and this one knows %d)", errNewer, version, schemaVersion)
 	case health != "ok":
 		return false, ErrDamaged
 	}
@@ -110,7 +110,7 @@ func examine(path string) (blank bool, err error) {
 func restrict(path string, perm fs.FileMode) error {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, perm)
 	if err != nil {
-		return ErrUnwritable
+		return errUnwritable
 	}
 	for _, name := range []string{path, path + "-wal", path + "-shm"} {
 		if info, err := os.Stat(name); err == nil && info.Mode().Perm()&^perm != 0 {
@@ -134,7 +134,7 @@ func TakeLock(path string) (*Lock, error) {
 		return nil, err
 	}
 	if _, err := db.Exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"); err != nil {
-		return nil, errors.Join(plain(err), db.Close())
+		return nil, errors.Join(inPlainWords(err), db.Close())
 	}
 	return &Lock{path, db}, nil
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// Version is the schema's version, kept in PRAGMA user_version.
-	Version = 1
+	// schemaVersion is kept in PRAGMA user_version.
+	schemaVersion = 1
 
 	applicationID = 0x636e7079 // "cnpy"
 	pageSize      = 16384
@@ -32,11 +32,11 @@ var schema string
 // Errors from Open and from writes wrap one of these where it is the cause.
 var (
 	ErrInUse      = errors.New("another import or program is using it")
-	ErrForeign    = errors.New("it is not a canopy database")
-	ErrNewer      = errors.New("a newer canopy wrote it")
+	errForeign    = errors.New("it is not a canopy database")
+	errNewer      = errors.New("a newer canopy wrote it")
 	ErrDamaged    = errors.New("it is damaged")
-	ErrFull       = errors.New("the disk is full")
-	ErrUnwritable = errors.New("it or its folder cannot be written")
+	errFull       = errors.New("the disk is full")
+	errUnwritable = errors.New("it or its folder cannot be written")
 )
 
 // A Store is an open database. No other Store can open the same file, but any
@@ -86,7 +86,7 @@ func (s *Store) open(perm fs.FileMode) (err error) {
 	setup := "PRAGMA journal_mode = WAL"
 	if blank {
 		setup = fmt.Sprintf("PRAGMA page_size = %d; %s; BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-			pageSize, setup, schema, applicationID, Version)
+			pageSize, setup, schema, applicationID, schemaVersion)
 	}
 	_, err = s.db.Exec(setup)
 	if err == nil {
@@ -141,11 +141,11 @@ func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the database %s: %w", s.path, plain(err))
+	return fmt.Errorf("the database %s: %w", s.path, inPlainWords(err))
 }
 
-// plain puts SQLite's common errors in plain words.
-func plain(err error) error {
+// inPlainWords replaces SQLite's common errors.
+func inPlainWords(err error) error {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch e.Code() & 0xff {
 		case codes.SQLITE_BUSY:
@@ -153,9 +153,9 @@ func plain(err error) error {
 		case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
 			return ErrDamaged
 		case codes.SQLITE_FULL:
-			return ErrFull
+			return errFull
 		case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY, codes.SQLITE_PERM:
-			return ErrUnwritable
+			return errUnwritable
 		case codes.SQLITE_IOERR:
 			return fmt.Errorf("%w; the disk may be full", err)
 		}

@@ -150,9 +150,9 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 		create func(path string)
 		want   error
 	}{
-		"text":           {write("name,address\n"), ErrForeign},
-		"one byte":       {write("x"), ErrForeign},
-		"someone else's": {func(path string) { run(path, "CREATE TABLE results (x)") }, ErrForeign},
+		"text":           {write("name,address\n"), errForeign},
+		"one byte":       {write("x"), errForeign},
+		"someone else's": {func(path string) { run(path, "CREATE TABLE results (x)") }, errForeign},
 		"someone else's, with a log": {func(path string) {
 			source := filepath.Join(t.TempDir(), "b.db")
 			db := must(connect(source, ""))
@@ -160,12 +160,12 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 			must(db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE mine (x); INSERT INTO mine VALUES (1)"))
 			write(string(must(os.ReadFile(source))))(path)
 			write(string(must(os.ReadFile(source + "-wal"))))(path + "-wal")
-		}, ErrForeign},
+		}, errForeign},
 		"text with neighbours": {func(path string) {
 			for _, suffix := range []string{"", "-wal", "-shm", "-journal", lockSuffix} {
 				write("mine")(path + suffix)
 			}
-		}, ErrForeign},
+		}, errForeign},
 		"cut short": {func(path string) {
 			must(0, must(Open(path, 0o600)).Close())
 			must(0, os.Truncate(path, 2*pageSize))
@@ -179,7 +179,7 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 		"newer": {func(path string) {
 			must(0, must(Open(path, 0o600)).Close())
 			run(path, "PRAGMA user_version = 2")
-		}, ErrNewer},
+		}, errNewer},
 	} {
 		folder := t.TempDir()
 		path := filepath.Join(folder, "a.db")
@@ -192,10 +192,10 @@ func TestRefusedFilesAreUntouched(t *testing.T) {
 			t.Errorf("%s: the folder was changed", name)
 		}
 	}
-	if _, err := Open(t.TempDir(), 0o600); !errors.Is(err, ErrForeign) {
+	if _, err := Open(t.TempDir(), 0o600); !errors.Is(err, errForeign) {
 		t.Errorf("what is not an ordinary file: %v", err)
 	}
-	if _, err := Open(filepath.Join(t.TempDir(), "missing", "a.db"), 0o600); !errors.Is(err, ErrUnwritable) {
+	if _, err := Open(filepath.Join(t.TempDir(), "missing", "a.db"), 0o600); !errors.Is(err, errUnwritable) {
 		t.Errorf("in a missing folder: %v", err)
 	}
 }
@@ -206,7 +206,7 @@ func TestAFullDiskLosesNothingThatWasSaved(t *testing.T) {
 	rows, want := someRows(3000)
 	must(0, im.Save(t.Context(), rows[:10]))
 	must(s.db.Exec("PRAGMA max_page_count = 1"))
-	if err := im.Save(t.Context(), rows[10:]); !errors.Is(err, ErrFull) || !slices.Equal(resultsOf(im), want[:10]) {
+	if err := im.Save(t.Context(), rows[10:]); !errors.Is(err, errFull) || !slices.Equal(resultsOf(im), want[:10]) {
 		t.Fatalf("got %v, with %d rows", err, len(resultsOf(im)))
 	}
 	must(s.db.Exec("PRAGMA max_page_count = 100000"))

@@ -88,7 +88,7 @@ func (s *search) startsAfterWord(start int, r reading, backed bool) bool {
 }
 
 // meantAsTown rules out everyday words, and the names of states and countries.
-func (s *search) meantAsTown(start, end int, r reading, home *region) (meant bool, d string) {
+func (s *search) meantAsTown(start, end int, r reading, home *region) (meant bool, doubt string) {
 	if r.region != nil && r.region.state && r.region.country.code != "GB" {
 		return true, ""
 	}
@@ -105,10 +105,10 @@ func (s *search) meantAsTown(start, end int, r reading, home *region) (meant boo
 			if !wins {
 				return false, ""
 			}
-			d = cmp.Or(d, stateName)
+			doubt = cmp.Or(doubt, stateName)
 		}
 	}
-	return true, d
+	return true, doubt
 }
 
 // outranksRegion reports whether the name at start, which is also a region's, can mean a town in home.

@@ -63,10 +63,10 @@ func (d *Directory) ID() string {
 var searches = sync.Pool{New: func() any { return &search{index: loadIndex()} }}
 
 // Check looks for the address's town. It never waits and never fails.
-func (d *Directory) Check(_ context.Context, q importer.Address) (importer.Verdict, error) {
+func (d *Directory) Check(_ context.Context, address importer.Address) (importer.Verdict, error) {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	return s.check(q, d), nil
+	return s.check(address, d), nil
 }
 
 // Survey learns from a sample whether a file lies in one country. If so, a town
@@ -75,8 +75,8 @@ func (d *Directory) Check(_ context.Context, q importer.Address) (importer.Verdi
 func (d *Directory) Survey(sample []importer.Address) {
 	const fewestRows, leastPercent = 8, 80
 	s, rows, found := &search{index: loadIndex()}, map[*country]int{}, 0
-	for _, q := range sample {
-		if s.check(q, d).Status == importer.Found {
+	for _, address := range sample {
+		if s.check(address, d).Status == importer.Found {
 			rows[s.regionOf(s.hits[0].town).country]++
 			found++
 		}
@@ -88,17 +88,17 @@ func (d *Directory) Survey(sample []importer.Address) {
 	}
 }
 
-// NamesOtherCountry reports whether q has a country other than the one given to
+// NamesOtherCountry reports whether address has a country other than the one given to
 // New, in its column or after the last comma of its text.
-func (d *Directory) NamesOtherCountry(q importer.Address) bool {
+func (d *Directory) NamesOtherCountry(address importer.Address) bool {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
 	s.Directory = d
-	if q.Country != "" {
+	if address.Country != "" {
 		var r reading
-		return s.readCountry(q.Country, &r) && r.country != d.bound
+		return s.readCountry(address.Country, &r) && r.country != d.bound
 	}
-	s.read(q.Text)
+	s.read(address.Text)
 	end := s.skipNumbers(len(s.words))
 	if end == 0 {
 		return false
@@ -121,20 +121,20 @@ func HasTown(text string) bool {
 	return (&search{index: loadIndex()}).check(importer.Address{Text: text}, &Directory{}).Status != importer.NotFound
 }
 
-func (s *search) check(q importer.Address, d *Directory) importer.Verdict {
+func (s *search) check(address importer.Address, d *Directory) importer.Verdict {
 	s.Directory, s.hits, s.excluded = d, s.hits[:0], false
-	if len(cmp.Or(q.Town, q.Street, q.Text))+len(q.State)+len(q.Postcode)+len(q.Country) > maxAddress {
+	if len(cmp.Or(address.Town, address.Street, address.Text))+len(address.State)+len(address.Postcode)+len(address.Country) > maxAddress {
 		return importer.Verdict{Status: importer.NotFound, Note: "too long to be an address"}
 	}
 	given := reading{widest: isCountry}
-	known := q.Country == "" || s.readCountry(q.Country, &given)
+	known := address.Country == "" || s.readCountry(address.Country, &given)
 	if known {
-		s.readColumns(q, given)
+		s.readColumns(address, given)
 	}
 	// A German column named "Land" holds the state as often as the country.
-	if len(s.hits) == 0 && q.Country != "" && q.State == "" && s.isGermanState(q.Country) {
-		q.State, q.Country = q.Country, "DE"
-		return s.check(q, d)
+	if len(s.hits) == 0 && address.Country != "" && address.State == "" && s.isGermanState(address.Country) {
+		address.State, address.Country = address.Country, "DE"
+		return s.check(address, d)
 	}
 	if !known {
 		return importer.Verdict{Status: importer.NotFound, Note: "the country is not known"}
@@ -148,19 +148,19 @@ func (s *search) isGermanState(name string) bool {
 }
 
 // readColumns reads the town column, and the address text if that gives nothing.
-func (s *search) readColumns(q importer.Address, given reading) {
-	q.State = articleFirst(q.State)
-	text := cmp.Or(q.Town, q.Street, q.Text)
-	s.townColumn, s.secondTry = q.Town != "", false
+func (s *search) readColumns(address importer.Address, given reading) {
+	address.State = articleFirst(address.State)
+	text := cmp.Or(address.Town, address.Street, address.Text)
+	s.townColumn, s.secondTry = address.Town != "", false
 	if fronted := articleFirst(text); fronted != text {
-		s.readText(fronted, q, given)
+		s.readText(fronted, address, given)
 	}
 	if len(s.hits) == 0 {
-		s.readText(text, q, given)
+		s.readText(text, address, given)
 	}
-	if len(s.hits) == 0 && s.townColumn && len(q.Street) <= maxAddress {
+	if len(s.hits) == 0 && s.townColumn && len(address.Street) <= maxAddress {
 		s.townColumn, s.secondTry = false, true
-		s.readText(q.Street, q, given)
+		s.readText(address.Street, address, given)
 	}
 }
 
@@ -179,9 +179,9 @@ func articleFirst(text string) string {
 	return articleLast.ReplaceAllString(text, " $2$4 $1$3")
 }
 
-// readText looks for the town in text, under the state and postcode of q.
-func (s *search) readText(text string, q importer.Address, given reading) {
-	text, state := norm.NFKC.String(text), norm.NFKC.String(q.State)
+// readText looks for the town in text, under the state and postcode of address.
+func (s *search) readText(text string, address importer.Address, given reading) {
+	text, state := norm.NFKC.String(text), norm.NFKC.String(address.State)
 	home := cmp.Or(given.country, s.bound)
 	if (hasHangul(text) || hasHangul(state)) && (home == nil || home.code == "KR" || strings.Contains(text, "대한민국")) {
 		s.read(state + " " + text)
@@ -191,7 +191,7 @@ func (s *search) readText(text string, q importer.Address, given reading) {
 		}
 	}
 	s.read(text)
-	s.postcode = s.readPostcode(norm.NFKC.String(q.Postcode), home, q.ZIP)
+	s.postcode = s.readPostcode(norm.NFKC.String(address.Postcode), home, address.ZIP)
 	for _, s.lenient = range []bool{false, true} {
 		s.readWithState(state, given)
 		if len(s.hits) > 0 {

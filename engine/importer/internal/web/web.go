@@ -31,10 +31,10 @@ const (
 // The public hosts, which allow one request at a time and one a second.
 const (
 	PublicNominatim = "nominatim.openstreetmap.org"
-	PublicPhoton    = "photon.komoot.io"
+	publicPhoton    = "photon.komoot.io"
 )
 
-var publicHosts = map[string]string{PublicNominatim: PublicNominatim, "nominatim.osm.org": PublicNominatim, PublicPhoton: PublicPhoton}
+var publicHosts = map[string]string{PublicNominatim: PublicNominatim, "nominatim.osm.org": PublicNominatim, publicPhoton: publicPhoton}
 
 // A Country keeps a server's matches inside one country. The zero Country allows any.
 type Country struct {
@@ -139,13 +139,13 @@ func parseSpec(spec string) (protocol, *url.URL, error) {
 // Close closes the idle connections.
 func (d *Directory) Close() { d.client.CloseIdleConnections() }
 
-// Check sends q.Text to the server, once.
-func (d *Directory) Check(ctx context.Context, q importer.Address) (importer.Verdict, error) {
+// Check sends address.Text to the server, once.
+func (d *Directory) Check(ctx context.Context, address importer.Address) (importer.Verdict, error) {
 	target := d.prefix
-	if d.within != "" && !d.country.Exempt(q) {
+	if d.within != "" && !d.country.Exempt(address) {
 		target += d.within
 	}
-	return d.ask(ctx, target+"&q="+url.QueryEscape(q.Text), q.Text, maxRedirects)
+	return d.ask(ctx, target+"&q="+url.QueryEscape(address.Text), address.Text, maxRedirects)
 }
 
 func (d *Directory) ask(ctx context.Context, target, address string, redirectsLeft int) (importer.Verdict, error) {

@@ -246,7 +246,7 @@ func TestConnectionsAreReused(t *testing.T) {
 // New sends nothing, so no host is contacted here.
 func TestThePublicHostsAreKnown(t *testing.T) {
 	for spec, want := range map[string]string{
-		"photon=https://" + PublicPhoton:                             PublicPhoton,
+		"photon=https://" + publicPhoton:                             publicPhoton,
 		"https://" + PublicNominatim:                                 PublicNominatim,
 		"http://" + strings.ToUpper(PublicNominatim) + ".:80/search": PublicNominatim,
 		"http://localhost/" + PublicNominatim:                        "",

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"sync"
 
 	"canopy/engine"
 )
@@ -45,32 +44,5 @@ func (im *Import) recoverRows(ctx context.Context) {
 		if w := &im.team[i]; ended[w.path] {
 			w.returnRow()
 		}
-	}
-}
-
-// A latch ends one coroutine's waits without cancelling the coroutine.
-type latch struct {
-	mu       sync.Mutex
-	released bool
-	cancel   func()
-}
-
-// until returns a ctx that also ends on release.
-func (l *latch) until(ctx context.Context) context.Context {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	ctx, l.cancel = context.WithCancel(ctx)
-	if l.released {
-		l.cancel()
-	}
-	return ctx
-}
-
-func (l *latch) release() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.released = true
-	if l.cancel != nil {
-		l.cancel()
 	}
 }
