@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	errTooDeep         = engine.Refusef("a tree may have %d levels below its root at most", MaxDepth)
+	errTooDeep         = engine.Refusef("a tree may have %d levels below its root at most", maxDepth)
 	errStrategyOfGroup = engine.Refusef("strategy cannot stand beside wait or limit: in a group, the way to wait decides what a failure does")
 )
 
@@ -27,8 +27,8 @@ func (n *Node) settle() (at *Node, err error) {
 		case !line.Channel:
 		case c.channels[line.Name] != nil:
 			return line, engine.Refusef("there is a channel %s already", line.Name)
-		case len(c.channels) == MaxChannels:
-			return line, engine.Refusef("a tree may have %d channels at most", MaxChannels)
+		case len(c.channels) == maxChannels:
+			return line, engine.Refusef("a tree may have %d channels at most", maxChannels)
 		default:
 			c.channels[line.Name] = line
 		}
@@ -80,9 +80,9 @@ type checker struct {
 func (c *checker) check(n *Node, depth, copies int) (at *Node, err error) {
 	c.nodes += copies
 	switch {
-	case c.nodes > MaxNodes:
-		return n, engine.Refusef("a tree may have %d nodes at most, with every copy counted", MaxNodes)
-	case depth > MaxDepth:
+	case c.nodes > maxNodes:
+		return n, engine.Refusef("a tree may have %d nodes at most, with every copy counted", maxNodes)
+	case depth > maxDepth:
 		return n, errTooDeep
 	}
 	if err := cmp.Or(n.checkRole(), c.checkChannels(n), n.checkMeaning()); err != nil {

@@ -13,8 +13,8 @@ import (
 	"canopy/engine"
 )
 
-// DefaultError is the text of a failure that was given none.
-const DefaultError = "it did not work"
+// defaultError is the text of a failure that was given none.
+const defaultError = "it did not work"
 
 // A role is a set of the kinds of line.
 type role uint8
@@ -50,11 +50,11 @@ var properties = []property{
 	span("deadline", "2s", leaf|parent, func(n *Node) *time.Duration { return &n.Deadline }),
 	span("stubborn", "2s", leaf, func(n *Node) *time.Duration { return &n.Stubborn }),
 	span("cleanup", "500ms", leaf, func(n *Node) *time.Duration { return &n.Cleanup }),
-	{"fails", leaf, DefaultError, func(n *Node) string { return n.Fails }, setFails},
+	{"fails", leaf, defaultError, func(n *Node) string { return n.Fails }, setFails},
 	{"strategy", parent, "isolate", getStrategy, setStrategy},
 	{"wait", parent, "race", func(n *Node) string { return string(n.Wait) }, setWait},
-	count("limit", "2", parent, 1, MaxNodes, func(n *Node) *int { return &n.Limit }),
-	count("times", "3", leaf|parent, 1, MaxNodes, func(n *Node) *int { return &n.Times }),
+	count("limit", "2", parent, 1, maxNodes, func(n *Node) *int { return &n.Limit }),
+	count("times", "3", leaf|parent, 1, maxNodes, func(n *Node) *int { return &n.Times }),
 	channelName("sends", func(n *Node) *string { return &n.Sends }),
 	channelName("receives", func(n *Node) *string { return &n.Receives }),
 	count("items", "5", leaf, 1, maxCount, func(n *Node) *int { return &n.Items }),

@@ -122,7 +122,7 @@ func (r *Reader) attach(n *Node, indent string) error {
 	switch {
 	case depth <= 0:
 		return fmt.Errorf("%s does not line up with a node above it; indent siblings alike, and do not mix tabs with spaces", n.Name)
-	case depth > MaxDepth:
+	case depth > maxDepth:
 		return errTooDeep
 	}
 	r.open = r.open[:depth]
@@ -166,7 +166,7 @@ func (n *Node) readProperties(text string) error {
 		case slices.Contains(given, key):
 			return engine.Refusef("%s is given twice", key)
 		case value == "" && key == "fails":
-			value = DefaultError
+			value = defaultError
 		case value == "":
 			return engine.Refusef("%s needs a value, as in %[1]s=%s", key, p.example)
 		}
@@ -262,7 +262,7 @@ func (n *Node) Line() string {
 	for _, p := range properties {
 		switch value := p.get(n); {
 		case value == "" || p.on&n.role() == 0:
-		case p.key == "fails" && value == DefaultError:
+		case p.key == "fails" && value == defaultError:
 			words = append(words, p.key)
 		case p.key == "fails":
 			words = append(words, `fails="`+escaper.Replace(value)+`"`)

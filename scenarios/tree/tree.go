@@ -17,9 +17,9 @@ import (
 // The limits of a tree.
 const (
 	MaxLines    = 1000   // the root's line, and one for each node or channel
-	MaxNodes    = 10_000 // with every copy counted
-	MaxChannels = 50
-	MaxDepth    = 32 // levels below the root
+	maxNodes    = 10_000 // with every copy counted
+	maxChannels = 50
+	maxDepth    = 32 // levels below the root
 
 	maxName, maxError = 60, 200 // in characters
 	maxCount          = 1_000_000
