@@ -20,12 +20,12 @@ func Choose(ctx context.Context, title string, lines []string, ascii bool) (int,
 }
 
 type chooser struct {
-	title         string
-	rows          []text.Line
-	list          *widget.List
-	chosen        int
-	quit          tea.Cmd // set once the user is done
-	width, height int
+	title  string
+	rows   []text.Line
+	list   *widget.List
+	chosen int
+	quit   tea.Cmd // set once the user is done
+	window
 }
 
 func newChooser(title string, lines []string) *chooser {
@@ -49,11 +49,7 @@ func (c *chooser) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 		c.width, c.height = msg.Width, msg.Height
 		c.list.Fill(c.rows, min(len(c.rows), c.height-3))
 	case tea.KeyMsg:
-		for _, pressed := range keysOf(msg) {
-			if key := c.keys().Find(keyName(pressed)); key != nil && c.quit == nil {
-				key.Do()
-			}
-		}
+		pressEach(msg, c.keys, &c.quit)
 	}
 	return c.quit, true
 }

@@ -21,20 +21,20 @@ type comparison struct {
 }
 
 func openComparison(d *dialogs, path, name string) {
-	c, work, stop := newComparison(d, path, name)
+	c, fill := newComparison(d, path, name)
 	d.open(c)
-	d.work, d.stop = work, stop
+	d.task = fill
 }
 
-// newComparison also returns the work that fills the page, and what ends that work.
-func newComparison(d *dialogs, path, name string) (c *comparison, work tea.Cmd, stop func()) {
-	c = &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", name)}}
+// newComparison also returns the task that fills the page.
+func newComparison(d *dialogs, path, name string) (*comparison, task) {
+	c := &comparison{reader: reader{dialogs: d, title: messages.Say("The same seed and commands, under each strategy of %s", name)}}
 	ctx, stop := context.WithCancel(context.Background())
 	src := d.run.source
-	return c, func() tea.Msg {
+	return c, task{stop: stop, work: func() tea.Msg {
 		trials := src.Compare(ctx, path)
 		return dialogResult(func() { c.trials = trials })
-	}, stop
+	}}
 }
 
 func (c *comparison) fit(width, height int) {

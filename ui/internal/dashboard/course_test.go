@@ -85,7 +85,7 @@ func TestTheCourseGoesOnWhereItStoppedAndEndsOnTheScore(t *testing.T) {
 		t.Fatal(err)
 	}
 	u := open(t, "import", Flags{})
-	u.choose(Options{Book: book})
+	u.setOptions(Options{Book: book})
 	u.presses("n").sees(": race").presses("m end enter").sees("Lessons finished", "canopy practice", "canopy watch", "n next: race")
 	if err := book.Note(u.run.Lesson, progress.Record{Finished: true}); err != nil {
 		t.Fatal(err)

@@ -24,13 +24,30 @@ type page interface {
 // A dialogResult finishes a dialog's work, on the dashboard's goroutine.
 type dialogResult func()
 
+// A task fills a dialog or a slide, off the dashboard's goroutine. The zero task does nothing.
+type task struct {
+	work tea.Cmd // nil once it has been started
+	stop func()
+}
+
+func (t *task) start() (work tea.Cmd) {
+	work, t.work = t.work, nil
+	return work
+}
+
+func (t *task) end() {
+	if t.stop != nil {
+		t.stop()
+	}
+	*t = task{}
+}
+
 // dialogs holds the one that is open. A run that can pause waits meanwhile.
 type dialogs struct {
 	run     *feed
 	current dialog
-	resume  bool    // the run goes on when the dialog closes
-	work    tea.Cmd // for the dialog, and not started yet
-	stop    func()  // ends that work
+	resume  bool // the run goes on when the dialog closes
+	task    task
 }
 
 func (d *dialogs) open(next dialog) {
@@ -42,9 +59,7 @@ func (d *dialogs) open(next dialog) {
 }
 
 func (d *dialogs) close() {
-	if d.stop != nil {
-		d.stop()
-	}
+	d.task.end()
 	if d.resume {
 		d.run.send(source.Resume)
 	}

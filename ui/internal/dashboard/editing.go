@@ -44,7 +44,7 @@ func (e editing) keys() widget.Keys {
 // offered names the keys for an own tree's footer, the most useful first.
 func (e editing) offered() string {
 	switch {
-	case e.run.Outcome != engine.OutcomeRunning && e.run.Outcome != engine.OutcomeDeadlock:
+	case e.run.ended():
 		return "esc r u a e x up t ? q"
 	case e.run.Paused:
 		return "esc space a e c u x up ? q"

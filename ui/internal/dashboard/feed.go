@@ -48,6 +48,11 @@ func (f *feed) settled() bool { return !f.queued && !f.acting && f.seeking == ni
 // gone reports whether the source will give no more.
 func (f *feed) gone() bool { return f.trouble != nil && !errors.Is(f.trouble, attach.ErrNoAnswer) }
 
+// ended is false for a deadlock, which a command can still break.
+func (f *feed) ended() bool {
+	return f.Outcome != engine.OutcomeRunning && f.Outcome != engine.OutcomeDeadlock
+}
+
 // goesOn reports whether the run changes by itself. It is fetched then even behind a
 // frozen display, so that its past has no gap.
 func (f *feed) goesOn() bool { return !f.gone() && (f.Snapshot == nil || f.moving) }

@@ -56,10 +56,10 @@ func TestAFreezeDuringAFetchHoldsTheOldScreen(t *testing.T) {
 func TestALateComparisonDoesNotFillTheNextOne(t *testing.T) {
 	u := open(t, "import", Flags{Set: []string{"rows=50"}}).presses("space")
 	openComparison(u.dialogs, "import", "workers")
-	late := u.dialogs.work()
+	late := u.dialogs.task.work()
 	u.dialogs.close()
 	openComparison(u.dialogs, "import/workers", "workers")
-	u.dialogs.work = nil // it is still at work
+	u.dialogs.task.work = nil // it is still at work
 	u.send(late)
 	u.sees("strategy of workers", "Running all three")
 }

@@ -5,7 +5,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/ui/internal/messages"
 	"canopy/ui/internal/text"
 	"canopy/ui/internal/widget"
 )
@@ -29,16 +28,14 @@ func ShowGuest(ctx context.Context, g Guest, ascii bool) error {
 }
 
 type host struct {
-	guest         Guest
-	leave         tea.Cmd
-	width, height int
+	guest Guest
+	leave tea.Cmd
+	window
 }
 
 func (h *host) keys() widget.Keys {
 	return append(h.guest.Keys(), widget.Key{Names: "ctrl+z", Do: func() { h.leave = suspend() }}, quitKey(func() { h.leave = tea.Quit }))
 }
-
-func (h *host) tooSmall() bool { return h.width < MinWidth || h.height < MinHeight }
 
 func (h *host) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	h.leave, changed = nil, true
@@ -46,11 +43,7 @@ func (h *host) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	case tea.WindowSizeMsg:
 		h.width, h.height = msg.Width, msg.Height
 	case tea.KeyMsg:
-		for _, pressed := range keysOf(msg) {
-			if key := h.keys().Find(keyName(pressed)); key != nil && h.leave == nil {
-				key.Do()
-			}
-		}
+		pressEach(msg, h.keys, &h.leave)
 	default:
 		changed = h.guest.Update(msg)
 	}
@@ -61,12 +54,8 @@ func (h *host) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 }
 
 func (h *host) draw() text.Screen {
-	switch {
-	case h.width <= 0 || h.height <= 0:
-		return nil
-	case h.tooSmall():
-		lines := text.Plain(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, h.width, h.height)).Wrap(h.width, 0)
-		return lines[:min(len(lines), h.height)]
+	if h.tooSmall() {
+		return h.screenOf(h.tooSmallSentence())
 	}
 	return append(h.guest.Draw(), h.keys().Footer(h.width))
 }

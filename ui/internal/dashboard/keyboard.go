@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"canopy/ui/internal/source"
+	"canopy/ui/internal/widget"
 )
 
 // A keyboard notices that the terminal has gone, where Bubble Tea would wait forever.
@@ -61,15 +62,24 @@ func keyName(msg tea.KeyMsg) string {
 	}
 }
 
-// keyPatience is how long a key that only looks or leaves waits for the one before
+// pressEach carries out the keys in a message, until one of them sets *leave.
+func pressEach(msg tea.KeyMsg, keys func() widget.Keys, leave *tea.Cmd) {
+	for _, pressed := range keysOf(msg) {
+		if key := keys().Find(keyName(pressed)); key != nil && *leave == nil {
+			key.Do()
+		}
+	}
+}
+
+// keyPatience is how long a key that only moves or leaves waits for the one before
 // it to show. Any other would act on a stale state, so it waits until the run has stalled.
 const keyPatience = 30 * time.Millisecond
 
-func leaves(msg tea.KeyMsg) bool {
+func isLeaveKey(msg tea.KeyMsg) bool {
 	return slices.Contains([]string{"q", "ctrl+c", "ctrl+z"}, keyName(msg))
 }
 
-func looks(msg tea.KeyMsg) bool {
+func isMoveKey(msg tea.KeyMsg) bool {
 	return slices.Contains([]string{"up", "down", "j", "k", "home", "end", "tab"}, keyName(msg))
 }
 
@@ -92,7 +102,7 @@ func (h *heldKeys) due(run *feed) time.Time {
 	if len(h.keys) == 0 {
 		return time.Time{}
 	}
-	if run.seeking != nil || run.Seeking || run.stalled != "" || looks(h.keys[0]) || slices.ContainsFunc(h.keys, leaves) {
+	if run.seeking != nil || run.Seeking || run.stalled != "" || isMoveKey(h.keys[0]) || slices.ContainsFunc(h.keys, isLeaveKey) {
 		return h.since.Add(keyPatience)
 	}
 	return h.since.Add(source.StallAfter)

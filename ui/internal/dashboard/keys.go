@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"canopy/engine"
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/source"
 	"canopy/ui/internal/widget"
@@ -150,7 +149,7 @@ func (m *model) offered() widget.Keys {
 		names = "space esc . c s t tab ? q"
 	case (editing{m.parts}).root() != nil:
 		names = editing{m.parts}.offered()
-	case run.Outcome != engine.OutcomeRunning && run.Outcome != engine.OutcomeDeadlock:
+	case run.ended():
 		names = "n g esc b r u e . enter v m up t tab ? q"
 	case run.gone():
 		names = "esc . w up enter t tab ? q"

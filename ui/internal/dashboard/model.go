@@ -39,8 +39,8 @@ type model struct {
 	after func(time.Duration) tea.Cmd // sends a tickMsg
 	alarm time.Time                   // of the earliest tick on its way
 
-	options       Options
-	width, height int
+	options Options
+	window
 }
 
 type tickMsg struct{}
@@ -70,7 +70,7 @@ func (m *model) update(msg tea.Msg) (cmd tea.Cmd, changed bool) {
 	case tea.KeyMsg:
 		m.held.add(msg, now)
 	case tea.MouseMsg:
-		changed = m.point(msg)
+		changed = m.handleMouse(msg)
 	case tickMsg:
 		changed = m.run.tick(now)
 	case source.Reply:
@@ -100,7 +100,7 @@ func (m *model) accept(r source.Reply) {
 		m.speaker.follow()
 	}
 	if current {
-		m.hear(r.News, !m.guide.pictured)
+		m.showNews(r.News, !m.guide.pictured)
 	}
 	if r.Recording != nil {
 		m.savePast(r.Recording)
@@ -113,8 +113,8 @@ func (m *model) accept(r source.Reply) {
 // schedule starts the fetch that is due, and sets a tick for whatever comes next.
 // A paused or ended run gets none, and so costs nothing.
 func (m *model) schedule(now time.Time) tea.Cmd {
-	cmds := append(m.cmds, m.dialogs.work, m.speaker.work)
-	m.cmds, m.dialogs.work, m.speaker.work = nil, nil, nil
+	cmds := append(m.cmds, m.dialogs.task.start(), m.speaker.task.start())
+	m.cmds = nil
 	if m.run.wanted && !m.run.busy {
 		fetch := m.run.fetch(m.board.Query(), now)
 		cmds = append(cmds, func() tea.Msg { return fetch() })

@@ -32,8 +32,8 @@ func (m *mouse) keptThrough(cmd tea.Cmd) tea.Cmd {
 	return tea.Sequence(cmd, tea.EnableMouseCellMotion)
 }
 
-// point acts on the mouse, and reports whether that may change the screen.
-func (m *model) point(msg tea.MouseMsg) (changed bool) {
+// handleMouse reports whether the message may change the screen.
+func (m *model) handleMouse(msg tea.MouseMsg) (changed bool) {
 	if m.run.Snapshot == nil || m.tooSmall() {
 		return false
 	}

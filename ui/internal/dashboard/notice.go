@@ -41,8 +41,8 @@ func (n *notice) age(now time.Time) (removed bool) {
 	return false
 }
 
-// hear acts on what a run has done by itself since the last fetch.
-func (p *parts) hear(news play.News, showKeys bool) {
+// showNews shows what a run has done by itself since the last fetch.
+func (p *parts) showNews(news play.News, showKeys bool) {
 	if news.Notice != "" {
 		p.notice.say(news.Notice)
 	}
@@ -52,7 +52,7 @@ func (p *parts) hear(news play.News, showKeys bool) {
 	}
 	if news.Select != "" {
 		p.board.Tree.Select(news.Select)
-		p.board.Tree.Chosen()
+		p.board.Tree.MarkSelection()
 		p.run.wanted = true
 	}
 	switch l := news.Landed; {

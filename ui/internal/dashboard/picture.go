@@ -82,7 +82,7 @@ func newCamera(src source.Source, o Options, width, height int, pictured bool) *
 	c := &camera{model: newModel(src), clock: time.Unix(1, 0)}
 	c.now = func() time.Time { return c.clock }
 	c.after = func(time.Duration) tea.Cmd { return nil }
-	c.choose(o)
+	c.setOptions(o)
 	c.guide.pictured, c.board.Tree.Unmarked = pictured, pictured
 	c.send(tea.WindowSizeMsg{Width: width, Height: height})
 	return c
@@ -104,8 +104,8 @@ func (c *camera) send(first tea.Msg) {
 	}
 }
 
-// rest takes away the notice, which a dashboard that is left alone does too.
-func (c *camera) rest() {
+// clearNotice does at once what a dashboard does after noticeTime.
+func (c *camera) clearNotice() {
 	*c.notice = notice{}
 	c.fit()
 }
@@ -115,7 +115,7 @@ func (c *camera) rest() {
 func Still(src source.Source, o Options, width, height int) text.Screen {
 	c := newCamera(src, o, width, height, false)
 	defer c.close()
-	c.rest()
+	c.clearNotice()
 	return c.draw()
 }
 
@@ -137,7 +137,7 @@ func Record(plan source.Plan, o Options, width, height int) (*export.Film, error
 			c.send(tickMsg{})
 			continue
 		}
-		c.rest()
+		c.clearNotice()
 		film.Add(export.Frame{Screen: c.picture(), Lasts: lookingTime + readingTime*time.Duration(c.toRead()), Stop: true})
 		if plan.Skip || over && (plan.Until != nil || c.run.Scene+1 == c.run.Scenes) {
 			return film, nil

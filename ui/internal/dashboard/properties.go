@@ -20,8 +20,8 @@ type propertyList struct {
 	set     func(key, value string) error
 }
 
-// explain returns the letter that chooses a property, and what the property means.
-func explain(key string) (letter, meaning string) {
+// describeProperty returns the letter that chooses a property, and what the property means.
+func describeProperty(key string) (letter, meaning string) {
 	meaning = map[string]string{
 		"takes":      messages.Say("How long it works. Without it, it works until it is stopped."),
 		"deadline":   messages.Say("It is cancelled this long after its start."),
@@ -49,14 +49,14 @@ func (l *propertyList) keys() widget.Keys {
 		{Names: "enter", Hint: messages.Say("change it, as its letter does"), Do: func() { l.open(l.fields[l.cursor]) }},
 	}
 	for _, field := range l.fields {
-		letter, _ := explain(field.Key)
+		letter, _ := describeProperty(field.Key)
 		keys = append(keys, widget.Key{Names: letter, Do: func() { l.open(field) }})
 	}
 	return append(keys, widget.Key{Names: "esc e", Hint: messages.Say("close"), Do: l.dialogs.close})
 }
 
 func (l *propertyList) open(field tree.Field) {
-	_, meaning := explain(field.Key)
+	_, meaning := describeProperty(field.Key)
 	p := newPrompt(l.dialogs, messages.Say("%s of %s", field.Key, l.name), meaning, cmp.Or(field.Value, field.Example),
 		func(value string) error { return l.set(field.Key, value) })
 	p.choices = field.Choices
@@ -71,7 +71,7 @@ func (l *propertyList) card(width int) *card {
 	const cell = 23
 	rows := make([]text.Line, (len(l.fields)-1)/min(max((width-4)/cell, 1), 4)+1)
 	for i, field := range l.fields {
-		letter, _ := explain(field.Key)
+		letter, _ := describeProperty(field.Key)
 		mark, style := " ", theme.Plain
 		if i == l.cursor {
 			mark, style = theme.Cursor, theme.Bold
@@ -79,6 +79,6 @@ func (l *propertyList) card(width int) *card {
 		entry := text.Styled(theme.Accent|theme.Bold, mark+letter+" ").Add(style, field.Key).Add(theme.Accent, when(field.Value != "", "="+field.Value))
 		rows[i%len(rows)] = rows[i%len(rows)].Join(entry.For(text.Owner{Key: letter}).Fit(cell - 1)).Space(1)
 	}
-	_, meaning := explain(l.fields[l.cursor].Key)
+	_, meaning := describeProperty(l.fields[l.cursor].Key)
 	return &card{title: messages.Say("Edit %s", l.name), style: theme.Accent, paragraphs: slices.Concat(rows, []text.Line{text.Styled(theme.Quiet, meaning)})}
 }

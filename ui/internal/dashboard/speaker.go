@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"canopy/ui/internal/messages"
 	"canopy/ui/internal/play"
 	"canopy/ui/internal/source"
@@ -23,8 +21,7 @@ type speaker struct {
 
 	// A slide covers the panes. It is no dialog: the clicker's keys go past it.
 	slide page
-	work  tea.Cmd // for the slide, and not started yet
-	stop  func()  // ends that work
+	task  task
 }
 
 // follow brings the screen in line with a new state.
@@ -56,9 +53,9 @@ func (s *speaker) direct(next play.Direction) {
 	if next.Card != "" {
 		s.slide = titleCard(next.Card)
 	} else if next.Compared != "" {
-		c, work, stop := newComparison(s.dialogs, next.Compared, nameAt(s.run.Snapshot, next.Compared))
+		c, fill := newComparison(s.dialogs, next.Compared, nameAt(s.run.Snapshot, next.Compared))
 		c.keyless = true
-		s.slide, s.work, s.stop = c, work, stop
+		s.slide, s.task = c, fill
 	}
 }
 
@@ -87,10 +84,8 @@ func CheckExcerpts(plan source.Plan) error {
 }
 
 func (s *speaker) closeSlide() {
-	if s.stop != nil {
-		s.stop()
-	}
-	s.slide, s.work, s.stop = nil, nil, nil
+	s.task.end()
+	s.slide = nil
 }
 
 // keys come before the main keys while a slide is up.

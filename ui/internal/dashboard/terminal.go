@@ -32,7 +32,7 @@ type Options struct {
 	OnScore bool           // open on the page that ends the course
 }
 
-func (m *model) choose(o Options) {
+func (m *model) setOptions(o Options) {
 	m.options = o
 	m.board.SetView(o.View)
 	m.guide.book = cmp.Or(o.Book, m.guide.book)
@@ -48,7 +48,7 @@ func (m *model) choose(o Options) {
 func Show(ctx context.Context, src source.Source, o Options) error {
 	m := newModel(src)
 	defer m.close()
-	m.choose(o)
+	m.setOptions(o)
 	if o.NoMouse {
 		return show(ctx, m, o.ASCII)
 	}
@@ -56,7 +56,7 @@ func Show(ctx context.Context, src source.Source, o Options) error {
 	return show(ctx, m, o.ASCII, tea.WithMouseCellMotion())
 }
 
-// A view is the dashboard or the chooser. Its first message is nil.
+// A view is the dashboard, the chooser or a guest's host. Its first message is nil.
 type view interface {
 	update(tea.Msg) (cmd tea.Cmd, changed bool)
 	draw() text.Screen
@@ -87,7 +87,7 @@ func show(ctx context.Context, v view, ascii bool, options ...tea.ProgramOption)
 // maxHeldPanics bounds what holdPanics keeps. The dashboard has shown them all.
 const maxHeldPanics = 10
 
-// holdPanics keeps the panics of live coroutines off the dashboard'v view, and
+// holdPanics keeps the panics of live coroutines off the screen, and
 // prints them on release. A hook that the program has set stays in charge.
 func holdPanics() (release func()) {
 	held := make(chan *engine.Failure, maxHeldPanics)

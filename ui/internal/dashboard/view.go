@@ -8,16 +8,8 @@ import (
 	"canopy/ui/internal/text"
 )
 
-// Below this size the dashboard only says what it needs.
-const (
-	MinWidth  = 50
-	MinHeight = 14
-)
-
 // leastPanes is the rows that a card leaves to the panes, unless it is the question.
 const leastPanes = 3
-
-func (m *model) tooSmall() bool { return m.width < MinWidth || m.height < MinHeight }
 
 // fit gives each part on screen its room. It ends every update that changes the
 // screen, so that draw only has to read.
@@ -84,10 +76,8 @@ func (m *model) about() []text.Line {
 // draw composes the screen, at exactly its size or less. It changes nothing.
 func (m *model) draw() text.Screen {
 	switch run := m.run; {
-	case m.width <= 0 || m.height <= 0:
-		return nil
 	case m.tooSmall():
-		return m.onlySay(messages.Say("canopy needs %dx%d, and has %dx%d.", MinWidth, MinHeight, m.width, m.height))
+		return m.onlySay(m.tooSmallSentence())
 	case run.Snapshot != nil:
 		header := pane.Header(run.Snapshot, m.guide.title(), pauseCount(run).Join(pace(run, m.guide.pictured)), m.width)
 		return slices.Concat([]text.Line{header}[:m.headerRows()], m.body(), []text.Line{m.offered().Footer(m.width)})
@@ -100,8 +90,7 @@ func (m *model) draw() text.Screen {
 }
 
 func (m *model) onlySay(sentence string) text.Screen {
-	lines := text.Plain(sentence+" "+messages.Say("q quits.")).Wrap(m.width, 0)
-	return lines[:min(len(lines), m.height)]
+	return m.screenOf(sentence + " " + messages.Say("q quits."))
 }
 
 func (m *model) body() []text.Line {

@@ -134,8 +134,8 @@ func (t *Tree) Select(path string) {
 	t.locate()
 }
 
-// Chosen says that the selection is no longer the default one.
-func (t *Tree) Chosen() { t.chosen = true }
+// MarkSelection draws the selection from now on, even if the tree is Unmarked.
+func (t *Tree) MarkSelection() { t.chosen = true }
 
 // marked returns the row that is drawn as selected, or -1.
 func (t *Tree) marked() int {
