@@ -62,7 +62,7 @@ func Replace(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if old, missing := os.Stat(name); missing == nil {
+	if old, statErr := os.Stat(name); statErr == nil {
 		err = os.Chmod(draft, old.Mode().Perm())
 	}
 	if err == nil {

@@ -75,7 +75,7 @@ func (v *codeView) fit(r room) {
 	for n := top; n < min(len(shown), top+r.height); n++ { // the rest stay empty, as a file may be long
 		if i := shown[n]; i != gap {
 			code := signed(file[i], v.sign, v.sign != "" && name == v.opening.File && slices.Contains(v.changed, i))
-			lines[n] = v.excerpt.dress(i, file[i], v.line(text.PadLeft(strconv.Itoa(i+1), digits), code, waiting[i], r.width)).Cut(r.width)
+			lines[n] = v.excerpt.highlight(i, file[i], v.line(text.PadLeft(strconv.Itoa(i+1), digits), code, waiting[i], r.width)).Cut(r.width)
 		}
 	}
 	v.name = theme.Dot + path.Base(name)
@@ -108,7 +108,7 @@ func (v *codeView) draw(room) (text.Box, []text.Line) {
 func (v *codeView) selectedLine() text.Line {
 	for _, at := range v.tree.rows[v.tree.cursor].Node.Stack {
 		if file := v.files.file(at.File).lines; at.Line > 0 && at.Line <= len(file) {
-			return text.Styled(theme.Quiet, place(at)+"  ").Join(file[at.Line-1].TrimLeft())
+			return text.Styled(theme.Quiet, at.Short()+"  ").Join(file[at.Line-1].TrimLeft())
 		}
 	}
 	return nil

@@ -1,9 +1,7 @@
 package pane
 
 import (
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"canopy/engine"
@@ -95,9 +93,9 @@ func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 	}
 	d.say(messages.Say("path"), n.Path)
 	if len(n.Stack) > 0 {
-		d.say(messages.Say("line"), place(n.Stack[0]))
+		d.say(messages.Say("line"), n.Stack[0].Short())
 	} else if n.Start != nil {
-		d.say(messages.Say("function"), messages.Say("begins at %s", place(*n.Start)))
+		d.say(messages.Say("function"), messages.Say("begins at %s", n.Start.Short()))
 	}
 	d.history(s, n)
 	if first != nil && first.Stack != "" {
@@ -106,8 +104,6 @@ func details(s *engine.Snapshot, n *engine.Node, width int) []text.Line {
 	}
 	return d.lines
 }
-
-func place(at engine.Location) string { return path.Base(at.File) + ":" + strconv.Itoa(at.Line) }
 
 // history gives the last few sentences of the story that are about n.
 func (d *sheet) history(s *engine.Snapshot, n *engine.Node) {
@@ -186,7 +182,7 @@ func (d *sheet) coroutine(s *engine.Snapshot, n *engine.Node) {
 	if at := slices.IndexFunc(s.Nodes, func(other engine.Node) bool { return other.Parent == n.ID }); at >= 0 && n.Children == 1 && s.Nodes[at].Scope != nil {
 		d.say(messages.Say("opened"), s.Nodes[at].Name+theme.Dot+messages.Policy(&s.Nodes[at]))
 	}
-	d.add(messages.Say("channels"), text.Plain(strings.Join(uses, ", ")))
+	d.say(messages.Say("channels"), strings.Join(uses, ", "))
 	if n.Below != (engine.Count{}) {
 		d.below(n.Below)
 	}

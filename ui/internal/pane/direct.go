@@ -105,8 +105,8 @@ func (e *excerpt) home(shown []int, height int) int {
 	return max(0, min(start-max(0, height-(end-start))/2, len(shown)-height))
 }
 
-// dress dims line i if it is outside the excerpt, and marks it if it holds one of the words.
-func (e *excerpt) dress(i int, code, drawn text.Line) text.Line {
+// highlight dims line i if it is outside the excerpt, and marks it if it holds one of the words.
+func (e *excerpt) highlight(i int, code, drawn text.Line) text.Line {
 	switch {
 	case e == nil:
 	case i < e.start || i >= e.end:

@@ -21,7 +21,7 @@ type lessonCode struct {
 	essence []int // indexes of the lines that matter, in the opening's file
 	changed []int // of those, the ones that set this version apart
 	sign    string
-	sawFix  bool // until then the broken version keeps its faulty lines to itself
+	sawFix  bool // until then the broken version's faulty lines are not marked
 }
 
 // take looks at the version that runs now.

@@ -40,21 +40,20 @@ func ProgramLines(s *engine.Snapshot) []text.Line {
 		if n.Unlisted > 0 {
 			facts = append(facts, messages.Say("%d folded", n.Unlisted))
 		}
-		status := goStatus(n)
-		names[i] = line.Join(status.Fit(max(goStatusWidth, status.Width()+1))).Add(theme.Plain, strings.Join(facts, theme.Dot))
+		names[i] = line.Join(goColumns(n, theme.Plain, facts))
 	}
 	return names
 }
 
 // goFacts is the row of a context or a goroutine, after its name. A live goroutine's ends in its age.
 func goFacts(s *engine.Snapshot, n *engine.Node, width int) text.Line {
-	style, status := theme.Plain, goStatus(n)
+	style := theme.Plain
 	if n.Go.Leaked {
 		style = theme.Leaked.Style
 	} else if stopping(n.State) {
 		style = theme.States[n.State].Style
 	}
-	line := status.Fit(max(goStatusWidth, status.Width()+1)).Add(style, strings.Join(messages.GoFacts(s, n), theme.Dot))
+	line := goColumns(n, style, messages.GoFacts(s, n))
 	age := text.Styled(theme.Quiet, messages.Span(max(0, s.Now-n.Go.Born)))
 	if n.Kind != engine.KindCoroutine || n.State.Ended() || line.Width()+age.Width() >= width {
 		return line.Cut(width)
@@ -62,7 +61,12 @@ func goFacts(s *engine.Snapshot, n *engine.Node, width int) text.Line {
 	return text.Spread(line, age, width)
 }
 
-const goStatusWidth = 12
+// goColumns sets the facts after the node's status, so that those of all rows line up.
+func goColumns(n *engine.Node, style theme.Style, facts []string) text.Line {
+	const statusWidth = 12
+	status := goStatus(n)
+	return status.Fit(max(statusWidth, status.Width()+1)).Add(style, strings.Join(facts, theme.Dot))
+}
 
 // programNotes is what the errors pane says below the diagnoses, if nothing has panicked.
 func programNotes(s *engine.Snapshot, diagnoses, width int) (lines []text.Line) {

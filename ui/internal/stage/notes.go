@@ -115,7 +115,7 @@ func (p *painting) reasonInside(it *item) (lines []string, style theme.Style, wh
 	case it.form == tall:
 		wordings, style = []string{p.Detail(row)}, theme.Quiet
 	case !row.Open:
-		wordings, style = []string{p.Detail(row), ""}, theme.Quiet // a stump of it would be noise
+		wordings, style = []string{p.Detail(row), ""}, theme.Quiet // if it does not fit whole, it is left out
 	}
 	for _, words := range wordings {
 		lines, whole = wrap(words, width, count)

@@ -30,7 +30,7 @@ func (s *Stage) place() bool {
 	}
 	over := s.size.X - s.room.X
 	s.size.X = s.room.X
-	// Much of it pulls parents away from their children, which is still better than to cut names.
+	// A hard squeeze pulls parents away from their children. That is still better than cutting names.
 	return (over <= s.room.X/10 || s.scale.leaves <= chip) && s.squeeze()
 }
 

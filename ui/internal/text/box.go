@@ -2,7 +2,6 @@ package text
 
 import (
 	"cmp"
-	"strings"
 	"sync"
 
 	"canopy/ui/internal/theme"
@@ -103,13 +102,4 @@ func Announce(lines []Line, width int, message Line) {
 		at := len(lines) - len(parts) + i
 		lines[at] = lines[at].Overlay(2, part)
 	}
-}
-
-// Filled returns the filled part of a gauge of width cells. Anything at all shows.
-func Filled(value, total, width int) string {
-	if total <= 0 || value <= 0 || width <= 0 {
-		return ""
-	}
-	eighths := max(1, int(float64(width*8)*min(1, float64(value)/float64(total))))
-	return strings.Repeat(theme.Gauge[8], eighths/8) + strings.TrimSpace(theme.Gauge[eighths%8])
 }

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -30,12 +29,10 @@ func (s Screen) At(x, y int) Cell {
 	if x < 0 || y < 0 || y >= len(s) {
 		return Cell{}
 	}
-	for _, span := range s[y] {
-		for cluster, width := range clusters(span.text) {
-			x -= width
-			if x < 0 {
-				return Cell{cluster, span.style, *cmp.Or(span.owner, &Owner{})}
-			}
+	for cell, width := range s[y].Cells() {
+		x -= width
+		if x < 0 {
+			return cell
 		}
 	}
 	return Cell{}

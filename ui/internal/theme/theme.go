@@ -158,7 +158,7 @@ var Leaked = Look{Glyph: "!", Style: Bad | Bold}
 // Tones is indexed by [observe.Tone].
 var Tones = [...]Look{
 	observe.Plain:   {Glyph: "·"},
-	observe.Command: {Glyph: CommandMark, Style: Accent},
+	observe.Command: {Glyph: "◆", Style: Accent},
 	observe.Cancel:  {Glyph: "⊘", Style: Stop},
 	observe.Failure: {Glyph: "✗", Style: Bad},
 	observe.Warning: {Glyph: "!", Style: Wait},
@@ -167,37 +167,36 @@ var Tones = [...]Look{
 
 // The glyphs that are not a state or a tone.
 const (
-	Cursor      = "»"
-	LostCursor  = "›" // beside the nearest ancestor of a selected node that is gone
-	Changed     = "•"
-	Added       = "+" // before a line of code that a fix has added
-	Removed     = "-"
-	Up          = "▲" // a failure's way
-	Down        = "▼" // a cancellation's way
-	Open        = "▾"
-	Folded      = "▸"
-	Ellipsis    = "…"
-	Dot         = " · "
-	Playing     = "►"
-	Paused      = "‖"
-	Stopped     = "■"
-	CommandMark = "◆"
-	NewWork     = "╺" // in a lane, where one request ends and the next begins
-	Now         = "│"
-	Follows     = "└"
-	Tick        = "✓"
-	Arrows      = "↑↓"
-	Sideways    = "←→"
-	AllArrows   = "←↑↓→"
-	ToLeft      = "←"
-	ToRight     = "→"
-	ToTop       = "↑"
-	ToBottom    = "↓"
-	FlowLeft    = "◄"
-	FlowRight   = "►"
-	Barrier     = "■" // where a failure stops
-	GaugeEmpty  = "░"
-	Dense       = "▓"
+	Cursor     = "»"
+	LostCursor = "›" // beside the nearest ancestor of a selected node that is gone
+	Changed    = "•"
+	Added      = "+" // before a line of code that a fix has added
+	Removed    = "-"
+	Up         = "▲" // a failure's way
+	Down       = "▼" // a cancellation's way
+	Open       = "▾"
+	Folded     = "▸"
+	Ellipsis   = "…"
+	Dot        = " · "
+	Playing    = "►"
+	Paused     = "‖"
+	Stopped    = "■"
+	NewWork    = "╺" // in a lane, where one request ends and the next begins
+	Now        = "│"
+	Follows    = "└"
+	Tick       = "✓"
+	Arrows     = "↑↓"
+	Sideways   = "←→"
+	AllArrows  = "←↑↓→"
+	ToLeft     = "←"
+	ToRight    = "→"
+	ToTop      = "↑"
+	ToBottom   = "↓"
+	FlowLeft   = "◄"
+	FlowRight  = "►"
+	Barrier    = "■" // where a failure stops
+	GaugeEmpty = "░"
+	Dense      = "▓"
 )
 
 // Gauge fills a cell in eighths from the left, and Spark from the bottom.

@@ -30,14 +30,13 @@ type Key struct {
 	NeedsPanes bool // so it puts a lesson's question away
 }
 
-// Name returns the key's first name.
-func (k Key) Name() string {
+func (k Key) firstName() string {
 	name, _, _ := strings.Cut(k.Names, " ")
 	return name
 }
 
 // Shown returns the key as the user sees it.
-func (k Key) Shown() string { return cmp.Or(k.Label, k.Name()) }
+func (k Key) Shown() string { return cmp.Or(k.Label, k.firstName()) }
 
 // Keys are searched in order.
 type Keys []Key
@@ -98,7 +97,7 @@ var shownKey = regexp.MustCompile(`[` + theme.AllArrows + `]|\S+`)
 
 // clickable gives each key of a hint's label its own cells, and the words to the first key.
 func (k Key) clickable(hint text.Line) text.Line {
-	hint = hint.For(text.Owner{Key: k.Name()})
+	hint = hint.For(text.Owner{Key: k.firstName()})
 	if k.Label == "" {
 		return hint
 	}

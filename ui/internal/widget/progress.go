@@ -12,10 +12,7 @@ import (
 func Progress(done, total, width int) text.Line {
 	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithColorProfile(termenv.ANSI))
 	bar.FullColor, bar.EmptyColor = string(theme.Good.Colour()), string(theme.Border.Colour())
-	eighths := int(float64(width*8) * min(1, float64(done)/float64(total)))
-	if done > 0 {
-		eighths = max(eighths, 1)
-	}
+	eighths := text.Eighths(done, total, width)
 	line := text.Parse(bar.ViewAs(float64(eighths/8) / float64(width)))[0]
 	if eighths%8 > 0 { // Bubbles draws whole cells only
 		line = line.Overlay(eighths/8, text.Styled(theme.Good, theme.Gauge[eighths%8]))
