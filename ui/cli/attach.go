@@ -43,7 +43,7 @@ func (c *attachCommand) Run() error {
 	ctx, stop := launch.UntilStopped(context.Background())
 	defer stop()
 	if c.JSON {
-		if err := give(ctx, client, cues, time.Now(), func(late string) { tell(c.Language, late) }); err != nil {
+		if err := runCues(ctx, client, cues, time.Now(), func(late string) { tell(c.Language, late) }); err != nil {
 			return err
 		}
 		s, err := snapshotWithLines(client)
@@ -52,12 +52,12 @@ func (c *attachCommand) Run() error {
 		}
 		return launch.PrintReport(os.Stdout, report.New(s))
 	}
-	prompter := prompt(client, cues, stop)
-	err = c.Watch(ctx, source.Live{
+	cued := startCues(client, cues, stop)
+	err = c.ShowLive(ctx, source.Live{
 		Feed: client, Title: program.Name, About: describe(*program),
 		Foreign: true, ReadOnly: !client.Controllable(),
 	})
-	return errors.Join(err, prompter.finish(c.Output))
+	return errors.Join(err, cued.finish(c.Output))
 }
 
 // snapshotWithLines asks a few times, because a coroutine notes its line only once it has been asked for it.

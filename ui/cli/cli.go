@@ -47,7 +47,7 @@ type commandLine struct {
 }
 
 // errIncomplete gives exit status 1 after the reason has been printed.
-var errIncomplete = errors.New("incomplete")
+const errIncomplete = exitStatus(1)
 
 // Main runs canopy and returns its exit status.
 func Main(args []string) int {
@@ -76,9 +76,7 @@ func status(form launch.Language, err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	if !errors.Is(err, errIncomplete) {
-		tell(form, err.Error())
-	}
+	tell(form, err.Error())
 	if _, usage := errors.AsType[launch.UsageError](err); usage {
 		return 2
 	}
@@ -147,7 +145,7 @@ func openLesson(id string, scripted bool, open func(*scenarios.Lesson, []*scenar
 	}
 	lesson, err := scenarios.Find(course, id)
 	if err != nil {
-		if _, missing := os.Stat(id); missing == nil {
+		if _, statErr := os.Stat(id); statErr == nil {
 			err = fmt.Errorf("%s is a file, not a lesson: try canopy import %[1]s, or canopy run --script %[1]s", id)
 		}
 		return launch.Usage(err)

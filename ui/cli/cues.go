@@ -13,9 +13,9 @@ import (
 	"canopy/ui/internal/source"
 )
 
-// give carries out cues, which are in order, at their times after began. It
+// runCues carries out cues, which are in order, at their times after began. It
 // returns the first that is wrong; one that is merely too late goes to late.
-func give(ctx context.Context, feed source.Feed, cues []engine.Cue, began time.Time, late func(string)) error {
+func runCues(ctx context.Context, feed source.Feed, cues []engine.Cue, began time.Time, late func(string)) error {
 	for _, cue := range cues {
 		if wait := cue.When.At - time.Since(began); wait > 0 {
 			select {
@@ -37,46 +37,46 @@ func give(ctx context.Context, feed source.Feed, cues []engine.Cue, began time.T
 	return nil
 }
 
-// A prompter gives cues in the background.
-type prompter struct {
+// A cueRunner carries out cues in the background.
+type cueRunner struct {
 	stop context.CancelFunc
 	done chan struct{}
 	late []string
 	err  error
 }
 
-// prompt gives the cues for time zero before it returns. If a cue is wrong, it
-// gives no more and calls abort.
-func prompt(feed source.Feed, cues []engine.Cue, abort func()) *prompter {
+// startCues carries out the cues for time zero before it returns. If a cue is wrong, it
+// stops and calls abort.
+func startCues(feed source.Feed, cues []engine.Cue, abort func()) *cueRunner {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &prompter{stop: stop, done: make(chan struct{})}
+	r := &cueRunner{stop: stop, done: make(chan struct{})}
 	began, first := time.Now(), 0
-	late := func(message string) { p.late = append(p.late, message) }
+	late := func(message string) { r.late = append(r.late, message) }
 	for first < len(cues) && cues[first].When.At == 0 {
 		first++
 	}
-	p.err = give(ctx, feed, cues[:first], began, late)
-	if p.err != nil {
+	r.err = runCues(ctx, feed, cues[:first], began, late)
+	if r.err != nil {
 		abort()
-		close(p.done)
-		return p
+		close(r.done)
+		return r
 	}
 	go func() {
-		defer close(p.done)
-		p.err = give(ctx, feed, cues[first:], began, late)
-		if p.err != nil {
+		defer close(r.done)
+		r.err = runCues(ctx, feed, cues[first:], began, late)
+		if r.err != nil {
 			abort()
 		}
 	}()
-	return p
+	return r
 }
 
 // finish reports on the cues. Call it when the dashboard has left the terminal.
-func (p *prompter) finish(form launch.Output) error {
-	p.stop()
-	<-p.done
-	for _, message := range p.late {
+func (r *cueRunner) finish(form launch.Output) error {
+	r.stop()
+	<-r.done
+	for _, message := range r.late {
 		tell(form.Language, message)
 	}
-	return p.err
+	return r.err
 }

@@ -71,7 +71,7 @@ func (c *importCommand) Run() error {
 
 	var (
 		tree    *engine.Tree
-		cued    *prompter
+		cued    *cueRunner
 		lines   atomic.Value // of the summary, once the job has ended
 		view    sync.WaitGroup
 		viewErr error
@@ -82,9 +82,9 @@ func (c *importCommand) Run() error {
 		if c.Dashboard() {
 			started.RecordHistory()
 		}
-		tree, cued = started, prompt(source.FeedOf(started), cues, func() { stop(errors.New("a --do command was wrong")) })
+		tree, cued = started, startCues(source.FeedOf(started), cues, func() { stop(errors.New("a --do command was wrong")) })
 		view.Go(func() {
-			viewErr = c.Watch(ctx, source.Live{
+			viewErr = c.ShowLive(ctx, source.Live{
 				Feed: source.FeedOf(tree), Title: "import", Source: job.Code, Folded: c.folded(),
 				Summary: func() []string { return lines.Load().([]string) },
 				About:   messages.Say("A real import of %s. While it runs, c, s and f act on it.", filepath.Base(c.inputName())),
@@ -127,7 +127,7 @@ type importReport struct {
 	Guarded  int      `json:"cells_made_safe"`
 }
 
-func (c *importCommand) conclude(tree *engine.Tree, summary job.Summary, cued *prompter, viewErr error) error {
+func (c *importCommand) conclude(tree *engine.Tree, summary job.Summary, cued *cueRunner, viewErr error) error {
 	out := os.Stdout
 	if c.JSON {
 		out = os.Stderr

@@ -38,7 +38,7 @@ func (c *practiceCommand) Run() error {
 	}
 	lines, allPass, err := practice.Check(ctx, book)
 	if ctx.Err() != nil {
-		return exitStatus(128 + int(syscall.SIGINT))
+		return errInterrupted
 	}
 	if err != nil {
 		return err

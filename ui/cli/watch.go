@@ -111,13 +111,13 @@ func (w watcher) watch(ctx context.Context, pkg string, show func(*watch.Program
 	}
 	go shutDown(ctx, program, w.terminated)
 	feed := &programFeed{program: program, form: w.Output}
-	prompter := prompt(feed, w.cues, program.Kill)
+	cued := startCues(feed, w.cues, program.Kill)
 	err = show(program)
 	if err != nil || ctx.Err() == nil { // otherwise shutDown is giving it time
 		program.Kill()
 	}
 	<-program.Done()
-	err = errors.Join(err, prompter.finish(w.Output), program.Err())
+	err = errors.Join(err, cued.finish(w.Output), program.Err())
 	for _, refusal := range feed.untold {
 		tell(w.Language, refusal)
 	}

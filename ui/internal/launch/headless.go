@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -81,7 +80,7 @@ func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (repo
 		if !form.JSON {
 			story = newNarrator(out, form.inASCII())
 			title := scene.Lesson.ID + theme.Dot + messages.Say("%s (seed %s)", messages.Text(scene.Lesson.Title), strconv.FormatUint(scene.Settings.Seed, 10))
-			if err := story.line(text.Plain(title)); err != nil {
+			if err := story.print(text.Plain(title)); err != nil {
 				return nil, err
 			}
 		}
@@ -157,8 +156,4 @@ func latestEvents(tree *engine.Tree, seen int) *engine.Snapshot {
 		return s
 	}
 	return tree.Snapshot(engine.Query{Budget: 1, Recent: s.Events[0].Seq - seen})
-}
-
-func (o Output) warn(sentence string) {
-	fmt.Fprintln(os.Stderr, "canopy:", o.Printable(sentence))
 }

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"strings"
 
@@ -30,6 +31,10 @@ func (l Language) inASCII() bool { return l.ASCII || l.Lang != "ko" && !utf8Loca
 // harmless, and in ASCII if the flag or the locale asks for that.
 func (l Language) Printable(line string) string {
 	return text.Painter{ASCII: l.inASCII()}.Text(text.Harmless(line))
+}
+
+func (l Language) warn(sentence string) {
+	fmt.Fprintln(os.Stderr, "canopy:", l.Printable(sentence))
 }
 
 // locale returns the setting for one category, in lower case.

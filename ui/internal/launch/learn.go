@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"fmt"
-	"os"
 
 	"canopy/scenarios"
 	"canopy/ui/internal/dashboard"
@@ -29,7 +28,7 @@ func (l Learn) Open(course []*scenarios.Lesson) error {
 	options := withProgress(l.options())
 	if l.Plain || !onTerminal() {
 		if options.Notice != "" {
-			fmt.Fprintln(os.Stderr, "canopy: "+l.Printable(options.Notice))
+			l.warn(options.Notice)
 		}
 		_, err := fmt.Println(text.Painter{ASCII: options.ASCII}.Paint(options.Book.Page(course, 80)))
 		return err

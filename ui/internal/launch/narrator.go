@@ -23,8 +23,11 @@ func newNarrator(out io.Writer, ascii bool) *narrator {
 	return &narrator{out: out, painter: text.Painter{ASCII: ascii}}
 }
 
-func (n *narrator) line(l text.Line) error {
-	_, err := fmt.Fprintln(n.out, n.painter.Paint([]text.Line{l}))
+func (n *narrator) print(lines ...text.Line) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	_, err := fmt.Fprintln(n.out, n.painter.Paint(lines))
 	return err
 }
 
@@ -39,26 +42,17 @@ func (n *narrator) tell(s *engine.Snapshot) error {
 	}
 	var lines []text.Line
 	if missed := events[0].Seq - n.seen - 1; missed > 0 {
-		lines = append(lines, text.Plain(messages.Count(missed, "(%d event went by too fast to tell)", "(%d events happened too fast to print)")))
+		lines = append(lines, text.Plain(messages.Count(missed, "(%d event happened too fast to print)", "(%d events happened too fast to print)")))
 	}
 	n.seen = events[len(events)-1].Seq
 	for _, sentence := range messages.Story(events) {
 		lines = append(lines, pane.Sentence(sentence))
 	}
-	if len(lines) == 0 {
-		return nil
-	}
-	_, err := fmt.Fprintln(n.out, n.painter.Paint(lines))
-	return err
+	return n.print(lines...)
 }
 
 // conclude prints what looks wrong, and how the run stands.
 func (n *narrator) conclude(s *engine.Snapshot) error {
-	for _, d := range observe.Diagnose(s) {
-		if err := n.line(pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)})); err != nil {
-			return err
-		}
-	}
 	end := messages.Ending(s)
 	if end.Text == "" {
 		end = messages.Sentence{At: s.Now, Text: messages.Count(s.Nodes[0].Below.Alive,
@@ -68,5 +62,12 @@ func (n *narrator) conclude(s *engine.Snapshot) error {
 	if work := observe.WorkOf(s); work.Total > 0 {
 		line = line.Add(theme.Plain, " "+messages.Say("%d of %d %s.", work.Done, work.Total, messages.Text(work.Unit)))
 	}
-	return n.line(line)
+	return n.print(append(diagnosisLines(s), line)...)
+}
+
+func diagnosisLines(s *engine.Snapshot) (lines []text.Line) {
+	for _, d := range observe.Diagnose(s) {
+		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
+	}
+	return lines
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"canopy/engine"
-	"canopy/engine/observe"
 	"canopy/engine/watch"
 	"canopy/ui/internal/dashboard"
 	"canopy/ui/internal/messages"
@@ -104,13 +103,9 @@ func (o Output) TellProgram(p *watch.Program) error {
 		}
 	}
 	s := p.Snapshot(engine.Query{Budget: plainBudget})
-	lines := pane.ProgramLines(s)
-	for _, d := range observe.Diagnose(s) {
-		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
-	}
+	lines := append(pane.ProgramLines(s), diagnosisLines(s)...)
 	for _, sentence := range messages.Unfinished(s) {
 		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Text: sentence}))
 	}
-	_, err := fmt.Fprintln(os.Stdout, story.painter.Paint(append(lines, pane.Sentence(messages.ProgramEnding(s)))))
-	return err
+	return story.print(append(lines, pane.Sentence(messages.ProgramEnding(s)))...)
 }

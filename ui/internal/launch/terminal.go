@@ -29,3 +29,8 @@ func (o Output) Choose(title string, lines []string) (int, error) {
 	defer stop()
 	return dashboard.Choose(ctx, title, lines, o.inASCII())
 }
+
+// ShowGuest shows a screen that is not the dashboard, until the user quits or ctx ends.
+func (o Look) ShowGuest(ctx context.Context, g dashboard.Guest) error {
+	return dashboard.ShowGuest(ctx, g, o.inASCII())
+}

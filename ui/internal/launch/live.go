@@ -14,9 +14,9 @@ import (
 	"canopy/ui/internal/source"
 )
 
-// Watch shows a live tree in the dashboard until the user quits or ctx ends, or
+// ShowLive shows a live tree in the dashboard until the user quits or ctx ends, or
 // else tells its story until it ends. It leaves the tree running, and prints no report.
-func (o Output) Watch(ctx context.Context, live source.Live) error {
+func (o Output) ShowLive(ctx context.Context, live source.Live) error {
 	if o.Dashboard() {
 		return dashboard.Show(ctx, live.Open(), o.options())
 	}
