@@ -114,7 +114,7 @@ func (im *Import) explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return cmp.Or(err, context.Cause(ctx))
 	case err != nil:
-		engine.Note(ctx, "The import cannot continue without workers, so it saves and stops.")
+		engine.Note(ctx, "The import cannot continue without workers. It saves and stops.")
 		return err
 	case im.producer.lost.Load():
 		engine.Note(ctx, "The producer ended before the last row, so the import stops.")
