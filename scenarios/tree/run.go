@@ -198,15 +198,16 @@ func (r runner) work(ctx context.Context) error {
 }
 
 func (r runner) moveValues(ctx context.Context) (err error) {
+	in, out := r.links[r.Receives], r.links[r.Sends]
 	for i := 0; err == nil && (r.Items == 0 || i < r.Items); i++ {
 		if r.Receives != "" {
-			_, err = r.links[r.Receives].pipe.Receive(ctx)
+			_, err = in.pipe.Receive(ctx)
 		}
 		if err == nil {
 			err = spend(ctx, "works on a value", r.Pace())
 		}
 		if err == nil && r.Sends != "" {
-			err = r.links[r.Sends].pipe.Send(ctx, i)
+			err = out.pipe.Send(ctx, i)
 			if errors.Is(err, engine.ErrClosed) && ctx.Err() == nil { // as after a restart
 				return fmt.Errorf("it cannot send on %s: %w", r.Sends, err)
 			}

@@ -42,11 +42,8 @@ func (t *trail) serves(s *sight, q engine.Query) bool {
 		(q.Keep == was.Keep || s.snapshot.Find(q.Keep) != nil)
 }
 
-// wantsTrail reports whether a rewind to a place is worth a trail. A script's marks
-// and an own tree's edits depend on where the simulation stands, so they get none.
-func (p *Player) wantsTrail(to engine.Position) bool {
-	return to.Step > dearSteps+trailSteps && to.Now == 0 && !p.script.scripted && p.script.scene.Lesson.Tree == nil
-}
+// wantsTrail reports whether a rewind to a place is worth a trail.
+func wantsTrail(to engine.Position) bool { return to.Step > dearSteps+trailSteps && to.Now == 0 }
 
 // stepSeen takes a step, and notes what it changed.
 func (p *Player) stepSeen(trailed bool) bool {
@@ -73,6 +70,9 @@ func (p *Player) followTrail(by int) bool {
 	next := len(t.sights) - 1 - t.behind - by
 	if len(p.moves) > 0 || next < 0 || next >= len(t.sights) || t.sights[len(t.sights)-1].at != p.run.at || !t.serves(&t.sights[next], p.Query) {
 		return false
+	}
+	if marks := p.script.passed; len(marks) > 0 && !later(t.sights[next].at, marks[len(marks)-1].at) {
+		return false // the script's state is that of the simulation
 	}
 	t.behind += by
 	p.change, p.pace.paused = t.sights[next].change, true

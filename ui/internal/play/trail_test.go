@@ -4,26 +4,56 @@ import (
 	"testing"
 
 	"canopy/engine"
+	"canopy/scenarios/tree"
 )
 
-func TestStepsBackInALongRunShowWhatARerunWouldAndSeldomNeedOne(t *testing.T) {
-	scene := sceneOf("import", "rows=20000")
-	p, rerun := start(t, scene), start(t, scene)
-	p.Query, rerun.Query = engine.Query{Budget: 160, Recent: 8}, engine.Query{Budget: 160, Recent: 8}
-	p.SkipTo(engine.Moment{Step: dearSteps + 1000, ByStep: true})
-	rerun.SkipTo(engine.Moment{Step: dearSteps + 1000, ByStep: true})
-	first, _ := settle(p).Run, settle(rerun)
-	both := func(what string, do func(*Player)) Status {
+// besideARerun returns a player at a step of a long run. both does something to it and
+// to a player that keeps no trail, and checks that they show the same.
+func besideARerun(t *testing.T, step int, open func() *Player) (firstRun int, both func(what string, do func(*Player)) Status) {
+	p, rerun := open(), open()
+	for _, p := range []*Player{p, rerun} {
+		p.Query = engine.Query{Budget: 160, Recent: 8}
+		p.SkipTo(engine.Moment{Step: step, ByStep: true})
+		firstRun = settle(p).Run
+	}
+	shown := func(s Status) string { return asJSON([]any{s.Snapshot, s.Change, s.Paused, s.ScriptState}) }
+	return firstRun, func(what string, do func(*Player)) Status {
 		t.Helper()
 		rerun.trail = trail{}
 		do(p)
 		do(rerun)
 		got, want := settle(p), settle(rerun)
-		if asJSON(got.Snapshot) != asJSON(want.Snapshot) || asJSON(got.Change) != asJSON(want.Change) || got.Paused != want.Paused {
-			t.Fatalf("after %s it shows step %d, and a rerun %d:\n%s\n%s", what, got.Step, want.Step, asJSON(got.Change), asJSON(want.Change))
+		if shown(got) != shown(want) {
+			t.Fatalf("after %s it shows step %d, and a rerun %d:\n%s\n%s", what, got.Step, want.Step, shown(got), shown(want))
 		}
 		return got
 	}
+}
+
+func TestStepsBackInALongScriptedTreeFollowItsCaptionsAndEdits(t *testing.T) {
+	scenes := scenesOf("tree app\n  a takes=1ms sends=c\n  channel c\n  b takes=1ms receives=c\n1s caption early\n#50990 caption late\n1h end")
+	first, both := besideARerun(t, dearSteps+1000, func() *Player {
+		p := New(scenes, true)
+		t.Cleanup(p.Close)
+		return p
+	})
+	both("a step back", (*Player).StepBack)
+	if s := both("a step back", (*Player).StepBack); s.Run-first != 1 || s.Caption != "late" {
+		t.Errorf("it ran again %d times, and shows %q", s.Run-first, s.Caption)
+	}
+	for range 10 {
+		both("a step back", (*Player).StepBack)
+	}
+	if s := both("a step back", (*Player).StepBack); s.Caption != "early" {
+		t.Errorf("at step %d it shows %q", s.Step, s.Caption)
+	}
+	root := scenes[0].Lesson.Tree
+	both("an edit", func(p *Player) { p.Edit(tree.Change{Old: root, Root: root, OldPath: "app/a", Path: "app/a"}, "") })
+	both("undoing it", (*Player).Undo)
+}
+
+func TestStepsBackInALongRunShowWhatARerunWouldAndSeldomNeedOne(t *testing.T) {
+	first, both := besideARerun(t, dearSteps+1000, func() *Player { return start(t, sceneOf("import", "rows=20000")) })
 	for range 6 {
 		both("a step back", (*Player).StepBack)
 	}

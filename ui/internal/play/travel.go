@@ -103,7 +103,7 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 		r.locate()
 		return r.at.Step >= bulk || r.at == before
 	}
-	trailed, seenFrom := p.wantsTrail(to), to.Step-1
+	trailed, seenFrom := wantsTrail(to), to.Step-1
 	if trailed {
 		seenFrom = to.Step - trailSteps
 	}
