@@ -45,15 +45,22 @@ func TestRenewsOncePerInterval(t *testing.T) {
 	})
 }
 
+// A slowLease needs longer for one renewal than the job runs.
+type slowLease struct {
+	t        *check.T
+	renewals atomic.Int32
+}
+
+func (l *slowLease) renew() {
+	l.t.Expect(l.renewals.Add(1) == 1, "A renewal began after the job had returned, or before the last one had ended.")
+	_ = check.Work(context.Background(), 5*check.Step)
+}
+
 func TestWaitsForASlowRenewal(t *testing.T) {
 	for range 15 { // a select with two ready cases picks one at random
 		for _, result := range []error{errors.New("disk full"), nil} {
 			check.Run(t, func(t *check.T) {
-				var renewals atomic.Int32
-				hold(t, result, func() {
-					t.Expect(renewals.Add(1) == 1, "A renewal began after the job had returned, or before the last one had ended.")
-					_ = check.Work(context.Background(), 5*check.Step)
-				})
+				hold(t, result, (&slowLease{t: t}).renew)
 				t.ExpectNoCalls("Hold")
 			})
 		}

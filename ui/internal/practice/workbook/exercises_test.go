@@ -97,7 +97,6 @@ func marks(v Verdict, places []engine.Location, code string) bool {
 	return slices.ContainsFunc(places, func(at engine.Location) bool { return strings.Contains(lines[at.Line-1], code) })
 }
 
-// This test is not parallel, because the trees are made on the real clock.
 func TestEachExerciseFailsAsHandedOutAndItsTreeShowsWhy(t *testing.T) {
 	heavy(t)
 	b := open(t, t.TempDir())
@@ -109,6 +108,10 @@ func TestEachExerciseFailsAsHandedOutAndItsTreeShowsWhy(t *testing.T) {
 			t.Fatalf("%s: %s %v\n%s", v.ID, v.Sentence(), v.Places, strings.Join(v.Output, "\n"))
 		}
 		expectKorean(t, v)
+	}
+	t.Parallel() // only now, as the language has stopped changing
+	for _, v := range verdicts {
+		want := faults[v.ID]
 		tree, err := b.Tree(t.Context(), v)
 		if errors.Is(err, watch.ErrSystem) {
 			continue

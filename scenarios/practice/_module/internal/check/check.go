@@ -27,6 +27,9 @@ type T struct {
 
 // Run runs a test until its first problem. The test must leave no goroutine behind.
 func Run(t *testing.T, test func(*T)) {
+	if t.Failed() { // in an earlier round of the same test
+		return
+	}
 	_, file, _, _ := runtime.Caller(1)
 	c := &T{folder: path.Dir(file), earlier: map[string]bool{}}
 	for _, g := range goroutines(c.folder) {
