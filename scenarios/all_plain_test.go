@@ -40,11 +40,11 @@ func loadWholePage(
 	values := make([]string, len(parts))
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
-	g, ctx := errgroup.WithContext(ctx)
+	g, gctx := errgroup.WithContext(ctx)
 	for i, part := range parts {
 		g.Go(func() error {
 			var err error
-			values[i], err = part.ask(ctx)
+			values[i], err = part.ask(gctx)
 			return err
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,8 +16,9 @@ func firstPlace(
 	ctx context.Context, providers []remote,
 ) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel() // stops the losers
-	replies := askEach(ctx, providers)
+	replies, wait := askEach(ctx, providers)
+	defer wait()
+	defer cancel() // stops the losers, before the wait
 	for range providers {
 		r := <-replies
 		if r.err == nil {
@@ -31,15 +33,18 @@ func firstPlaceLogged(
 	ctx context.Context, providers []remote,
 ) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel() // stops the losers
-	replies := askEach(ctx, providers)
+	replies, wait := askEach(ctx, providers)
+	defer wait()
+	defer cancel() // stops the losers, before the wait
 	errs := []error{errors.New("no provider answered")}
 	for range providers {
 		r := <-replies
 		if r.err == nil {
 			return r.value, nil
 		}
-		mapLog.Print(r.err)
+		if ctx.Err() == nil { // a cancel is no failure
+			mapLog.Print(r.err)
+		}
 		errs = append(errs, r.err)
 	}
 	return "", errors.Join(errs...)
@@ -48,15 +53,16 @@ func firstPlaceLogged(
 var mapLog *log.Logger
 
 // askEach gives a channel with room for every reply, so that no loser is stuck.
-func askEach(ctx context.Context, remotes []remote) <-chan reply {
+func askEach(ctx context.Context, remotes []remote) (_ <-chan reply, wait func()) {
+	var wg sync.WaitGroup
 	replies := make(chan reply, len(remotes))
 	for _, r := range remotes {
-		go func() {
+		wg.Go(func() {
 			value, err := r.ask(ctx)
 			replies <- reply{value, err}
-		}()
+		})
 	}
-	return replies
+	return replies, wg.Wait
 }
 
 func mapProviders(allDown bool) []remote {
@@ -84,9 +90,20 @@ func TestPlainLosersErrorsAreLoggedAndJoined(t *testing.T) {
 		place, err := firstPlaceLogged(t.Context(), providers)
 		wantEqual(t, "the reply", reply{place, err}, reply{"steady", nil})
 		wantEqual(t, "the log", logged.String(), errServerDown.Error()+"\n")
+		wantEqual(t, "slow has ended by then", len(providers[2].ended), 1)
 		wantEqual(t, "slow ran for", <-providers[2].ended, 5*time.Second)
 
 		_, err = firstPlaceLogged(t.Context(), mapProviders(true))
 		wantEqual(t, "errors in the list", strings.Count(err.Error(), errServerDown.Error()), 3)
+	})
+}
+
+func TestPlainCancelOfAllProvidersIsReturnedAndNotLogged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var logged strings.Builder
+		mapLog = log.New(&logged, "", 0)
+		_, err := firstPlaceLogged(cancelledAfter(t, time.Second), mapProviders(false))
+		wantError(t, err, context.Canceled)
+		wantEqual(t, "the log", logged.String(), "")
 	})
 }

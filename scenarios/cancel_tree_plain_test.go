@@ -11,42 +11,43 @@ import (
 )
 
 //canopy:show
-func (s *webShop) checkout(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
-	payCtx, cancel := context.WithCancel(ctx)
+func (s *webShop) search(ctx context.Context) error {
+	g, gctx := errgroup.WithContext(ctx)
+	branch, cancel := context.WithCancel(gctx)
 	defer cancel()
 	s.onCancelKey(cancel)
 	g.Go(func() error {
-		err := s.payment(payCtx)
+		err := s.reviews(branch)
 		if errors.Is(err, context.Canceled) &&
-			ctx.Err() == nil {
-			// Only this branch was cancelled.
-			// Returning err would stop shipping too.
+			branch.Err() != nil && gctx.Err() == nil {
+			// Only this branch was cancelled, and the
+			// page works without reviews. Returning
+			// err would stop products too.
 			return nil
 		}
 		return err
 	})
-	g.Go(func() error { return s.shipping(ctx) })
+	g.Go(func() error { return s.products(gctx) })
 	return g.Wait()
 }
 
-// In a webShop, payment is a branch of two parts, and shipping a single one.
+// In a webShop, reviews is a branch of two parts, and products a single one.
 type webShop struct {
-	cancelPayment context.CancelFunc
-	card          chan error // what the card's part returns
-	paying, ships atomic.Int32
+	cancelReviews      context.CancelFunc
+	ratings            chan error // what one part of reviews returns
+	reviewing, listing atomic.Int32
 }
 
-func (s *webShop) onCancelKey(cancel context.CancelFunc) { s.cancelPayment = cancel }
+func (s *webShop) onCancelKey(cancel context.CancelFunc) { s.cancelReviews = cancel }
 
-func (s *webShop) payment(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return runPartUntil(ctx, &s.paying, s.card) })
-	g.Go(func() error { return runPartUntil(ctx, &s.paying, nil) })
+func (s *webShop) reviews(ctx context.Context) error {
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return runPartUntil(gctx, &s.reviewing, s.ratings) })
+	g.Go(func() error { return runPartUntil(gctx, &s.reviewing, nil) })
 	return g.Wait()
 }
 
-func (s *webShop) shipping(ctx context.Context) error { return runPartUntil(ctx, &s.ships, nil) }
+func (s *webShop) products(ctx context.Context) error { return runPartUntil(ctx, &s.listing, nil) }
 
 func runPartUntil(ctx context.Context, running *atomic.Int32, result <-chan error) error {
 	running.Add(1)
@@ -60,30 +61,27 @@ func runPartUntil(ctx context.Context, running *atomic.Int32, result <-chan erro
 }
 
 func TestPlainCancelGoesDownAndAnErrorUp(t *testing.T) {
-	declined := errors.New("declined")
 	for name, c := range map[string]struct {
-		act   func(*webShop)
-		ships int32
-		want  error
+		act     func(*webShop)
+		listing int32
+		want    error
 	}{
-		"a cancel stays in its branch":        {func(s *webShop) { s.cancelPayment() }, 1, context.Canceled},
-		"a failure stops everything":          {func(s *webShop) { s.card <- declined }, 0, declined},
-		"a returned cancel stops its sibling": {func(s *webShop) { s.card <- context.Canceled }, 1, context.Canceled},
+		"a cancel stays in its branch":        {func(s *webShop) { s.cancelReviews() }, 1, context.Canceled},
+		"a failure stops everything":          {func(s *webShop) { s.ratings <- errServerDown }, 0, errServerDown},
+		"a returned cancel stops its sibling": {func(s *webShop) { s.ratings <- context.Canceled }, 0, context.Canceled},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s, result := &webShop{card: make(chan error)}, make(chan error, 1)
+			s, result := &webShop{ratings: make(chan error)}, make(chan error, 1)
 			ctx, closeShop := context.WithCancel(t.Context())
-			go func() { result <- s.checkout(ctx) }()
+			go func() { result <- s.search(ctx) }()
 			synctest.Wait()
 			c.act(s)
 			synctest.Wait()
-			if s.paying.Load() != 0 || s.ships.Load() != c.ships || ctx.Err() != nil {
-				t.Errorf("%s: %d pay, %d ship, and the parent's ctx says %v", name, s.paying.Load(), s.ships.Load(), ctx.Err())
-			}
+			wantEqual(t, name+": parts of reviews that run", s.reviewing.Load(), 0)
+			wantEqual(t, name+": parts of products that run", s.listing.Load(), c.listing)
+			wantError(t, ctx.Err(), nil)
 			closeShop()
-			if err := <-result; !errors.Is(err, c.want) {
-				t.Errorf("%s: got %v, want %v", name, err, c.want)
-			}
+			wantError(t, <-result, c.want)
 		})
 	}
 }

@@ -12,35 +12,36 @@ import (
 )
 
 //canopy:show broken
-func backUp(ctx context.Context) error {
+func (d disk) backUp(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	var cleanupErr error
 	err := firstError(ctx, readTables, func(ctx context.Context) error {
 		err := writeArchive(ctx)
-		if err == nil {
-			return nil
+		if err != nil {
+			cancel(err)
+			cleanupErr = engine.Shield(ctx, time.Minute, d.removeArchive)
 		}
-		cancel(err)
-		removed := engine.Shield(ctx, time.Minute, removeArchive)
-		return errors.Join(err, removed)
+		return err
 	})
-	return err
+	return errors.Join(err, cleanupErr)
 }
 
 //canopy:show fixed
-func backUpWithCause(ctx context.Context) error {
+func (d disk) backUpWithCause(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	var cleanupErr error
 	err := firstError(ctx, readTables, func(ctx context.Context) error {
 		err := writeArchive(ctx)
-		if err == nil {
-			return nil
+		if err != nil {
+			cancel(err)
+			cleanupErr = engine.Shield(ctx, time.Minute, d.removeArchive)
 		}
-		cancel(err)
-		removed := engine.Shield(ctx, time.Minute, removeArchive)
-		return errors.Join(err, removed)
+		return err
 	})
-	return cmp.Or(context.Cause(ctx), err) // the first that is not nil
+	err = cmp.Or(context.Cause(ctx), err) // the first that is not nil
+	return errors.Join(err, cleanupErr)
 }
 
 type backupStep = func(context.Context) error
@@ -115,8 +116,8 @@ var causeLesson = &Lesson{
 	Rule:   "ctx.Err() says that work was stopped; context.Cause(ctx) says why.",
 	Root:   "backup",
 	Select: "backup",
-	Broken: logged(backUp),
-	Run:    logged(backUpWithCause),
+	Broken: logged(disk{}.backUp),
+	Run:    logged(disk{}.backUpWithCause),
 	Source: []fs.FS{causeSource},
 	Plain:  causePlain,
 }

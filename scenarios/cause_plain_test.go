@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,61 +14,82 @@ import (
 )
 
 //canopy:show broken
-func backUp(ctx context.Context) error {
+func (d dump) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return dumpTables(ctx) })
+	var cleanupErr error
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return d.readTables(gctx) })
 	g.Go(func() error {
-		err := writeDump(ctx)
-		if err == nil {
-			return nil
+		err := d.write(gctx)
+		if err != nil {
+			cancel(err) // stop the reader now
+			cleanupErr = d.removeFile()
 		}
-		cancel(err) // stop the reader now
-		return errors.Join(err, removeDump())
+		return err
 	})
-	if err := g.Wait(); err != nil {
-		return fmt.Errorf("backup: %w", err)
-	}
-	return nil
+	err := g.Wait()
+	return errors.Join(err, cleanupErr)
 }
 
 //canopy:show fixed
-func backUpWithCause(ctx context.Context) error {
+func (d dump) runWithCause(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return dumpTables(ctx) })
+	var cleanupErr error
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return d.readTables(gctx) })
 	g.Go(func() error {
-		err := writeDump(ctx)
-		if err == nil {
-			return nil
+		err := d.write(gctx)
+		if err != nil {
+			cancel(err) // stop the reader now
+			cleanupErr = d.removeFile()
 		}
-		cancel(err) // stop the reader now
-		return errors.Join(err, removeDump())
+		return err
 	})
-	if g.Wait() != nil {
-		err := context.Cause(ctx)
-		return fmt.Errorf("backup: %w", err)
+	err := g.Wait()
+	if err != nil {
+		err = context.Cause(gctx)
 	}
-	return nil
+	return errors.Join(err, cleanupErr)
 }
 
 var errNoSpace = errors.New("the disk is full")
 
-func dumpTables(ctx context.Context) error { return callServer(ctx, time.Minute) }
+// A dump says how each step of a backup ends.
+type dump struct{ readErr, writeErr, removeErr error }
 
-func writeDump(ctx context.Context) error { return cmp.Or(callServer(ctx, 4*time.Second), errNoSpace) }
+func (d dump) readTables(ctx context.Context) error {
+	if d.readErr != nil {
+		return d.readErr
+	}
+	return callServer(ctx, time.Minute)
+}
 
-func removeDump() error {
+func (d dump) write(ctx context.Context) error {
+	return cmp.Or(callServer(ctx, 4*time.Second), d.writeErr)
+}
+
+func (d dump) removeFile() error {
 	time.Sleep(2 * time.Second)
-	return nil
+	return d.removeErr
 }
 
 func TestPlainFirstErrorIsAConsequence(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		wantEqual(t, "the first error", backUp(t.Context()).Error(), "backup: context canceled")
-		wantError(t, backUpWithCause(t.Context()), errNoSpace)
-		wantError(t, backUpWithCause(cancelledAfter(t, time.Second)), context.Canceled)
+		full := dump{writeErr: errNoSpace}
+		wantEqual(t, "the first error", fmt.Sprint(full.run(t.Context())), "context canceled")
+		wantEqual(t, "the cause", fmt.Sprint(full.runWithCause(t.Context())), "the disk is full")
+		wantError(t, full.runWithCause(cancelledAfter(t, time.Second)), context.Canceled)
+		wantError(t, dump{readErr: errServerDown}.runWithCause(t.Context()), errServerDown)
+		wantError(t, dump{}.runWithCause(t.Context()), nil)
+	})
+}
+
+func TestPlainFailedCleanupIsReportedWithTheCause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		err := dump{writeErr: errNoSpace, removeErr: fs.ErrPermission}.runWithCause(t.Context())
+		wantError(t, err, errNoSpace)
+		wantError(t, err, fs.ErrPermission)
 	})
 }

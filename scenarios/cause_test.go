@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"errors"
+	"io/fs"
 	"testing"
 
 	"canopy/engine"
@@ -19,5 +21,18 @@ func TestTheFirstErrorIsAConsequence(t *testing.T) {
 			expectStates(t, s, engine.Cancelling, "backup/parts/writer")
 			expectNote(t, r.end(), "backup failed: "+logged+".")
 		}
+	})
+}
+
+func TestAFailedCleanupIsReportedWithTheCause(t *testing.T) {
+	err := engine.Simulate(1, "backup", disk{removeErr: fs.ErrPermission}.backUpWithCause)
+	if !errors.Is(err, errDiskFull) || !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("got %v, want the full disk and the cleanup's error", err)
+	}
+}
+
+func TestTheCauseCanBeTheReaders(t *testing.T) {
+	underSeeds(t, "cause", func(start func(...string) *trial) {
+		expectNote(t, start("version=fixed", "1s fail backup/parts/reader").end(), "backup failed: reader: injected failure.")
 	})
 }

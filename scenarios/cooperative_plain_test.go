@@ -53,7 +53,7 @@ func sendUntilCancelled(ctx context.Context) error {
 // computeFor stands for computing, which takes no time on the test's clock.
 func computeFor(d time.Duration) { time.Sleep(d) }
 
-func uploadFiles(ctx context.Context) error { return takeTime(ctx, time.Hour) }
+func uploadFiles(ctx context.Context) error { return callServer(ctx, time.Hour) }
 
 func TestPlainCancelOnlyAsks(t *testing.T) {
 	const cancelAt = 3100 * time.Millisecond

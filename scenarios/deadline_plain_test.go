@@ -14,9 +14,9 @@ import (
 func (db pageDB) load(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 4*time.Second)
 	defer cancel()
-	g, ctx := errgroup.WithContext(ctx)
+	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() error {
-		return db.QueryContext(ctx, "prices")
+		return db.QueryContext(gctx, "prices")
 	})
 	g.Go(func() error {
 		return db.Query("stock")
@@ -28,12 +28,12 @@ func (db pageDB) load(ctx context.Context) error {
 func (db pageDB) loadInTime(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 4*time.Second)
 	defer cancel()
-	g, ctx := errgroup.WithContext(ctx)
+	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() error {
-		return db.QueryContext(ctx, "prices")
+		return db.QueryContext(gctx, "prices")
 	})
 	g.Go(func() error {
-		return db.QueryContext(ctx, "stock")
+		return db.QueryContext(gctx, "stock")
 	})
 	return g.Wait()
 }
@@ -44,7 +44,7 @@ type pageDB map[string]time.Duration
 func (db pageDB) Query(table string) error { return db.QueryContext(context.Background(), table) }
 
 func (db pageDB) QueryContext(ctx context.Context, table string) error {
-	return takeTime(ctx, db[table])
+	return callServer(ctx, db[table])
 }
 
 func TestPlainDeadlineStopsOnlyCallsThatWatchIt(t *testing.T) {

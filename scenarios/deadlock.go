@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"io/fs"
+	"sync"
 	"time"
 
 	"canopy/engine"
@@ -14,7 +15,15 @@ func (o *purchase) bill(ctx context.Context) error {
 	if err := request(ctx, "adds up the bill", billTime); err != nil {
 		return err
 	}
-	return o.shipping.Await(ctx) // charge only for what has shipped
+	return o.handle("shipping").Await(ctx) // charge after shipping
+}
+
+//canopy:show broken
+func (o *purchase) ship(ctx context.Context) error {
+	if err := request(ctx, "packs the parcel", packTime); err != nil {
+		return err
+	}
+	return o.handle("billing").Await(ctx) // ship after payment
 }
 
 //canopy:show fixed
@@ -25,28 +34,40 @@ func (o *purchase) billFirst(ctx context.Context) error {
 	return request(ctx, "charges the card", 4*time.Second)
 }
 
-//canopy:show
-func (o *purchase) ship(ctx context.Context) error {
+//canopy:show fixed
+func (o *purchase) shipIfPaid(ctx context.Context) error {
 	if err := request(ctx, "packs the parcel", packTime); err != nil {
 		return err
 	}
-	return o.billing.Await(ctx) // ship only what has been paid for
+	return o.handle("billing").AwaitWithin(ctx, time.Minute)
 }
 
 const billTime, packTime = 2 * time.Second, 4 * time.Second
 
-// The handles need no lock only because a simulation runs one
-// coroutine at a time. The twin makes its channels before it starts.
-type purchase struct{ billing, shipping engine.Coroutine }
+type purchase struct {
+	mu      sync.Mutex // held until both halves have been started
+	handles map[string]engine.Coroutine
+}
 
-func fulfilWith(
-	bill func(*purchase, context.Context) error,
-) func(context.Context, Settings) error {
+func (o *purchase) handle(name string) engine.Coroutine {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.handles[name]
+}
+
+type orderHalf = func(*purchase, context.Context) error
+
+func fulfilWith(bill, ship orderHalf) program {
 	return func(ctx context.Context, _ Settings) error {
-		o := &purchase{}
-		o.billing = engine.Spawn(ctx, "billing",
-			func(ctx context.Context) error { return bill(o, ctx) })
-		o.shipping = engine.Spawn(ctx, "shipping", o.ship)
+		o := &purchase{handles: map[string]engine.Coroutine{}}
+		start := func(name string, half orderHalf) {
+			o.handles[name] = engine.Spawn(ctx, name,
+				func(ctx context.Context) error { return half(o, ctx) })
+		}
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		start("billing", bill)
+		start("shipping", ship)
 		return nil
 	}
 }
@@ -91,8 +112,8 @@ var deadlockLesson = &Lesson{
 	Rule:   "Let waits go one way: Go reports a deadlock only if everyone is stuck.",
 	Root:   "order",
 	Select: "order/billing",
-	Broken: fulfilWith((*purchase).bill),
-	Run:    fulfilWith((*purchase).billFirst),
+	Broken: fulfilWith((*purchase).bill, (*purchase).ship),
+	Run:    fulfilWith((*purchase).billFirst, (*purchase).shipIfPaid),
 	Source: []fs.FS{deadlockSource},
 	Plain:  deadlockPlain,
 }

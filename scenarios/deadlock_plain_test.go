@@ -2,6 +2,7 @@ package scenarios_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -24,7 +25,19 @@ func (o *shopOrder) billFirst(ctx context.Context) error {
 	return o.charge(ctx) // then closes o.paid
 }
 
-//canopy:show
+//canopy:show fixed
+func (o *shopOrder) shipIfPaid(ctx context.Context) error {
+	select {
+	case <-o.paid:
+	case <-time.After(time.Minute):
+		return errNotPaid
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return o.send(ctx) // then closes o.shipped
+}
+
+//canopy:show broken
 func (o *shopOrder) ship(ctx context.Context) error {
 	select {
 	case <-o.paid:
@@ -33,6 +46,8 @@ func (o *shopOrder) ship(ctx context.Context) error {
 	}
 	return o.send(ctx) // then closes o.shipped
 }
+
+var errNotPaid = errors.New("no payment after a minute")
 
 type shopOrder struct{ paid, shipped chan struct{} }
 
@@ -47,19 +62,20 @@ func closeOnSuccess(ctx context.Context, done chan<- struct{}) error {
 	return nil
 }
 
-func fulfilOrder(ctx context.Context, bill func(*shopOrder, context.Context) error) error {
+func fulfilOrder(ctx context.Context, bill, ship func(*shopOrder, context.Context) error) error {
 	o := &shopOrder{make(chan struct{}), make(chan struct{})}
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return bill(o, ctx) })
-	g.Go(func() error { return o.ship(ctx) })
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return bill(o, gctx) })
+	g.Go(func() error { return ship(o, gctx) })
 	return g.Wait()
 }
 
 func TestPlainCycleHangsUntilItIsCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		wantError(t, fulfilOrder(cancelledAfter(t, 24*time.Hour), (*shopOrder).bill), context.Canceled)
+		wantError(t, fulfilOrder(cancelledAfter(t, 24*time.Hour), (*shopOrder).bill, (*shopOrder).ship), context.Canceled)
 		wantEqual(t, "it hung for", time.Since(began), 24*time.Hour)
-		wantError(t, fulfilOrder(t.Context(), (*shopOrder).billFirst), nil)
+		wantError(t, fulfilOrder(t.Context(), (*shopOrder).billFirst, (*shopOrder).shipIfPaid), nil)
+		wantError(t, fulfilOrder(t.Context(), (*shopOrder).bill, (*shopOrder).shipIfPaid), errNotPaid)
 	})
 }

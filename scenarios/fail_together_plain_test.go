@@ -13,13 +13,13 @@ import (
 
 //canopy:show
 func (c *addressCheck) run(ctx context.Context) error {
-	// The first error cancels this new ctx. It has
-	// the old one's name, so no worker can miss it.
-	g, ctx := errgroup.WithContext(ctx)
+	// The first error cancels gctx. So does Wait, even
+	// after a success: use ctx for what comes later.
+	g, gctx := errgroup.WithContext(ctx)
 	for range 10 {
 		g.Go(func() error {
 			for {
-				if err := c.checkNext(ctx); err != nil {
+				if err := c.checkNext(gctx); err != nil {
 					return err
 				}
 			}
@@ -38,7 +38,7 @@ func (c *addressCheck) checkNext(ctx context.Context) error {
 		time.Sleep(time.Second)
 		return errFirstCheck
 	}
-	if err := takeTime(ctx, 2*time.Second); err != nil {
+	if err := callServer(ctx, 2*time.Second); err != nil {
 		c.cancelled.Add(1)
 		return err
 	}
@@ -55,7 +55,7 @@ func TestPlainFirstErrorCancelsTheOtherNine(t *testing.T) {
 	})
 }
 
-func TestPlainZeroGroupCancelsNobody(t *testing.T) {
+func TestPlainGroupWithoutAContextCancelsNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var c addressCheck
 		var g errgroup.Group
@@ -65,5 +65,15 @@ func TestPlainZeroGroupCancelsNobody(t *testing.T) {
 		if err := g.Wait(); !errors.Is(err, errFirstCheck) || c.checked.Load() != 9 {
 			t.Errorf("got %v, with %d finished", err, c.checked.Load())
 		}
+	})
+}
+
+func TestPlainWaitCancelsItsCtxAfterASuccessToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, gctx := errgroup.WithContext(t.Context())
+		g.Go(func() error { return callServer(gctx, time.Second) })
+		wantError(t, g.Wait(), nil)
+		wantError(t, callServer(gctx, time.Second), context.Canceled)
+		wantError(t, callServer(t.Context(), time.Second), nil)
 	})
 }

@@ -29,6 +29,7 @@ func (j *rowJob) checkAndReplace(ctx context.Context) error {
 		engine.Isolate, engine.OnFailure(j.logAndReplace))
 	defer workers.Dispose(ctx)
 	j.startWorkers(workers, 3) // each runs j.work
+	defer j.tellUser(ctx)      // how many rows were lost
 	return workers.Wait(ctx, time.Minute)
 }
 

@@ -29,6 +29,7 @@ func TestIsolateRunsOutOfWorkers(t *testing.T) {
 		expectSame(t, "fixed outcome", s.Outcome, engine.OutcomeDone)
 		expectSame(t, "fixed progress", s.Counter("rows"), 30)
 		expectSame(t, "fixed failures", s.FailureCount, 3)
+		expectNote(t, s, "27 of 30 rows checked, and 3 lost")
 	})
 }
 
@@ -40,5 +41,14 @@ func TestFreeingTheProducerHidesTheUncheckedRows(t *testing.T) {
 			expectNote(t, s, "no error, at row 16 of 30")
 			expectSame(t, "rows left in the queue", s.node("import/queue").Channel.Length, queued)
 		}
+	})
+}
+
+func TestACancelIsNeitherLoggedNorReplaced(t *testing.T) {
+	underSeeds(t, "isolate", func(start func(...string) *trial) {
+		s := start("version=fixed", "0.5s cancel import/workers").end()
+		expectSame(t, "outcome", s.Outcome, engine.OutcomeCancelled)
+		expectSame(t, "workers", s.node("import/workers").Below, engine.Count{Cancelled: 3})
+		expectSame(t, "failures logged", strings.Count(strings.Join(notesOf(s), " "), "Logged"), 0)
 	})
 }

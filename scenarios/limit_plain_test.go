@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"testing"
@@ -14,17 +15,21 @@ import (
 func (j *limitedJob) checkAll(
 	ctx context.Context, rows []int,
 ) error {
-	g, ctx := errgroup.WithContext(ctx)
+	var g errgroup.Group
 	g.SetLimit(10)
 	for _, row := range rows {
-		g.Go(func() error { // waits here for a place
-			if err := j.check(ctx, row); err != nil {
-				j.lost(row, err) // the other rows go on
+		if ctx.Err() != nil {
+			break // start no more after a cancel
+		}
+		g.Go(func() error { // waits for a free slot
+			err := j.check(ctx, row)
+			if err != nil && ctx.Err() == nil {
+				j.reportLost(row, err)
 			}
-			return ctx.Err()
+			return nil // the other rows go on
 		})
 	}
-	return g.Wait()
+	return cmp.Or(g.Wait(), ctx.Err())
 }
 
 type limitedJob struct{ started, running, failed atomic.Int64 }
@@ -43,9 +48,9 @@ func (j *limitedJob) check(ctx context.Context, row int) error {
 	return callServer(ctx, 2*time.Second)
 }
 
-func (j *limitedJob) lost(int, error) { j.failed.Add(1) }
+func (j *limitedJob) reportLost(int, error) { j.failed.Add(1) }
 
-func TestPlainSetLimitFillsEachFreePlace(t *testing.T) {
+func TestPlainSetLimitFillsEachFreeSlot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rows := make([]int, 100)
 		for i := range rows {
@@ -62,6 +67,15 @@ func TestPlainSetLimitFillsEachFreePlace(t *testing.T) {
 		wantError(t, <-done, nil)
 		wantEqual(t, "started in the end", j.started.Load(), 100)
 		wantEqual(t, "lost", j.failed.Load(), 1)
+	})
+}
+
+func TestPlainLimitedLoopStopsAtACancel(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var j limitedJob
+		wantError(t, j.checkAll(cancelledAfter(t, time.Second), make([]int, 100)), context.Canceled)
+		wantEqual(t, "started: ten, and the one that waited for a slot", j.started.Load(), 11)
+		wantEqual(t, "lost", j.failed.Load(), 0)
 	})
 }
 

@@ -29,3 +29,12 @@ func TestLimitQueuesWithoutCoroutines(t *testing.T) {
 		expectSame(t, "outcome at 100", s.Outcome, engine.OutcomeDone)
 	})
 }
+
+func TestACancelStartsNoQueuedTask(t *testing.T) {
+	underSeeds(t, "limit", func(start func(...string) *trial) {
+		s := start("0.5s cancel import/pool").end()
+		expectSame(t, "outcome", s.Outcome, engine.OutcomeCancelled)
+		expectSame(t, "tasks that ever ran", s.node("import/pool").Below, engine.Count{Cancelled: 10})
+		expectSame(t, "failures", s.FailureCount, 0)
+	})
+}

@@ -13,10 +13,10 @@ import (
 
 //canopy:show broken
 func (c *videoCall) run(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return c.audio(ctx) })
-	g.Go(func() error { return c.video(ctx) })
-	g.Go(func() error { return c.captions(ctx) })
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return c.audio(gctx) })
+	g.Go(func() error { return c.video(gctx) })
+	g.Go(func() error { return c.captions(gctx) })
 	err := g.Wait()
 	if errors.Is(err, errNoCaptions) {
 		return nil // captions are optional
@@ -26,11 +26,11 @@ func (c *videoCall) run(ctx context.Context) error {
 
 //canopy:show fixed
 func (c *videoCall) runOn(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return c.audio(ctx) })
-	g.Go(func() error { return c.video(ctx) })
+	g, gctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return c.audio(gctx) })
+	g.Go(func() error { return c.video(gctx) })
 	g.Go(func() error {
-		err := c.captions(ctx)
+		err := c.captions(gctx)
 		if errors.Is(err, errNoCaptions) {
 			return nil // captions are optional
 		}
@@ -52,7 +52,7 @@ func (c *videoCall) video(ctx context.Context) error {
 }
 
 func (*videoCall) captions(ctx context.Context) error {
-	if err := takeTime(ctx, 4*time.Second); err != nil {
+	if err := callServer(ctx, 4*time.Second); err != nil {
 		return err
 	}
 	return errNoCaptions
@@ -86,10 +86,10 @@ func TestPlainCallOutlivesItsCaptionsButNotACancelledPart(t *testing.T) {
 func TestPlainErrgroupStaysCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var c videoCall
-		g, ctx := errgroup.WithContext(t.Context())
-		g.Go(func() error { return c.captions(ctx) })
+		g, gctx := errgroup.WithContext(t.Context())
+		g.Go(func() error { return c.captions(gctx) })
 		first := g.Wait()
-		g.Go(func() error { return c.audio(ctx) })
+		g.Go(func() error { return c.audio(gctx) })
 		if again := g.Wait(); !errors.Is(first, errNoCaptions) || !errors.Is(again, errNoCaptions) {
 			t.Errorf("Wait gave %v and then %v, want the captions' error twice", first, again)
 		}

@@ -29,34 +29,25 @@ func (u *userFile) loadAll(ctx context.Context) error {
 		return err
 	}
 	// errgroup is golang.org/x/sync/errgroup.
-	g, ctx := errgroup.WithContext(ctx)
+	// The first error cancels gctx.
+	g, gctx := errgroup.WithContext(ctx)
 	for range 3 {
-		g.Go(func() error { return u.saveRows(ctx) })
+		g.Go(func() error { return u.saveRows(gctx) })
 	}
 	return g.Wait() // the first error, or nil
-}
-
-// takeTime stands for a call that takes d, and watches ctx.
-func takeTime(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return ctx.Err()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 var errRow17 = errors.New("row 17 is bad")
 
 type userFile struct{ taken, saved, saving atomic.Int32 }
 
-func (*userFile) readFile(ctx context.Context) error { return takeTime(ctx, 3*time.Second) }
+func (*userFile) readFile(ctx context.Context) error { return callServer(ctx, 3*time.Second) }
 
 func (u *userFile) saveRows(ctx context.Context) error {
 	u.saving.Add(1)
 	defer u.saving.Add(-1)
 	for row := u.taken.Add(1); row <= 30; row = u.taken.Add(1) {
-		if err := takeTime(ctx, time.Second); err != nil {
+		if err := callServer(ctx, time.Second); err != nil {
 			return err
 		}
 		if row == 17 {

@@ -89,13 +89,14 @@ func TestPlainTickerWithTheAppsCtxOutlivesClose(t *testing.T) {
 	})
 }
 
-func TestPlainTickerWithTheSendersCtxStopsWithIt(t *testing.T) {
+func TestPlainTickerWithTheSendersCtxStopsOnlyAtItsCancel(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var jobs mailJobs
-		sender, cancel := context.WithCancel(t.Context())
-		go jobs.showProgress(sender)
+		ctx, cancel := context.WithCancel(t.Context())
+		sender := func() { go jobs.showProgress(ctx) }
+		sender()
 		synctest.Wait()
-		wantEqual(t, "ticking", jobs.ticking.Load(), true)
+		wantEqual(t, "ticking after sender has returned", jobs.ticking.Load(), true)
 		cancel()
 		synctest.Wait()
 		wantEqual(t, "ticking after the cancel", jobs.ticking.Load(), false)

@@ -9,50 +9,72 @@ import (
 )
 
 //canopy:show
-func firstPrice(
-	ctx context.Context, replicas []remote,
-) (string, error) {
+func (all mirrors) race(ctx context.Context) (string, error) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel() // stops the losers
+	defer cancel() // stops the losers, before the wait
 	// With room for all, no loser is stuck in its send.
-	replies := make(chan reply, len(replicas))
-	for _, replica := range replicas {
-		go func() {
+	replies := make(chan reply, len(all))
+	for _, replica := range all {
+		wg.Go(func() {
 			price, err := replica.ask(ctx)
 			replies <- reply{price, err}
-		}()
+		})
 	}
-	first := <-replies
-	return first.value, first.err
+	select {
+	case first := <-replies:
+		return first.value, first.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }
 
-func priceReplicas(tokyo remote) []remote {
-	return []remote{newRemote("paris", 3*time.Second, false), newRemote("dublin", 5*time.Second, false), tokyo}
+type mirrors []remote
+
+func priceReplicas(tokyo remote) mirrors {
+	return mirrors{newRemote("paris", 3*time.Second, false), newRemote("dublin", 5*time.Second, false), tokyo}
 }
 
 func TestPlainRaceTakesTheFirstToFinish(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		tokyo := newRemote("tokyo", 7*time.Second, false)
-		price, err := firstPrice(t.Context(), priceReplicas(tokyo))
+		tokyo, began := newRemote("tokyo", 7*time.Second, false), time.Now()
+		price, err := priceReplicas(tokyo).race(t.Context())
 		wantEqual(t, "the reply", reply{price, err}, reply{"paris", nil})
-		wantEqual(t, "tokyo ran for", <-tokyo.ended, 3*time.Second)
+		wantEqual(t, "it took", time.Since(began), 3*time.Second)
+		wantEqual(t, "tokyo has ended by then", len(tokyo.ended), 1)
 
-		began := time.Now()
-		ask := sync.OnceValues(func() (string, error) {
-			return firstPrice(t.Context(), priceReplicas(newRemote("tokyo", 2*time.Second, true)))
-		})
-		for range 2 {
-			_, err = ask()
-			wantError(t, err, errServerDown)
-			wantEqual(t, "it took", time.Since(began), 2*time.Second)
+		_, err = priceReplicas(newRemote("tokyo", 2*time.Second, true)).race(t.Context())
+		wantError(t, err, errServerDown)
+		_, err = priceReplicas(tokyo).race(cancelledAfter(t, time.Second))
+		wantError(t, err, context.Canceled)
+		_, err = mirrors{}.race(t.Context())
+		wantError(t, err, context.DeadlineExceeded)
+	})
+}
+
+func TestPlainEachCallIsANewRaceUnlessItsAnswerIsKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		replicas := priceReplicas(newRemote("tokyo", 7*time.Second, false))
+		race := func() (string, error) { return replicas.race(t.Context()) }
+		winner := func(ask func() (string, error)) reply {
+			price, err := ask()
+			return reply{price, err}
 		}
+		kept := sync.OnceValues(race)
+		wantEqual(t, "the first answer", winner(kept), reply{"paris", nil})
+		replicas[0].takes = 20 * time.Second
+		wantEqual(t, "a second call", winner(race), reply{"dublin", nil})
+		wantEqual(t, "the kept answer", winner(kept), reply{"paris", nil})
 	})
 }
 
 func TestPlainLosersRunOnWithoutACancel(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		tokyo := newRemote("tokyo", 7*time.Second, false)
-		wantEqual(t, "the reply", <-askEach(t.Context(), priceReplicas(tokyo)), reply{"paris", nil})
+		replies, wait := askEach(t.Context(), priceReplicas(tokyo))
+		defer wait()
+		wantEqual(t, "the reply", <-replies, reply{"paris", nil})
 		wantEqual(t, "tokyo ran for", <-tokyo.ended, 7*time.Second)
 	})
 }

@@ -3,6 +3,7 @@ package scenarios_test
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -13,7 +14,8 @@ import (
 
 //canopy:show broken
 func (db *orderDB) save(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
+	defer db.Close()
+	var g errgroup.Group // it cancels nobody
 	g.Go(func() error { return db.photo(ctx) })
 	g.Go(func() error { return db.order(ctx) })
 	return g.Wait()
@@ -30,9 +32,10 @@ func (db *orderDB) order(ctx context.Context) error {
 
 //canopy:show fixed
 func (db *orderDB) saveAll(ctx context.Context) error {
-	g, ctx := errgroup.WithContext(ctx)
+	defer db.Close()
+	var g errgroup.Group // it cancels nobody
 	g.Go(func() error { return db.photo(ctx) })
-	g.Go(func() error { return db.orderIn(ctx, g) })
+	g.Go(func() error { return db.orderIn(ctx, &g) })
 	return g.Wait()
 }
 
@@ -47,37 +50,54 @@ func (db *orderDB) orderIn(
 	return db.writeReceipt(ctx)
 }
 
-type orderDB struct{ audited atomic.Bool }
+// saveDetached is the lesson's wrong fix: no cancel reaches audit.
+func (db *orderDB) saveDetached(ctx context.Context) error {
+	return db.save(context.WithoutCancel(ctx))
+}
 
-func (*orderDB) photo(ctx context.Context) error        { return takeTime(ctx, 5*time.Second) }
-func (*orderDB) writeOrder(ctx context.Context) error   { return takeTime(ctx, 2*time.Second) }
-func (*orderDB) writeReceipt(ctx context.Context) error { return takeTime(ctx, 2*time.Second) }
+var errDBClosed = errors.New("the database is closed")
+
+// Closing an orderDB fails the writes under way.
+type orderDB struct {
+	closed  atomic.Bool
+	audited chan error
+}
+
+func (db *orderDB) Close() { db.closed.Store(true) }
+
+func (db *orderDB) write(ctx context.Context, takes time.Duration) error {
+	err := callServer(ctx, takes)
+	if err == nil && db.closed.Load() {
+		return errDBClosed
+	}
+	return err
+}
+
+func (db *orderDB) photo(ctx context.Context) error        { return db.write(ctx, 5*time.Second) }
+func (db *orderDB) writeOrder(ctx context.Context) error   { return db.write(ctx, 2*time.Second) }
+func (db *orderDB) writeReceipt(ctx context.Context) error { return db.write(ctx, 2*time.Second) }
 
 func (db *orderDB) audit(ctx context.Context) error {
-	err := takeTime(ctx, 7*time.Second)
-	db.audited.Store(err == nil)
+	err := db.write(ctx, 7*time.Second)
+	db.audited <- err
 	return err
 }
 
 func TestPlainWaitCoversOnlyWhatTheGroupStarted(t *testing.T) {
 	for name, c := range map[string]struct {
-		save    func(*orderDB, context.Context) error
-		takes   time.Duration
-		audited bool
+		save  func(*orderDB, context.Context) error
+		takes time.Duration
+		audit error
 	}{
-		"broken": {(*orderDB).save, 5 * time.Second, false},
-		"fixed":  {(*orderDB).saveAll, 9 * time.Second, true},
+		"broken": {(*orderDB).save, 5 * time.Second, errDBClosed},
+		"detach": {(*orderDB).saveDetached, 5 * time.Second, errDBClosed},
+		"fixed":  {(*orderDB).saveAll, 9 * time.Second, nil},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			var db orderDB
-			start := time.Now()
-			if err := c.save(&db, t.Context()); err != nil || time.Since(start) != c.takes {
-				t.Errorf("%s: got %v after %v, want success after %v", name, err, time.Since(start), c.takes)
-			}
-			time.Sleep(time.Minute)
-			if db.audited.Load() != c.audited {
-				t.Errorf("%s: audit trail saved: got %v, want %v", name, !c.audited, c.audited)
-			}
+			db, began := &orderDB{audited: make(chan error, 1)}, time.Now()
+			wantError(t, c.save(db, t.Context()), nil)
+			wantEqual(t, name+": it returned after", time.Since(began), c.takes)
+			wantEqual(t, name+": audit's error", <-db.audited, c.audit)
 		})
 	}
 }

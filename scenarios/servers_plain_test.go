@@ -1,6 +1,6 @@
 package scenarios_test
 
-// The stand-ins that the twins of the later lessons share.
+// The stand-ins that the twins share.
 
 import (
 	"context"

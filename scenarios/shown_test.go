@@ -117,5 +117,9 @@ func TestTwinsArePlainGoAndFit(t *testing.T) {
 		expectSame(t, l.ID+"'s twin shows code", len(broken) > 0 && len(fixed) > 0, true)
 		expectSame(t, l.ID+"'s twin has two versions", !slices.Equal(broken, fixed), l.Broken != nil)
 		expectCodeFits(t, slices.Concat(broken, fixed))
+		// Wait cancels the group's ctx, so code after it needs the caller's.
+		shown := strings.Join(slices.Concat(broken, fixed), "\n")
+		expectSame(t, l.ID+"'s twin shadows ctx with an errgroup's", strings.Contains(shown, ", ctx := errgroup"), false)
+		expectSame(t, l.ID+"'s twin is whole at 80x24", max(len(broken), len(fixed)) <= 20, true)
 	}
 }

@@ -200,6 +200,7 @@ type rowJob struct {
 	queue          *engine.Channel[int]
 	progress, lost *engine.Counter
 	started        atomic.Int32 // workers
+	told           bool         // the user has got a report
 }
 
 func runRowJob(run func(*rowJob, context.Context) error) program {
@@ -212,7 +213,7 @@ func runRowJob(run func(*rowJob, context.Context) error) program {
 		j.geo.failsOn = func(row int) bool { return row == 5 || row == 11 || row == 16 }
 		j.progress.SetTotal(jobRows)
 		err := run(j, ctx)
-		if err == nil {
+		if err == nil && !j.told {
 			engine.Note(ctx, "Wait returned no error, at row %d of %d.", j.progress.Value(), jobRows)
 		}
 		return err
@@ -232,6 +233,13 @@ func (j *rowJob) check(ctx context.Context, row int) error {
 		j.lost.Add(1)
 	}
 	return err
+}
+
+// tellUser reports the rows that were lost. They do not depend on each other, so the rest are still of use.
+func (j *rowJob) tellUser(ctx context.Context) {
+	j.told = true
+	lost := j.lost.Value()
+	engine.Note(ctx, "The user is told: %d of %d rows checked, and %d lost.", j.progress.Value()-lost, jobRows, lost)
 }
 
 func (*rowJob) log(ctx context.Context, _ *engine.Scope, _ engine.Coroutine, err error) error {

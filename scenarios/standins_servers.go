@@ -3,6 +3,7 @@ package scenarios
 // More stand-ins. As with standins.go, no lesson embeds this file.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -33,11 +34,14 @@ func readTables(ctx context.Context) error {
 
 func writeArchive(ctx context.Context) error {
 	if err := request(ctx, "writes the archive", 4*time.Second); err != nil {
-		return ctx.Err()
+		return err
 	}
 	return errDiskFull
 }
 
-func removeArchive(ctx context.Context) error {
-	return request(ctx, "removes the half-written file", 2*time.Second)
+// A disk holds the archive of the cause lesson.
+type disk struct{ removeErr error }
+
+func (d disk) removeArchive(ctx context.Context) error {
+	return cmp.Or(request(ctx, "removes the half-written file", 2*time.Second), d.removeErr)
 }

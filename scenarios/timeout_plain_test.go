@@ -20,7 +20,7 @@ func (o *reportOffice) wait(ctx context.Context) error {
 		case err := <-done:
 			return err
 		case <-time.After(o.bound): // the work goes on
-			if !o.askToWaitAgain() {
+			if !o.askToWaitAgain(ctx) {
 				cancel()
 			}
 		}
@@ -29,7 +29,7 @@ func (o *reportOffice) wait(ctx context.Context) error {
 
 type reportOffice struct {
 	bound          time.Duration
-	askToWaitAgain func() bool
+	askToWaitAgain func(context.Context) bool
 	sales, archive remote
 }
 
@@ -54,14 +54,17 @@ func (o *reportOffice) runReports(ctx context.Context) error {
 func TestPlainTimeAfterEndsOnlyTheWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		o, asked := newReportOffice(), 0
-		o.askToWaitAgain = func() bool {
-			time.Sleep(time.Minute)
+		o.askToWaitAgain = func(ctx context.Context) bool {
 			asked++
-			return asked == 1
+			return callServer(ctx, time.Minute) == nil && asked == 1
 		}
 		wantError(t, o.wait(t.Context()), context.Canceled)
 		wantEqual(t, "sales ran for", <-o.sales.ended, 7*time.Second)
 		wantEqual(t, "archive ran for", <-o.archive.ended, 2*(o.bound+time.Minute))
+
+		began := time.Now()
+		wantError(t, o.wait(cancelledAfter(t, 5*time.Second)), context.Canceled)
+		wantEqual(t, "a cancel during the question ended it after", time.Since(began), 5*time.Second)
 	})
 }
 
