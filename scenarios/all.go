@@ -142,7 +142,7 @@ var allLesson = &Lesson{
 		Prompt:  "Set user to down (press m). What do the other two do?",
 		Version: "broken",
 		Setting: "user",
-		Hint:    "Press m and set user to down. There is no page after 2 seconds, but orders and reviews work on for nothing.",
+		Hint:    "Press m and set user to down. There is no page after 2 seconds, but orders and reviews go on, although nobody needs them.",
 		Ready:   pageHasEnded,
 		Met: func(s Seen) bool {
 			return !s.fixed() && s.State("profile/page/user") == engine.Failed && s.State("profile/page/reviews").Ended()

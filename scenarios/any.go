@@ -92,16 +92,16 @@ var anyLesson = &Lesson{
 	ID:    "any",
 	Title: "Any: the first to succeed",
 	Intro: "Any gives a group's first success. Of three map providers, quick fails after 2 seconds and steady answers after 5. " +
-		"Drawing takes 3 more. Unlike plain Go, the engine fails the run for an error that nobody ever reads.",
+		"Drawing takes 3 more. If it is certain that nobody will read an error, this engine fails the run.",
 	Question: Question{
-		Text:     "Nobody reads the error from quick. When does it fail the run?",
+		Text:     "Plain Go would drop the error from quick. When does this engine report it?",
 		Answers:  []string{"After 2 seconds, when quick fails", "After 5 seconds, when Any returns", "After 8 seconds, when locate returns"},
 		Right:    2,
 		Because:  "Until locate returned, it could still have read the error from the group. After that nobody could, so the error went up the tree.",
 		Answered: func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	},
 	Goals: []Goal{{
-		Prompt:  "Watch what becomes of the error from quick.",
+		Prompt:  "Watch what happens to the error from quick.",
 		Version: "broken",
 		Hint:    "Let it run to its end. The map is drawn first.",
 		Met:     func(s Seen) bool { return !s.fixed() && s.Outcome == engine.OutcomeFailed },
@@ -113,7 +113,7 @@ var anyLesson = &Lesson{
 			return s.Outcome == engine.OutcomeDone && s.node("map/providers").Tally[engine.Failed] > 0
 		},
 	}, {
-		Prompt:  "Set down to all (press m). What does Any give with no success?",
+		Prompt:  "Set down to all (press m). What does Any give if every task fails?",
 		Setting: "down",
 		Hint:    "Press m and set down to all.",
 		Met: func(s Seen) bool {
@@ -123,7 +123,7 @@ var anyLesson = &Lesson{
 	Takeaway: "Any gives the first success and cancels the rest. If every task fails, it gives all the errors in one list. " +
 		"The engine never drops a loser's error by itself: SuppressErrors says that you mean to ignore it.",
 	InGo:     "In plain Go an unread error just disappears, and the program succeeds. Log the losers' errors, and return errors.Join of them if all fail.",
-	Rule:     "Take the first success, but log or join the errors that you pass over.",
+	Rule:     "Take the first success, but log or return the errors of the others.",
 	Root:     "map",
 	Select:   "map",
 	Broken:   withProviders(locate),

@@ -50,7 +50,7 @@ var backpressurePlain string
 
 var backpressureLesson = &Lesson{
 	ID:    "backpressure",
-	Title: "A full queue holds the producer back",
+	Title: "A full queue makes the producer wait",
 	Intro: "A producer can read four rows a second from an endless file. " +
 		"It sends each row to queue, a channel made with a capacity of 8. Two workers take rows out, and together check one row a second.",
 	Question: Question{
@@ -78,7 +78,7 @@ var backpressureLesson = &Lesson{
 			return queue != nil && queue.Capacity == 0 && queue.Received >= 5
 		},
 	}},
-	Takeaway: "A queue of fixed capacity makes the fast side wait for the slow side, so memory stays flat: that is backpressure. " +
+	Takeaway: "A queue of fixed capacity makes the fast side wait for the slow side, so memory does not grow: that is backpressure. " +
 		"Closing the queue loses nothing. The receivers take what is left, and then their loops end.",
 	InGo:     "A buffered chan works the same way, but ch <- row does not notice a cancel: put the send in a select with <-ctx.Done().",
 	Rule:     "A full chan makes its sender wait, so select on ctx.Done() as you send.",

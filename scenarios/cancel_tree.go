@@ -65,14 +65,14 @@ var cancelTreeLesson = &Lesson{
 				s.did(engine.VerbCancel, func(path string) bool { return s.State(path) == engine.Cancelled })
 		},
 	}, {
-		Prompt: "Make a part that still works fail, with f. What else stops?",
-		Hint:   "Select shipping with the arrows and press f. If the run is paused, space lets it go on.",
+		Prompt: "Press f to inject a failure into a running part. What else stops?",
+		Hint:   "Select shipping with the arrows and press f. It then fails with the error \"injected failure\". If the run is paused, press space.",
 		Met:    func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	}},
-	Takeaway: "A cancel goes down a branch. It stops more only if a parent passes it on. A failure goes up, " +
-		"and each scope on its way cancels the rest. Either way, a parent ends after its children.",
+	Takeaway: "A cancel goes down a branch. Other branches stop only if a parent decides to stop too. A failure goes up, " +
+		"and each scope that it reaches cancels its other coroutines. A parent always ends after its children.",
 	InGo:   "In plain Go a cancel goes down too. But if the cancelled branch returns context.Canceled, errgroup treats that as a failure, and stops the rest.",
-	Rule:   "Cancelling a ctx cancels those derived from it, and never its parent.",
+	Rule:   "Cancelling a ctx cancels every ctx made from it, but never its parent.",
 	Stage:  true,
 	Root:   "shop",
 	Select: "shop/checkout/parts/payment",

@@ -91,7 +91,7 @@ var causeLesson = &Lesson{
 	ID:    "cause",
 	Title: "The first error is not always the cause",
 	Intro: "firstError runs a reader and a writer, waits for both, and returns the first error to arrive. " +
-		"The reader stops with ctx.Err() if ctx ends. Today writeArchive finds the disk full. removeArchive takes 2 seconds.",
+		"The reader stops with ctx.Err() if ctx ends. writeArchive fails: the disk is full. removeArchive succeeds after 2 seconds.",
 	Question: Question{
 		Text:     "Which error does backUp return?",
 		Answers:  []string{"context canceled", "the disk is full", "Both, joined in one error"},
@@ -112,7 +112,7 @@ var causeLesson = &Lesson{
 	}},
 	Takeaway: "The error \"context canceled\" says that work was stopped, but not why. " +
 		"When you cancel because of an error, pass that error to cancel. Whoever reports the failure can then get it from context.Cause.",
-	InGo:   "These are plain Go's own calls. errgroup's Wait also gives the first error to arrive, so it can give the consequence too.",
+	InGo:   "These are plain Go's own calls. errgroup's Wait also gives the first error to arrive, which may be only \"context canceled\".",
 	Rule:   "ctx.Err() says that work was stopped; context.Cause(ctx) says why.",
 	Root:   "backup",
 	Select: "backup",

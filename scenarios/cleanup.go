@@ -72,7 +72,7 @@ var cleanupLesson = &Lesson{
 	ID:    "cleanup",
 	Title: "Cleanup needs a ctx that is not cancelled",
 	Intro: "A writer gathers rows in memory, and saves them in batches of ten. " +
-		"flush saves a batch: it passes its ctx to a database call that takes 1.5 seconds. On its way out, the writer flushes once more.",
+		"flush saves a batch: it passes its ctx to a database call that takes 1.5 seconds. Before it returns, the writer flushes once more.",
 	Question: Question{
 		Text:     "You cancel the writer. What happens to the rows in memory?",
 		Answers:  []string{"They are saved, and the writer ends 1.5 seconds later", "They are lost, and the writer ends at once", "They are saved after the writer has ended"},
@@ -105,7 +105,7 @@ var cleanupLesson = &Lesson{
 		Met:     func(s Seen) bool { return s.fixed() && s.Counter("lost") > 0 },
 	}},
 	Takeaway: "Cleanup that uses ctx needs a shield, or the cancel stops the cleanup too. " +
-		"Give the shield a time limit. That limit is also only a cancel, so cleanup that ignores its ctx can still run late.",
+		"Give the shield a time limit. That limit is also only a cancel, so cleanup that ignores its ctx can still take longer.",
 	InGo:     "Plain Go's shield is context.WithoutCancel(ctx), with a context.WithTimeout around it for the limit.",
 	Rule:     "Clean up under context.WithoutCancel, with a timeout of its own.",
 	Root:     "import",

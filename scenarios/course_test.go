@@ -54,6 +54,9 @@ func TestWordsFitTheScreen(t *testing.T) {
 			chained := goal.Then != "" || strings.Contains(goal.Prompt, "Press b ") || strings.Contains(goal.Prompt, "Press r ")
 			expectSame(t, goal.Prompt+" is chained", chained, false)
 		}
+		for _, setting := range l.Settings {
+			expectFits(t, setting.Help, 48)
+		}
 		for _, fix := range l.Fixes {
 			expectFits(t, fix.Label, 60)
 		}

@@ -109,7 +109,7 @@ var deadlineLesson = &Lesson{
 		Because: "The page returned in time, but its query ran on as an orphan. Under load, such queries pile up in a database that is already slow.",
 	}, {
 		Version: "fixed",
-		Label:   "Call QueryContext in place of Query",
+		Label:   "Call QueryContext instead of Query",
 	}, {
 		Version: "shorter",
 		Label:   "Shorten the timeout to 2 seconds, to leave a margin",
@@ -117,9 +117,9 @@ var deadlineLesson = &Lesson{
 		Fails:   stockRanToItsEnd,
 		Because: "The cancel came sooner, but Query still could not see it. The page took 10 seconds again.",
 	}},
-	Takeaway: "A deadline cancels all the work below it, and like any cancel it only asks. " +
+	Takeaway: "A deadline cancels all the work below it, and that cancel is only a request. " +
 		"One call that does not get ctx makes the whole function late. So pass ctx to every call that can be slow.",
-	InGo:   "Plain Go is the same. Use QueryContext, http.NewRequestWithContext and exec.CommandContext, and never give them context.Background() in a request.",
+	InGo:   "Plain Go is the same. Use QueryContext, http.NewRequestWithContext and exec.CommandContext. Give them the request's ctx, not context.Background().",
 	Rule:   "context.WithTimeout stops only the calls that watch its ctx.",
 	Root:   "site",
 	Select: "site/parts/stock",

@@ -99,7 +99,7 @@ var deadlockLesson = &Lesson{
 			return !s.fixed() && s.Now >= packTime && s.State("order/billing").Ended() && s.State("order/shipping").Ended()
 		},
 	}, {
-		Prompt:  "The waits go one way now. Watch who ends first.",
+		Prompt:  "Only shipping waits now, with a bound. Watch who ends first.",
 		Version: "fixed",
 		Hint:    "Let it run. shipping still awaits billing, but billing awaits nobody.",
 		Met: func(s Seen) bool {
@@ -107,9 +107,9 @@ var deadlockLesson = &Lesson{
 		},
 	}},
 	Takeaway: "A scope does not prevent deadlock: its coroutines can still wait for each other. " +
-		"A cancel breaks the cycle if the waits listen to ctx. To avoid a cycle, let waits go one way only.",
+		"A cancel breaks the cycle if the waits watch ctx. To avoid a cycle, wait in one direction only, and with a bound.",
 	InGo:   "Go reports a deadlock only when every goroutine is stuck. In a server the two would hang with no message, until their ctx is cancelled.",
-	Rule:   "Let waits go one way: Go reports a deadlock only if everyone is stuck.",
+	Rule:   "Wait in one direction: Go reports a deadlock only if everyone is stuck.",
 	Root:   "order",
 	Select: "order/billing",
 	Broken: fulfilWith((*purchase).bill, (*purchase).ship),

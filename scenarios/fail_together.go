@@ -50,7 +50,7 @@ var failTogetherLesson = &Lesson{
 			"They are cancelled, and Wait returns the 503",
 		},
 		Right:    2,
-		Because:  "The first error cancels the other nine in mid-request. Their errors are only its effects, so Wait returns the first one.",
+		Because:  "The first error cancels the other nine during their requests. Their errors only follow from that cancel, so Wait returns the first one.",
 		Answered: func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
 	},
 	Goals: []Goal{{
@@ -68,7 +68,7 @@ var failTogetherLesson = &Lesson{
 			return workers != nil && workers.Strategy == engine.Isolate
 		},
 	}, {
-		Prompt: "With workers under isolate, make one fail with f. What else stops?",
+		Prompt: "Under isolate, press f to make one worker fail. What else stops?",
 		Hint:   "The strategy of workers must be isolate: s switches it. Then select any worker and press f.",
 		Met: func(s Seen) bool {
 			tally := s.node("import/workers").Tally
@@ -78,7 +78,7 @@ var failTogetherLesson = &Lesson{
 	}},
 	Takeaway: "Under fail-together the first failure cancels the rest, and whoever waits gets that error. " +
 		"Under isolate the rest go on. The scope decides this, and the workers' code stays the same.",
-	InGo:   "errgroup.WithContext fails together, if the workers use the ctx that it returns. A zero errgroup.Group cancels nobody.",
+	InGo:   "errgroup.WithContext returns a new ctx for the workers. The first error cancels it. Wait cancels it too, even on success, so do not use it after Wait.",
 	Rule:   "With errgroup.WithContext, the first error cancels the ctx of the rest.",
 	Root:   "import",
 	Select: "import/workers/worker-3",

@@ -117,20 +117,20 @@ var isolateLesson = &Lesson{
 		Label:   "Make the queue big enough for all 30 rows",
 		Run:     runRowJob((*rowJob).checkWithRoom),
 		Fails:   endedWithoutWorkers,
-		Because: "Nothing hangs now, which is worse: the import reported no error, and its last rows are still in the queue, unchecked.",
+		Because: "Nothing is stuck now, but no worker is left. The last 14 rows stay in the queue, unchecked, and nobody is told.",
 	}, {
 		Version: "fixed",
-		Label:   "Start a new worker for each one that fails",
+		Label:   "Replace each failed worker, and report the lost rows",
 	}, {
 		Version: "cancel",
 		Label:   "Cancel the producer when the workers have ended",
 		Run:     runRowJob((*rowJob).checkAndCancel),
 		Fails:   endedWithoutWorkers,
-		Because: "That frees the producer, and is worth doing. But the import reported no error, and nobody checked its last rows.",
+		Because: "That frees the producer, which is good. But no worker is left, so the last 14 rows are never checked, and nobody is told.",
 	}},
-	Takeaway: "Isolate suits coroutines that do not need each other. But logging a failure does not fix it. " +
-		"If others depend on the failed coroutine, replace it, or stop them and report the error.",
-	InGo:   "In plain Go a worker that returns is gone too, and the sender gets stuck. Log a row's error inside the worker's loop, and go on to the next row.",
+	Takeaway: "Use isolate when one failure does not spoil the other results, as with these rows. But logging a failure does not fix it. " +
+		"Replace a worker that others depend on, and tell the user what was lost.",
+	InGo:   "In plain Go too, the sender gets stuck if all workers return. Start a failed worker again, unless ctx is cancelled, and return the errors.",
 	Rule:   "Keep the receivers alive, or stop the sender: ch <- x can block forever.",
 	Root:   "import",
 	Select: "import/producer",

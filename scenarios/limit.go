@@ -78,13 +78,13 @@ var limitLesson = &Lesson{
 		Text:     "Rows 1 to 10 start together. When does row 11 start?",
 		Answers:  []string{"When any one of the ten has ended", "When row 1 has ended", "When all ten have ended"},
 		Right:    0,
-		Because:  "A limit is ten places, not a batch of ten. A queued task has no coroutine yet, and gets one as soon as any place is free.",
+		Because:  "The tasks do not run in batches. The group has ten slots, and a queued task starts as soon as any slot is free.",
 		Answered: func(s Seen) bool { return s.Counter("rows") > 0 },
 	},
 	Goals: []Goal{{
 		Prompt:  "Raise limit (press m) until GeoDirectory refuses some rows.",
 		Setting: "limit",
-		Hint:    "Press m and raise limit to 30 or more. A refusal is one more result, and cancels nobody.",
+		Hint:    "Press m and raise limit to 30 or more. A refused row counts as lost, and the other tasks go on.",
 		Ready:   func(s Seen) bool { return s.Counter("rows") > 0 },
 		Met: func(s Seen) bool {
 			return slices.ContainsFunc(s.Failures, func(f engine.FailureInfo) bool { return !f.Injected })
@@ -98,9 +98,9 @@ var limitLesson = &Lesson{
 		},
 	}},
 	Takeaway: "A group with a Limit runs a few tasks at once and queues the others, so you write no workers. " +
-		"Each gives the results as they come. Choose the limit by what the other side can handle.",
-	InGo:     "errgroup's SetLimit gives the same limit, but it has no queue: g.Go blocks the caller until a place is free.",
-	Rule:     "Limit goroutines with errgroup's SetLimit; g.Go then waits for a place.",
+		"Its method Each gives the results as they come. Choose a limit that the server can handle.",
+	InGo:     "errgroup's SetLimit gives the same limit, but it has no queue: g.Go blocks the caller until a slot is free.",
+	Rule:     "Limit goroutines with errgroup's SetLimit; g.Go then waits for a slot.",
 	Root:     "import",
 	Select:   "import",
 	Run:      runPoolJob,

@@ -111,7 +111,7 @@ var memoryLesson = &Lesson{
 		Text:     "Every result has been read once. How many are still in memory?",
 		Answers:  []string{"At most 70 in each", "100,000 in the group, and none in the set", "100,000 in each"},
 		Right:    1,
-		Because:  "To give its results again, the group must keep them all. The set forgets each one as it is read, so its memory stays flat.",
+		Because:  "To give its results again, the group must keep them all. The set forgets each one as it is read, so its memory does not grow.",
 		Answered: batchIsRead,
 	},
 	Goals: []Goal{{
@@ -124,9 +124,9 @@ var memoryLesson = &Lesson{
 		Ready:  batchIsRead,
 		Met:    func(s Seen) bool { return s.Counter("replayed") > 0 },
 	}},
-	Takeaway: "A group's memory grows with its results, which suits a batch that you want whole. " +
-		"For a long or endless stream, use a task set with a limit and a queue limit: its memory stays flat.",
-	InGo:     "A slice of results grows like the group. Results sent on a chan, from a limited number of goroutines, stay flat like the task set.",
+	Takeaway: "A group's memory grows with its results, so use it when you need them all together. " +
+		"For a long or endless stream, use a task set with a limit and a queue limit: its memory does not grow.",
+	InGo:     "A slice of results grows like the group. If a limited number of goroutines send their results on a chan, memory does not grow, like the task set.",
 	Rule:     "A slice keeps every result; for a long stream, send them on a chan.",
 	Root:     "batch",
 	Select:   "batch",

@@ -93,7 +93,7 @@ var neededPlain string
 
 var neededLesson = &Lesson{
 	ID:    "needed",
-	Title: "Every part is needed, unless you say so",
+	Title: "A pool needs every part",
 	Core:  true,
 	Intro: "A pool is a scope that follows the rules of Go's errgroup.WithContext. " +
 		"This one runs the three parts of a video call. Each part streams until it has an error, or until its ctx is cancelled.",
@@ -116,7 +116,7 @@ var neededLesson = &Lesson{
 	}, {
 		Prompt:  "The call must go on without captions. Watch whether it does.",
 		Version: "fixed",
-		Hint:    "The pool acts on what a part returns, before Wait does.",
+		Hint:    "The pool cancels the other parts as soon as one returns an error. So where must that error be handled?",
 		Met: func(s Seen) bool {
 			captions := s.node("call/parts/captions")
 			return captions.State == engine.Done && s.goesOn("call/parts/audio")
@@ -145,10 +145,10 @@ var neededLesson = &Lesson{
 		Version: "fixed",
 		Label:   "Catch the error in captions, and return nil",
 	}},
-	Takeaway: "A pool needs every part: one that fails or is cancelled stops the rest. At Wait it is too late to protect them. " +
+	Takeaway: "A pool needs every part: one that fails or is cancelled stops the rest. When Wait returns the error, they have already stopped. " +
 		"If a part is optional, handle its error inside that part.",
 	InGo:   "errgroup.WithContext is the same: any error from a g.Go function, even context.Canceled, cancels the ctx of the rest, and it stays cancelled.",
-	Rule:   "Handle an optional part's error inside g.Go. At g.Wait it is too late.",
+	Rule:   "Handle an optional part's error inside g.Go, not after g.Wait.",
 	Root:   "call",
 	Select: "call/parts/video",
 	Broken: holdCall(runCall),

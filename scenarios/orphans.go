@@ -92,8 +92,8 @@ var orphansPlain string
 
 var orphansLesson = &Lesson{
 	ID:    "orphans",
-	Title: "Work that outlives its caller",
-	About: "A scope holds coroutines, and waits for them. app is the scope at the top.",
+	Title: "Work that runs on after its caller has returned",
+	About: "The scope app holds coroutines. It is fail-together: one failure stops all.",
 	Core:  true,
 	Intro: "A coroutine is a goroutine with a place in a tree. engine is canopy's own small library, which records that tree. " +
 		"engine.Spawn is its go statement. Here a user uploads 30 rows, and row 17 is bad.",
@@ -122,7 +122,7 @@ var orphansLesson = &Lesson{
 		Label:   "Sleep before returning, to give the workers time",
 		Run:     serveUpload((*upload).importAndSleep),
 		Fails:   func(s Seen) bool { return s.Outcome == engine.OutcomeFailed },
-		Because: "A sleep is only a guess. The import reported success with rows still to save, and no sleep can return a worker's error.",
+		Because: "A sleep is only a guess. The import reported success before all rows were saved. And a sleep cannot return a worker's error.",
 	}, {
 		Version: "fixed",
 		Label:   "Start the workers in a new scope, and wait for it",
@@ -135,7 +135,7 @@ var orphansLesson = &Lesson{
 	}},
 	Takeaway: "A function that starts work should wait for it. Then the work is over when the function returns, " +
 		"and errors come back to the caller. That rule is structured concurrency.",
-	InGo:   "In plain Go, go f() drops f's error, so nobody gets it and the app goes on. Start the work with errgroup's Go, and return what Wait returns.",
+	InGo:   "In plain Go, go f() drops f's error. Use the package golang.org/x/sync/errgroup: its Go starts a goroutine, and its Wait returns the first error.",
 	Rule:   "Wait for each goroutine that you start, and return its error.",
 	Root:   "app",
 	Select: "app/upload",

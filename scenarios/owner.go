@@ -115,13 +115,13 @@ var ownerPlain string
 var ownerLesson = &Lesson{
 	ID:    "owner",
 	Title: "A service owns its scope",
-	Intro: "Some work must outlive the call that starts it: this mailer sends mail from Open until Close. " +
+	Intro: "Some work must go on after the call that starts it: this mailer runs from Open until Close. " +
 		"app is the ctx of the whole application. A year after the mailer was written, somebody added a ticker that reports progress.",
 	Question: Question{
 		Text:     "You call Close. What happens to ticker?",
 		Answers:  []string{"It stops, because sender started it", "It fails, because sender has gone", "It keeps running"},
 		Right:    2,
-		Because:  "Close cancels only sender. ticker was started with the application's ctx, so nothing that Close cancels is above it.",
+		Because:  "Close cancels only sender. ticker was started with the application's ctx, so that cancel does not reach it.",
 		Answered: func(s Seen) bool { return s.stoppedBy("app/sender", engine.ByCode) },
 	},
 	Goals: []Goal{{
@@ -140,9 +140,9 @@ var ownerLesson = &Lesson{
 		Hint:    "Press 2 while the mailer runs. Post spawns into the closed scope, and the story says what happened.",
 		Met:     func(s Seen) bool { return s.Counter("refused") > 0 },
 	}},
-	Takeaway: "When work must outlive a call, give it an owner: an object that starts all its work in one scope, and disposes of that scope in Close. " +
-		"Close then stops everything, waits for it, and refuses new work.",
-	InGo:   "An owner holds a ctx, its cancel and a WaitGroup. A goroutine given sender's ctx stops with sender; a coroutine stops with its scope.",
+	Takeaway: "When work must go on after a call returns, give it an owner: an object that starts all its work in one scope. " +
+		"The owner's Close then stops everything, waits for it, and refuses new work.",
+	InGo:   "In plain Go, an owner holds a ctx, its cancel function and a WaitGroup. Close cancels that ctx, and then waits for the WaitGroup.",
 	Rule:   "A service owns its goroutines: Close cancels, waits and refuses more.",
 	Root:   "app",
 	Select: "app",

@@ -104,19 +104,24 @@ var noPriceAgain = errorNotes{
 var raceLesson = &Lesson{
 	ID:    "race",
 	Title: "Race: the first to finish",
-	Intro: "Three servers, called replicas, hold the same prices. paris usually answers in 3 seconds, dublin in 5 and tokyo in 7. " +
+	About: "There are two lookups. In the second, named replicas~2, paris is slow.",
+	Intro: "Three servers, called replicas, hold the same prices. paris answers in 3 seconds, dublin in 5 and tokyo in 7. " +
 		"The program asks all three, and Race gives the result of the first task to finish.",
 	Question: Question{
-		Text:     "One day tokyo is down, and fails after 2 seconds. What does Race give?",
-		Answers:  []string{"The price from paris, after 3 seconds", "The error from tokyo, after 2 seconds", "The error from tokyo, after 5 seconds"},
+		Text: "When does lookUp return, and what happens to dublin and tokyo?",
+		Answers: []string{
+			"After 3 seconds, and they run on until they answer",
+			"After 3 seconds, and they are cancelled",
+			"After 7 seconds, when they have answered too",
+		},
 		Right:    1,
-		Because:  "A task that fails has finished too, and errors are often quick. tokyo won, and Race cancelled the two that would have answered.",
-		Answered: aFailureHasWon,
+		Because:  "paris won, and the other two were cancelled. They watch their ctx, so they stopped at once, and Dispose did not have to wait.",
+		Answered: func(s Seen) bool { return s.State("shop/replicas").Ended() },
 	},
 	Goals: []Goal{{
-		Prompt:  "Set tokyo to down (press m). Who wins now?",
+		Prompt:  "Set tokyo to down (press m), so that it fails after 2 s. Who wins?",
 		Setting: "tokyo",
-		Hint:    "Press m and set tokyo to down.",
+		Hint:    "Press m and set tokyo to down. A task that fails has finished too, and errors are often quick.",
 		Ready:   func(s Seen) bool { return s.Outcome != engine.OutcomeRunning },
 		Met:     aFailureHasWon,
 	}, {
@@ -125,16 +130,16 @@ var raceLesson = &Lesson{
 		Hint:    "Press m and set ask to twice. The program then calls Race again on the same group, and the story says what it gave.",
 		Met:     func(s Seen) bool { return s.Counter("asked again") > 0 },
 	}},
-	Takeaway: "Race hides a slow replica: the first to finish wins, even with an error. Asking again gives the same answer. " +
+	Takeaway: "With Race, a slow replica does not delay you: the first to finish wins, even with an error. The same group always gives the same answer. " +
 		"This engine cancels the losers; many other libraries let them run on.",
-	InGo:   "Take the first value from a chan with room for every reply. The losers run on unless you cancel their ctx, so defer cancel().",
+	InGo:   "In plain Go, the losers run on unless you cancel their ctx. And each call starts a new race: to keep the first answer, use sync.OnceValues.",
 	Rule:   "In a race, cancel the losers, and give the chan room for every reply.",
 	Root:   "shop",
 	Select: "shop",
 	Run:    lookUpTwice,
 	Settings: []Setting{
 		Choice("tokyo", "whether the farthest replica works", "up", "down"),
-		Choice("ask", "how often the program asks one group for its winner", "once", "twice"),
+		Choice("ask", "how often Race is called on each group", "once", "twice"),
 	},
 	Source: []fs.FS{raceSource},
 	Plain:  racePlain,

@@ -17,8 +17,9 @@ func TestRaceTakesTheFirstToFinish(t *testing.T) {
 		for _, loser := range []string{"shop/replicas/dublin", "shop/replicas/tokyo"} {
 			expectSame(t, loser+" lost the race", s.stoppedBy(loser, engine.ByRace), true)
 		}
-		s = r.end()
 		expectNote(t, s, "from paris, after 3s")
+		s = r.end()
+		expectSame(t, "the second lookup's winner", s.node("shop/replicas~2").Group.Winner, "dublin")
 		expectNote(t, s, "from dublin, after 5s")
 
 		s = start("tokyo=down").end()

@@ -48,13 +48,13 @@ var restartPlain string
 var restartLesson = &Lesson{
 	ID:    "restart",
 	Title: "Failed workers come back, within a budget",
-	Intro: "Three workers check addresses with GeoDirectory, a server that fails now and then. " +
+	Intro: "Three workers check addresses with GeoDirectory, a server that sometimes fails. " +
 		"Under the Restart strategy, a failed coroutine starts again after a delay. The scope's budget is six restarts in any twenty seconds.",
 	Question: Question{
 		Text:     "The server goes down and stays down. Which failure makes Wait return?",
 		Answers:  []string{"The third: one from each worker", "The seventh within twenty seconds", "The nineteenth: after six restarts of each worker"},
 		Right:    1,
-		Because:  "The workers share one budget. The failure that finds it spent cancels the other workers, and Wait returns that error.",
+		Because:  "The workers share one budget of six restarts. The seventh failure gets no restart: it cancels the other workers, and Wait returns it.",
 		Answered: budgetIsSpent,
 	},
 	Goals: []Goal{{
@@ -68,8 +68,8 @@ var restartLesson = &Lesson{
 			return s.did(engine.VerbFail, func(path string) bool { return s.goesOn(path) && s.node(path).Restarts > 0 })
 		},
 	}},
-	Takeaway: "Restarting handles a temporary fault. It cannot fix a lasting one, so there is a budget: " +
-		"when that is spent the scope fails together, and the error reaches someone who can act on it.",
+	Takeaway: "Restarting handles a temporary fault. It cannot fix a permanent one, so there is a budget. " +
+		"When the budget is used up, the whole scope fails, and the error reaches someone who can act on it.",
 	InGo:     "Plain Go has no restart strategy: write a loop that stops when ctx is cancelled, waits between tries, and gives up after a budget.",
 	Rule:     "A retry loop needs a delay, a budget, and a check of ctx.Err().",
 	Root:     "import",

@@ -90,7 +90,7 @@ var scopeLesson = &Lesson{
 	Title: "Wait for the scope, not for a list",
 	Core:  true,
 	Intro: "Spawn returns a handle on the new coroutine, and awaitEach waits for each handle in turn. " +
-		"engine.Spawn joins the scope that ctx belongs to. This shop closes its database when saveAll returns.",
+		"engine.Spawn uses the scope that ctx belongs to. This shop closes its database when saveAll returns.",
 	Question: Question{
 		Text:     "When does saveAll return?",
 		Answers:  []string{"After 4 seconds", "After 5 seconds", "After 9 seconds"},
@@ -116,10 +116,10 @@ var scopeLesson = &Lesson{
 		Label:   "Protect audit with a ctx that nothing can cancel",
 		Run:     saveAndClose((*shopDB).saveDetached),
 		Fails:   func(s Seen) bool { return s.State("shop/jobs/audit") == engine.Failed },
-		Because: "Nothing had cancelled audit. Nobody waited for it, so the database was still closed while it wrote.",
+		Because: "Nothing had cancelled audit. The problem is that nobody waits for it. So the shop again closed the database while audit wrote.",
 	}, {
 		Version: "dispose",
-		Label:   "Clean up the scope on the way out, with Dispose",
+		Label:   "Clean up the scope before returning, with Dispose",
 		Run:     saveAndClose((*shopDB).saveAndDispose),
 		Fails:   func(s Seen) bool { return s.State("shop/jobs/audit") == engine.Cancelled },
 		Because: "The error is gone, but so is the audit trail. Dispose, like defer cancel(), stops the work instead of letting it finish.",
@@ -127,10 +127,10 @@ var scopeLesson = &Lesson{
 		Version: "fixed",
 		Label:   "Drop the handles, and call Wait on the scope",
 	}},
-	Takeaway: "A list of handles holds only the coroutines that you know of. A scope holds all that were started in it, " +
-		"however deep in a call. When its Wait succeeds, nothing in it is still running.",
-	InGo:   "In plain Go a go statement joins nothing, not even the errgroup around it. Pass the errgroup to the helper, and let it call g.Go.",
-	Rule:   "g.Wait covers only what g.Go started, so pass g to your helpers.",
+	Takeaway: "A list of handles holds only the coroutines that you know about. A scope holds all that were started in it, " +
+		"even by a helper function. When its Wait succeeds, nothing in it is still running.",
+	InGo:   "In plain Go, an errgroup does not wait for what a go statement starts. Pass the errgroup to the helper, and let it call g.Go.",
+	Rule:   "g.Wait waits only for what g.Go started, so pass g to your helpers.",
 	Root:   "shop",
 	Select: "shop",
 	Broken: saveAndClose((*shopDB).saveAll),

@@ -117,7 +117,7 @@ const servicePool = "app/service/run/pool"
 var serviceLesson = &Lesson{
 	ID:    "service",
 	Title: "A whole service on one screen",
-	Intro: "This import service owns a scope, and starts run in it. A producer fills a queue, ten workers check the rows, and progress reports. " +
+	Intro: "This import service owns a scope, and starts run in it. A producer fills a queue, ten workers check the rows, and progress reports the count. " +
 		"The pool is like an errgroup: all of its tasks are needed.",
 	Question: Question{
 		Text: "One worker fails. What stops progress, which is not in the pool?",
@@ -127,7 +127,7 @@ var serviceLesson = &Lesson{
 			"The deferred Cancel, after Wait has returned",
 		},
 		Right:    2,
-		Because:  "The pool cancelled only its own tasks: the producer and nine workers. Then Wait returned, and run cancelled progress on its way out.",
+		Because:  "The pool cancelled only its own tasks: the producer and nine workers. Then Wait returned, and the defer in run cancelled progress.",
 		Answered: serviceHasFailed,
 	},
 	Goals: []Goal{{
@@ -139,14 +139,14 @@ var serviceLesson = &Lesson{
 		Hint:   "Press 1 while it runs. Close cancels the service's scope, and waits until all of it has stopped.",
 		Met:    func(s Seen) bool { return s.stoppedBy("app/service", engine.ByOwner) },
 	}, {
-		Prompt:  "Set rows to 50 (press m), to see an import end by itself.",
+		Prompt:  "Lower rows (press m) until an import ends by itself.",
 		Setting: "rows",
 		Hint:    "Press m and lower rows to 50. The producer closes the queue, and each worker ends when the queue is empty.",
 		Met:     func(s Seen) bool { return s.Outcome == engine.OutcomeDone },
 	}},
 	Takeaway: "The queue limits the memory, and ten workers limit the load. The pool stops them all after one failure. " +
 		"The service owns the scope around them, so nothing is left running after a success, a failure or Close.",
-	InGo:     "The same service in plain Go is an errgroup, a buffered chan and an atomic counter. Close cancels their ctx and waits for run to return.",
+	InGo:     "In plain Go, this service is an errgroup, a buffered chan and a goroutine for progress. Close cancels their ctx, and waits for run to return.",
 	Rule:     "Start no goroutine until you know who stops it and who waits for it.",
 	Root:     "app",
 	Select:   servicePool + "/worker-3",

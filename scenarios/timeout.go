@@ -82,12 +82,12 @@ var timeoutLesson = &Lesson{
 		Text:     "You think for a minute, and then wait again. When is sales done?",
 		Answers:  []string{"7 seconds after the start", "3 seconds after you choose", "7 seconds after you choose"},
 		Right:    0,
-		Because:  "The bound belongs to the wait. It does not pause, restart or cancel the reports, so sales worked on while nobody waited.",
+		Because:  "The bound belongs to the wait. It does not pause, restart or cancel the reports, so sales continued while nobody waited.",
 		Answered: func(s Seen) bool { return s.State("office/reports/sales") == engine.Done },
 	},
 	Goals: []Goal{{
 		Prompt: "Press 1 to wait once more. Who is still running after that?",
-		Hint:   "Press 1, and let the second wait run out too. The story names who is still running.",
+		Hint:   "Press 1, and let the second wait reach its bound too. The story names who is still running.",
 		Ready:  func(s Seen) bool { return s.Counter("timeouts") > 0 && s.State("office/reports/sales").Ended() },
 		Met:    func(s Seen) bool { return s.Counter("timeouts") >= 2 },
 	}, {
