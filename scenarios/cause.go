@@ -74,7 +74,9 @@ func firstError(ctx context.Context, read, write backupStep) error {
 func logged(run backupStep) func(context.Context, Settings) error {
 	return func(ctx context.Context, _ Settings) error {
 		err := run(ctx)
-		if err != nil {
+		_, stopped := errors.AsType[*engine.Cancellation](err)
+		wanted := stopped && engine.OnlyCancelled(err) // by the user
+		if err != nil && !wanted {
 			engine.Note(ctx, "The log says: backup failed: %s.", brief(err))
 		}
 		return err

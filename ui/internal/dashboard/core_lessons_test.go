@@ -31,11 +31,11 @@ func TestALearnerFinishesTheCoreLessonsByTheirPrompts(t *testing.T) {
 	}
 	u.presses("3").waitsFor("You were right").triesEveryFix("")
 	next().presses("2").waitsFor("You were right").triesEveryFix("")
-	next().sees("Stop one branch with c").presses("c").waitsFor("fail, with f").presses("down down down f")
+	next().sees("Stop one branch with c").presses("c").waitsFor("inject a failure").presses("down down down f")
 	next().presses("3").waits(3 * time.Second).presses("c").waitsFor("You were right").triesEveryFix("c")
 	next().presses("1").waitsFor("You were right").triesEveryFix("")
 	next().presses("3").sees("Press 1").presses("1").waitsFor("You were right").waitsFor("press r").presses("r")
-	u.sees("Press s").presses("s").sees("make one fail with f").presses("f")
+	u.sees("Press s").presses("s").sees("make one worker fail").presses("f")
 	next().presses("1").waitsFor("You were right").triesEveryFix("").waitsFor("Cancel video").presses("c")
 	u.sees("parts decides whether the others stop too").seesNo("No one else")
 	next().presses("2").waitsFor("You were right").waitsFor("The import is stuck").presses("c").triesEveryFix("")

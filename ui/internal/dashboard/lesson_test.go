@@ -98,7 +98,7 @@ func TestAKeyNeverReachesTheNeighbourOfANodeThatIsGone(t *testing.T) {
 		}
 	}}
 	u := openLesson(t, stream, Flags{}).waits(5 * time.Second)
-	u.sees("job is not here now", "dropped").presses("c f s").sees("job is not in the tree now")
+	u.sees("job is not here now", "too old to list").presses("c f s").sees("job is not in the tree now")
 	if u.run.Commands != 0 {
 		t.Errorf("%d commands landed", u.run.Commands)
 	}

@@ -32,7 +32,7 @@ lesson orphans
 	pauses := []func(){
 		func() { u.sees("Failures", "and what follows").seesNo("producer") },
 		func() { u.sees("Errors").seesNo("worker-1").seesNo("what follows") },
-		func() { u.sees("24 func (j *rowJob) checkAndReplace", "j.startWorkers(workers, 1)", "40 }") },
+		func() { u.sees("24 func (j *rowJob) checkAndReplace", "j.startWorkers(workers, 1)", "41 }") },
 		func() { u.sees("queue", "worker-1").seesNo("Code").seesNo("Scope tree") },
 		func() { u.sees("under each strategy of workers", "fail-together isolate restart") },
 		func() { u.sees("website", "Scope tree").seesNo("each strategy") },

@@ -140,7 +140,7 @@ func hiddenChildren(row observe.Row) string {
 		facts = append(facts, inState(count, engine.State(state))...)
 	}
 	if dropped := row.Node.Dropped; dropped > 0 && row.Node.Unlisted > 0 {
-		facts = append(facts, messages.Say("%d of them dropped", dropped))
+		facts = append(facts, messages.Say("%d too old to list", dropped))
 	} else if dropped > 0 {
 		facts = append(facts, messages.Say("dropped from history"))
 	}
