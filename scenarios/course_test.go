@@ -54,9 +54,6 @@ func TestWordsFitTheScreen(t *testing.T) {
 			chained := goal.Then != "" || strings.Contains(goal.Prompt, "Press b ") || strings.Contains(goal.Prompt, "Press r ")
 			expectSame(t, goal.Prompt+" is chained", chained, false)
 		}
-		for _, setting := range l.Settings {
-			expectFits(t, setting.Help, 48)
-		}
 		for _, fix := range l.Fixes {
 			expectFits(t, fix.Label, 60)
 		}
@@ -82,6 +79,14 @@ func TestWordsFitTheScreen(t *testing.T) {
 		}
 		if n := len(q.Answers); n < 2 || n > 3 || q.Right < 0 || q.Right >= n {
 			t.Errorf("%s has %d answers, and the right one is at %d", l.ID, n, q.Right)
+		}
+	}
+}
+
+func TestHelpOfSettingsFitsTheMenu(t *testing.T) {
+	for _, l := range All() {
+		for _, setting := range l.Settings {
+			expectFits(t, setting.Help, 48)
 		}
 	}
 }
