@@ -86,11 +86,11 @@ var talkFacts = map[string][]string{
 	"Three questions":         {`Who waits for this work\?`},
 	"The function started":    {"✓ done", "reports success: 0 of 30"},
 	"Here is that function":   {"func .*importFile", "engine.Spawn", "return nil"},
-	"The app got it":          {"row 17 is bad", "cancelled"},
+	"upload had ended":        {"row 17 is bad", "cancelled"},
 	"The fix: open a scope":   {"func .*importAndWait", "engine.NewScope", "return workers.Wait"},
-	"The same bad row":        {"upload hears of the error"},
+	"The error came back":     {"upload hears of the error"},
 	"Why not keep a list":     {"func .*saveAll", "return awaitEach"},
-	"The list was finished":   {"the database is closed"},
+	"photo and order had":     {"the database is closed"},
 	"The fix needs no list":   {"func .*saveAndWait", "jobs.Dispose", "jobs.Wait"},
 	"The database closed":     {"with 0 still writing"},
 	"A cancel goes down":      {"You cancelled payment", "► working"},
@@ -104,7 +104,7 @@ var talkFacts = map[string][]string{
 	"The import reached":      {"30/30", "3 lost"},
 	"worker-10 got a 503":     {"worker-10 failed: 503"},
 	"The same run under each": {`work done +\d\d/600.* [1-5]\d\d/600.* 600/600`},
-	"It took the tree down":   {"■ ended", "503"},
+	"It stopped the whole":    {"■ ended", "503"},
 	"What to take away":       {"Start work in a scope", "A parent ends only after its children"},
 }
 
