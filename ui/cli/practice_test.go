@@ -26,6 +26,7 @@ func TestPracticeTestsEachSave(t *testing.T) {
 		must(t, os.Rename(file+"~", file))
 	}
 	tty := d.open(80, 24, "canopy", "practice")
+	tty.compiling = 3 * hangGuard // the build cache may be empty
 	tty.see("0 of 12 pass", "canopy-practice/01-deaf-loop/poll.go", "✗ The caller cancelled ctx, but Wait did not return")
 	tty.see("caller +⊘ cancelled by the test", `»32 +time.Sleep\(interval\)`, "~ marks a goroutine whose context is a guess")
 	tty.press("s")

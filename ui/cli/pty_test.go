@@ -30,6 +30,8 @@ const (
 
 // A terminal runs a program on a pty, and keeps its screen. It answers no query.
 type terminal struct {
+	compiling time.Duration // more time for each screen, if the program runs the Go compiler
+
 	*desk
 	cmd    *exec.Cmd
 	pty    *os.File
@@ -122,7 +124,7 @@ func (t *terminal) raw() []byte {
 // until waits for a screen that satisfies ok, which may read the emulator.
 func (t *terminal) until(what string, ok func(screen string) bool) string {
 	t.Helper()
-	for guard, over := time.After(hangGuard), false; ; {
+	for guard, over := time.After(hangGuard+t.compiling), false; ; {
 		t.mu.Lock()
 		screen := t.emulator.String()
 		found := ok(screen)
