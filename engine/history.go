@@ -24,6 +24,7 @@ const (
 	EventUnwound                  // that branch has ended
 	EventTimeout                  // Path gave up on Scope after Delay, with Count still running
 	EventNote                     // Path said Text
+	EventLeak                     // Count goroutines at Path have been found to leak; only in a plain Go program
 )
 
 // An Effect is what a scope did about a failure.

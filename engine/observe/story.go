@@ -57,7 +57,7 @@ func (t *Turn) classify() bool {
 	case engine.EventUnwound:
 		t.Tone, t.Minor = Cancel, true
 		return t.Cause != nil && t.Cause.Reason != engine.ByRace && t.Cause.Reason != engine.ByOwner && t.Cause.Reason != engine.ByFailure
-	case engine.EventTimeout:
+	case engine.EventTimeout, engine.EventLeak:
 		t.Tone = Warning
 	case engine.EventNote:
 		return t.Text != ""

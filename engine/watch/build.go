@@ -110,17 +110,24 @@ func makeTemp(goTmpDir string) (string, error) {
 }
 
 // Packages returns the import paths that a pattern such as ./... offers to [Build]:
-// the main packages, or with Test those that have tests.
-func Packages(ctx context.Context, c Config) ([]string, error) {
+// the main packages, or with Test those that have tests. The rest are the others that it names.
+func Packages(ctx context.Context, c Config) (offered, rest []string, err error) {
 	if _, err := c.toolchain(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	wanted := `eq .Name "main"`
 	if c.Test {
 		wanted = "or .TestGoFiles .XTestGoFiles"
 	}
-	out, err := c.ask(ctx, append(c.flags("list", "-find", "-f={{if "+wanted+"}}{{.ImportPath}}{{end}}"), "--", c.Package)...)
-	return strings.Fields(out), err
+	out, err := c.ask(ctx, append(c.flags("list", "-find", "-f={{if "+wanted+"}}+{{end}}{{.ImportPath}}"), "--", c.Package)...)
+	for line := range strings.FieldsSeq(out) {
+		if pkg, found := strings.CutPrefix(line, "+"); found {
+			offered = append(offered, pkg)
+		} else {
+			rest = append(rest, pkg)
+		}
+	}
+	return offered, rest, err
 }
 
 func (b *Binary) path() string { return filepath.Join(b.temp, "bin", b.Name) }

@@ -82,6 +82,13 @@ func TestCancelledContextsSayByWhomWhereAndWhy(t *testing.T) {
 	}
 }
 
+func TestTheStoryTellsATimeoutAmongRoutineCancels(t *testing.T) {
+	s, _ := start(t, 0, "busy").end()
+	if len(s.Events) != 1 || s.Events[0].Cause.Reason != engine.ByDeadline {
+		t.Errorf("it tells %+v", s.Events)
+	}
+}
+
 func TestAPanicKeepsTheLastState(t *testing.T) {
 	s, output := start(t, 0, "panic").end()
 	n := find(t, s, "sample/main/explode")

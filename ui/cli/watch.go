@@ -176,6 +176,7 @@ func (c *watchCommand) verdict(program *watch.Program) error {
 	case exit != nil && exit.Status != 0:
 		return exitStatus(exit.Status)
 	case c.Strict && s.Program.Leaked > 0:
+		tell(c.Language, messages.TooLeaky(s.Program.Leaked))
 		return exitStatus(1)
 	case c.Strict && exit != nil && !s.Program.Checked: // with no exit it was stopped at --until, after a look
 		tell(c.Language, messages.Unchecked())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"canopy/engine"
 	"canopy/engine/watch"
@@ -15,18 +16,30 @@ import (
 
 // watchPattern runs the tests of each package that a pattern names, or else its only choice.
 func (w watcher) watchPattern(ctx context.Context) error {
-	packages, err := watch.Packages(ctx, w.config(w.Package))
+	packages, untested, err := watch.Packages(ctx, w.config(w.Package))
 	switch {
 	case ctx.Err() != nil:
 		return errInterrupted
 	case err != nil:
 		return w.reportBuildError(w.Package, launch.NotBuilt(err, w.Package))
-	case len(packages) > 0 && w.Test && !w.Dashboard() && len(w.cues) == 0:
-		return w.watchEach(ctx, packages)
+	case len(packages) > 0 && w.Test && len(w.cues) == 0 && (len(packages) > 1 || w.Strict || !w.Dashboard()):
+		w.Plain = !w.JSON
+		return w.watchEach(ctx, append(w.uncompilable(ctx, untested), packages...))
 	case len(packages) == 1:
 		return w.watchOne(ctx, packages[0])
 	}
 	return launch.Usage(errors.New(messages.ChoosePackage(w.Package, packages, w.Test)))
+}
+
+// uncompilable returns those of the packages without tests that go test would fail.
+func (w watcher) uncompilable(ctx context.Context, untested []string) []string {
+	return slices.DeleteFunc(untested, func(pkg string) bool {
+		binary, err := watch.Build(ctx, w.config(pkg))
+		if err == nil {
+			binary.Remove()
+		}
+		return errors.Is(err, watch.ErrNoTests)
+	})
 }
 
 // watchEach goes on after a package that fails, as go test does.

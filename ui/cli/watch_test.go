@@ -161,6 +161,7 @@ func TestWatchRunsTheTestsOfEachPackageAndTellsLeaksFromSleepers(t *testing.T) {
 		"broken/a_test.go": testOf("missing(time.Now())"),
 		"late/a_test.go":   testOf("c := make(chan int); go func() { time.Sleep(50 * time.Millisecond); c <- 1 }()"),
 		"mishap/a_test.go": strings.Replace(testOf("time.AfterFunc(300*time.Millisecond, new(sync.Mutex).Unlock)"), "(", `("sync"; `, 1),
+		"none/bad/a.go":    "package bad\nvar _ = missing",
 		"none/a.go":        "package none",
 		"slow/a_test.go":   testOf("go func() { time.Sleep(time.Hour) }()"),
 	})
@@ -177,13 +178,16 @@ func TestWatchRunsTheTestsOfEachPackageAndTellsLeaksFromSleepers(t *testing.T) {
 		Packages []result
 	}
 	must(t, json.Unmarshal([]byte(out), &suite))
-	want := []result{{"shop/broken", 0, 0, true}, {"shop/late", 1, 0, false}, {"shop/mishap", 0, 0, false}, {"shop/slow", 0, 1, false}}
-	if !slices.Equal(suite.Packages, want) || !slices.Equal(suite.Failed, []string{"shop/broken", "shop/late"}) {
+	want := []result{{"shop/none/bad", 0, 0, true}, {"shop/broken", 0, 0, true}, {"shop/late", 1, 0, false}, {"shop/mishap", 0, 0, false}, {"shop/slow", 0, 1, false}}
+	if !slices.Equal(suite.Packages, want) || !slices.Equal(suite.Failed, []string{"shop/none/bad", "shop/broken", "shop/late"}) {
 		t.Errorf("got %s", out)
 	}
 	out, _ = d.watch(0, "--strict", "--test", "./slow/...")
 	expect(t, "the sleeper in "+out, strings.Contains(out, "Still running at the exit, but no proven leak: TestIt:4 at a_test.go:4"), true)
 	expect(t, "the sum in "+out, strings.HasSuffix(out, "1 package passed. 1 goroutine was still running.\n"), true)
+	tty := d.open(100, 30, "canopy", "watch", "--strict", "--test", "./late/...")
+	tty.see("--strict: failed, because 1 goroutine leaked", "1 of 1 package failed")
+	tty.ends(1)
 	d.expectRefusal("give one package or a pattern", "watch", "--test", "./slow", "./late")
 	d.expectRefusal("names no main package", "watch", "./...")
 }

@@ -27,14 +27,14 @@
     at = slider.value = frame;
   };
 
-  // The address names the stop, so that a reload or a link returns to it.
+  // The address names the stop, or the one before, so that a reload or a link returns to it.
   const restAt = (frame) => {
     clearTimeout(timer);
     timer = 0;
     show(Math.max(0, Math.min(frame, last)));
     main.setAttribute("aria-busy", false);
     try {
-      if (stops.includes(at)) history.replaceState(null, "", "#" + (stops.indexOf(at) + 1));
+      history.replaceState(null, "", "#" + stops.filter((stop) => stop <= at).length);
     } catch {
       // A sandboxed frame has no address to change.
     }

@@ -139,6 +139,8 @@ func leak(d observe.Diagnosis) string {
 
 func tellGo(e *engine.Event, name string) string {
 	switch c, at := e.Cause, e.Go.CancelledAt.Short(); {
+	case e.Kind == engine.EventLeak:
+		return Count(e.Count, "%d goroutine has leaked: %s at %s.", "%d goroutines have leaked: %s at %s.", name, e.Go.At.Short())
 	case c == nil:
 		return Say("You cancelled %s.", name)
 	case c.Reason == engine.ByDeadline:
@@ -219,6 +221,11 @@ func LateCrash(exit engine.Exit) string {
 	return Say("While canopy delayed the exit to check for leaks, the program crashed with status %d. That does not change its exit status.", exit.Status)
 }
 
+// TooLeaky says why --strict fails a program that has succeeded.
+func TooLeaky(leaked int) string {
+	return Count(leaked, "--strict: failed, because %d goroutine leaked.", "--strict: failed, because %d goroutines leaked.")
+}
+
 // Unchecked says why --strict fails with no leak.
 func Unchecked() string {
 	return Say("--strict: the program ended before the last check for leaks, so a leak may have been missed.")
@@ -241,7 +248,7 @@ func ChoosePackage(pattern string, packages []string, tests bool) string {
 	case len(packages) == 0:
 		return Say("%s names no main package. To watch its tests: canopy watch --test %[1]s", pattern)
 	case tests:
-		return Say("The dashboard and --do take one package. Use --plain or --json alone to run all of %s, or choose one:\n%s", pattern, list)
+		return Say("--do takes one package, and %s names several. Choose one:\n%s", pattern, list)
 	default:
 		return Say("%s names several programs. Choose one:\n%s", pattern, list)
 	}

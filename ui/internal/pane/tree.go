@@ -58,7 +58,7 @@ func (t *Tree) notes(height int) text.Line {
 			notes = append(notes, messages.Say("nothing below the root matches"))
 		}
 	}
-	if t.lost {
+	if recorded := t.state.Past != nil && t.state.Past.Recorded; t.lost && !recorded { // a page's reader has selected nothing
 		notes = append(notes, messages.Say("%s is not here now", engine.BaseName(t.selected.path)))
 	}
 	if len(t.rows) > height {

@@ -38,12 +38,13 @@ type Suite struct {
 // A Package is one part of a [Suite].
 type Package struct {
 	Package string `json:"package"`
+	Passed  bool   `json:"passed"` // false also if only --strict fails it
 	Report
 }
 
 // Add appends the report of a package.
 func (s *Suite) Add(pkg string, r Report, passed bool) {
-	s.Packages = append(s.Packages, Package{pkg, r})
+	s.Packages = append(s.Packages, Package{pkg, passed, r})
 	s.Leaked, s.StillRunning = s.Leaked+r.Leaked, s.StillRunning+r.StillRunning
 	if !passed {
 		s.Failed = append(s.Failed, pkg)

@@ -40,7 +40,8 @@ type news uint8
 const (
 	onlyTime news = iota
 	aChange
-	aStop // a failure or a cancellation
+	aStop // a failure, a cancellation or a leak
+	aFirstLeak
 )
 
 // A moment is a compressed view. So its size is known exactly, and the garbage
@@ -146,8 +147,13 @@ func (ms *moments) find(from time.Duration, way int, least news) int {
 func compare(before, after view) (news, []uint64) {
 	a, b := before.Snapshot, after.Snapshot
 	changed, seen := observe.Compare(a, b).Nodes, lastSeq(a)
+	stops := func(e engine.Event) bool {
+		return e.Seq > seen && (e.Kind == engine.EventCancel || e.Kind == engine.EventLeak)
+	}
 	switch {
-	case b.FailureCount > a.FailureCount, slices.ContainsFunc(b.Events, func(e engine.Event) bool { return e.Seq > seen && e.Kind == engine.EventCancel }):
+	case a.Program != nil && a.Program.Leaked == 0 && b.Program.Leaked > 0:
+		return aFirstLeak, changed
+	case b.FailureCount > a.FailureCount, slices.ContainsFunc(b.Events, stops):
 		return aStop, changed
 	case len(changed) > 0, lastSeq(b) > seen, !slices.EqualFunc(a.Nodes, b.Nodes, sameCounts), !slices.Equal(a.Counters, b.Counters),
 		!slices.Equal(before.Output, after.Output), len(before.Diagnoses) != len(after.Diagnoses):

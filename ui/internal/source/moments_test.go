@@ -3,6 +3,7 @@ package source
 import (
 	"crypto/rand"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -84,6 +85,18 @@ func TestAMomentStaysAsItWasUntilTheClockMovesOrTheRunEnds(t *testing.T) {
 	}
 	if v := add(time.Second, engine.Cancelling, engine.OutcomeDone, "later"); len(v.Output) != 1 || len(v.Changed) != 1 || len(past.list) != 2 {
 		t.Errorf("at the end it has %q, and the changes %v", v.Output, v.Changed)
+	}
+}
+
+func TestAPagePausesAtTheFirstLeakEvenJustAfterAnotherStop(t *testing.T) {
+	var past moments
+	for i := range 4 {
+		s := stateAt(time.Duration(i)*time.Second, "shop")
+		s.FailureCount, s.Program.Leaked = min(i, 1), i/2
+		past.add(s)
+	}
+	if beats := slices.Collect((&Recording{moments: past.list}).Play()); beats[0].Stop || !beats[1].Stop || !beats[2].Stop {
+		t.Errorf("got %+v", beats)
 	}
 }
 

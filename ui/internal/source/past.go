@@ -75,6 +75,7 @@ func (r *recorder) Fetch(request Request) Reply {
 	default:
 		reply.Snapshot = relist(reply.Snapshot, request.Query)
 	}
+	reply.NoPast = !reply.Moving && len(r.past.list) < 2
 	reply.Notice, reply.Recording = notice, recording
 	return reply
 }

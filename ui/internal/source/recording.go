@@ -31,8 +31,8 @@ func (r *Recording) Play() iter.Seq[Beat] {
 		for lastStop := -quietTime; len(r.moments) > 1; r.moments = r.moments[1:] {
 			m := r.moments[0]
 			beat := Beat{Lasts: r.moments[1].at - m.at}
-			if m.news == aStop {
-				beat.Stop, lastStop = m.at-lastStop >= quietTime, m.at
+			if m.news >= aStop {
+				beat.Stop, lastStop = m.at-lastStop >= quietTime || m.news == aFirstLeak, m.at
 			}
 			if !yield(beat) {
 				return

@@ -69,6 +69,7 @@ type State struct {
 	Diagnoses   []observe.Diagnosis
 	Moving      bool  // it changes without a command
 	Past        *Past // nil at the present. Moving and Interrupted are always of the present
+	NoPast      bool  // a live run has ended too soon to have an earlier moment
 
 	Title, About string
 	Summary      []string // once the run has ended, if it has one

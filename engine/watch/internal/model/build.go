@@ -52,7 +52,8 @@ type node struct {
 	main   bool
 	active bool // a channel that has been more than an empty arm of a select
 	wanted bool // it, or something below it, is the user's own or has leaked
-	leaks  bool // it, or something below it, has leaked or is unfinished
+	leaks  bool // it, or something below it, has leaked
+	left   bool // it, or something below it, is unfinished
 	gone   bool // its goroutines have ended, and it stays a while
 }
 
@@ -66,6 +67,7 @@ type builder struct {
 	contexts   map[uint64]*probe.Context
 	ofContext  map[uint64]*node
 	goroutines map[uint64]*node
+	regrouped  map[uint64]guess // by goroutine
 	channels   map[uint64]*node // by address; only those that are shown
 }
 
@@ -74,6 +76,7 @@ func build(ps *places, name string, r *probe.Report) *builder {
 		places: ps, report: r, root: newNode(nil, likeness{family: family{kind: engine.KindScope, name: name}}),
 		sites: map[engine.Location]*engine.Site{}, contexts: make(map[uint64]*probe.Context, len(r.Contexts)),
 		ofContext: make(map[uint64]*node, len(r.Contexts)), goroutines: make(map[uint64]*node, len(r.Goroutines)), channels: map[uint64]*node{},
+		regrouped: map[uint64]guess{},
 	}
 	b.root.Go.Count, b.root.Go.Call = 1, "Background"
 	b.countSites()
@@ -156,22 +159,29 @@ func (b *builder) countSites() {
 // context itself, or a helper such as errgroup.WithContext that only does that.
 func (b *builder) ownContext(p *place) bool { return p.own && p.helpers <= 1 && !p.ofTest }
 
-// contextOf gives up a guess once it is a library's context that has ended. A worker
-// that some request happened to start would otherwise stand below that request forever.
-func (b *builder) contextOf(g *probe.Goroutine) uint64 {
-	id := g.Context
-	for c := b.contexts[id]; !g.Observed && c != nil && c.By != probe.Nobody && !b.ownContext(b.places.of(c.Made)); c = b.contexts[id] {
-		id = c.Parent
-	}
-	return id
-}
-
 func busy(site *engine.Site) bool { return site != nil && site.Ended() > probe.Samples }
+
+// routine reports whether a context was cancelled as each one is after its work has gone well.
+func (b *builder) routine(c *probe.Context) bool {
+	return c.By == probe.ByCode && c.Cause == "" &&
+		(busy(b.sites[b.places.of(c.Made).at]) || b.places.tidiesUp(b.places.of(c.CancelledAt)))
+}
 
 // worthShowing decides for a context itself. Any is shown if something below it is.
 func (b *builder) worthShowing(c *probe.Context) bool {
 	p := b.places.of(c.Made)
-	return c.By == probe.Nobody || b.ownContext(p) && !busy(b.sites[p.at])
+	lately := b.report.Now-c.Ended < stays
+	switch {
+	case c.By == probe.Nobody:
+		return true
+	case !b.ownContext(p):
+		return false
+	case busy(b.sites[p.at]):
+		return lately && c.By != probe.ByParent && !b.routine(c)
+	case c.By == probe.ByParent:
+		return lately || b.contexts[c.Parent] != nil && b.worthShowing(b.contexts[c.Parent])
+	}
+	return lately || !b.routine(c)
 }
 
 // addContext returns the node of a context, and adds it and its ancestors if need be.
@@ -222,7 +232,7 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 			like.state = engine.Failed
 		}
 	}
-	parent := b.addContext(b.contextOf(g))
+	parent := b.addContext(b.contextOf(g, start))
 	like.guessed = parent != b.root && !g.Observed
 	if spawner := b.goroutines[g.Spawner]; parent == b.root && spawner != nil {
 		parent = spawner

@@ -55,6 +55,7 @@ func New(name string, ownDirs []string) *Model {
 	m := &Model{
 		name: name, places: places{ownDirs: ownDirs, known: map[*probe.Stack]*place{}},
 		outcome: engine.OutcomeRunning, seats: map[seatKey]*seat{}, lastID: 1,
+		history: history{quietUntil: map[ending]time.Duration{}},
 	}
 	m.Update(&probe.Report{})
 	return m
@@ -66,7 +67,7 @@ func (m *Model) Update(r *probe.Report) {
 	m.now, m.program = r.Now, engine.ProgramInfo{Checked: r.Last}
 	m.program.Goexit = m.root != nil && b.goroutines[mainID] == nil
 	m.markEnded(b)
-	before := m.root
+	before, earlier := m.root, m.goroutines
 	m.root, m.goroutines = b.root, b.goroutines
 	for _, site := range b.sites {
 		m.program.Sites = append(m.program.Sites, *site)
@@ -76,6 +77,7 @@ func (m *Model) Update(r *probe.Report) {
 	m.seatChildren(m.root, before)
 	m.finish(b, m.root)
 	m.tellCancels(b)
+	m.tellLeaks(b, earlier)
 	maps.DeleteFunc(m.seats, func(_ seatKey, s *seat) bool { return m.now-s.seen > remembered })
 }
 
@@ -88,15 +90,18 @@ const fewIdle = 4
 
 func (n *node) idle() bool { return n.Channel != nil && !n.active }
 
-// rank puts the main goroutine first, and the sums of busy sites last.
+// rank puts the main goroutine first, then the ways to a leak, and the sums of busy sites
+// last. The leaks are marked only after the paths are given, so they change none.
 func (n *node) rank() int {
 	switch {
 	case n.main:
 		return 0
+	case n.leaks:
+		return 1
 	case n.like.sums:
-		return 2
+		return 3
 	}
-	return 1
+	return 2
 }
 
 // seatChildren gives everything below n its ID, its path and its place in a stable order.
@@ -164,13 +169,13 @@ func (m *Model) finish(b *builder, n *node) {
 		n.Cause = b.causeOf(n.context)
 	}
 	n.nameWaiters()
-	n.Children, n.wanted, n.leaks = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked || n.Go.Unfinished
+	n.Children, n.wanted, n.leaks, n.left = len(n.children), !n.Go.Library || n.Go.Leaked, n.Go.Leaked, n.Go.Unfinished
 	if n.idle() && m.idle > fewIdle {
 		n.wanted = false
 	}
 	for _, child := range n.children {
 		m.finish(b, child)
-		n.wanted, n.leaks = n.wanted || child.wanted, n.leaks || child.leaks
+		n.wanted, n.leaks, n.left = n.wanted || child.wanted, n.leaks || child.leaks, n.left || child.left
 		if !child.wanted {
 			n.Go.Folded++
 		}
@@ -182,6 +187,7 @@ func (m *Model) finish(b *builder, n *node) {
 			}
 		}
 	}
+	slices.SortStableFunc(n.children, func(a, b *node) int { return cmp.Compare(a.rank(), b.rank()) })
 }
 
 func (m *Model) describeGoroutine(b *builder, n *node) {

@@ -131,3 +131,58 @@ func TestAGoroutineWithNoStackIsNamedByWhereItStarted(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestARoutineCancelLeavesTheTreeAndACauseStays(t *testing.T) {
+	m, waits := New("app", []string{"/app"}), stackOf("errgroup.(*Group).Wait", "main.good")
+	report := &probe.Report{Contexts: []probe.Context{
+		{ID: 1, Made: stackIn("good", 1), CancelledAt: waits, By: probe.ByCode},
+		{ID: 2, Parent: 1, Made: stackIn("inner", 2), CancelledAt: stackOf(), By: probe.ByParent},
+		{ID: 3, Made: stackIn("bad", 3), CancelledAt: waits, By: probe.ByCode, Cause: "disk full"},
+	}}
+	m.Update(report)
+	first := rows(m, 100)
+	report.Now = stays
+	m.Update(report)
+	if later := rows(m, 100); first != "good 1 cancelled, inner 1 cancelled, bad 1 cancelled" || later != "bad 1 cancelled" || len(m.events) != 1 {
+		t.Errorf("first %s, and then %s, with %d events", first, later, len(m.events))
+	}
+}
+
+func TestALeakIsToldOnceAndMovesUp(t *testing.T) {
+	m, start := New("app", []string{"/app"}), stackOf()
+	report := &probe.Report{MayWake: true, Goroutines: []probe.Goroutine{
+		{ID: 2, Born: 1, Stack: stackIn("healthy", 1), Started: start},
+		{ID: 3, Born: 2, Stack: stackIn("stuck", 2), Started: start, Reason: "chan send"},
+	}}
+	for i := range 3 {
+		report.Now, report.Goroutines[1].Leaked = time.Duration(i)*time.Second, i > 0
+		m.Update(report)
+	}
+	if got := rows(m, 100); got != "stuck 1 blocked, healthy 1 running" || len(m.events) != 1 || m.events[0].At != time.Second {
+		t.Errorf("the rows are %s, and the events %+v", got, m.events)
+	}
+}
+
+func TestWhatAGroupStartsIsGuessedToBeInThatGroup(t *testing.T) {
+	m, none := New("app", []string{"/app"}), stackOf()
+	report := &probe.Report{
+		Contexts: []probe.Context{
+			{ID: 1, Made: stackOf("errgroup.WithContext", "main.group"), CancelledAt: none},
+			{ID: 2, Parent: 1, Made: stackIn("unrelated", 2), CancelledAt: none},
+		},
+		Goroutines: []probe.Goroutine{
+			{ID: 2, Born: 1, Context: 2, Stack: stackIn("serve", 3), Started: stackOf("errgroup.(*Group).Go", "main.group")},
+			{ID: 3, Born: 2, Context: 2, Spawner: 2, Stack: stackIn("handle", 4), Started: stackOf("net/http.(*Server).Serve")},
+			{ID: 4, Born: 3, Context: 2, Stack: stackIn("other", 5), Started: stackIn("group", 6)},
+		},
+	}
+	for _, other := range []string{"app/group/unrelated/other", "app/group/other"} {
+		m.Update(report)
+		for _, path := range []string{"app/group/serve", "app/group/handle", other} {
+			if m.root.find(path) == nil {
+				t.Errorf("no %s in %s", path, rows(m, 100))
+			}
+		}
+		report.Contexts[1].By = probe.ByUser
+	}
+}

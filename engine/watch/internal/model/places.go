@@ -25,6 +25,7 @@ type place struct {
 	// These need the source, and are filled in when they are first asked for.
 	entry, made string
 	waits       *waitNames
+	tidy        *bool
 }
 
 type waitNames struct {
@@ -158,6 +159,15 @@ func (ps *places) channelName(p *place) string {
 		p.made = cmp.Or(ps.source.Channel(p.at), "chan")
 	}
 	return p.made
+}
+
+// tidiesUp reports whether a cancel at p only frees a context whose work is over,
+// as a deferred one does, or that of an errgroup's Wait.
+func (ps *places) tidiesUp(p *place) bool {
+	if p.tidy == nil {
+		p.tidy = new(strings.HasSuffix(p.callee.Name, ".Wait") || ps.source.Returns(p.at))
+	}
+	return *p.tidy
 }
 
 // call names what made a context, such as "WithTimeout" or "errgroup.WithContext".

@@ -51,7 +51,7 @@ func (l *listing) add(n *node, unfolded bool) {
 		case shown:
 			chosen = count > 0 && (listed < count || l.keeps(child))
 		default:
-			chosen = l.query.Budget == 0 || child.leaks || l.keeps(child) || l.room > 0 && (child.wanted || unfolded)
+			chosen = l.query.Budget == 0 || child.leaks || child.left || l.keeps(child) || l.room > 0 && (child.wanted || unfolded)
 		}
 		if chosen {
 			listed++

@@ -49,6 +49,19 @@ func (s *Source) around(at engine.Location) (nodes []ast.Node) {
 	return nodes
 }
 
+// Returns reports whether a function ends at a line, so that a call made there is a deferred one.
+func (s *Source) Returns(at engine.Location) bool {
+	return slices.ContainsFunc(s.around(at), func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.ReturnStmt:
+			return s.line(n.Pos()) == at.Line
+		case *ast.FuncDecl, *ast.FuncLit:
+			return s.line(n.End()) == at.Line && s.line(n.Pos()) < at.Line
+		}
+		return false
+	})
+}
+
 // target returns the name to which one of nodes gives a value that matches.
 func target(nodes []ast.Node, matches func(ast.Expr) bool) string {
 	for _, n := range slices.Backward(nodes) {

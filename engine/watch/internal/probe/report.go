@@ -98,7 +98,8 @@ type Site struct {
 	EndedBy [ByUser + 1]int
 }
 
-// Samples is how many of its ended contexts a site keeps in every report.
+// Samples is how many of its ended contexts a site keeps in every report: the first ones.
+// It also keeps the latest few that ended with a deadline or a cause, or by the user.
 const Samples = 16
 
 const (

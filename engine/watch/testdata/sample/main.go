@@ -20,7 +20,7 @@ func main() {
 	map[string]func(){
 		"leak": leak, "full": full, "deadlock": deadlock, "timeout": timeout, "panic": crash, "cancel": cancellable,
 		"serve": serve, "family": family, "clean": clean, "timer": timer,
-		"late": late, "mutex": mutex, "parked": parked, "goexit": runtime.Goexit, "relay": relay, "jam": jam, "causes": causes, "pull": pull, "fatal": fatal, "vanish": vanish,
+		"late": late, "mutex": mutex, "parked": parked, "goexit": runtime.Goexit, "relay": relay, "jam": jam, "causes": causes, "pull": pull, "fatal": fatal, "vanish": vanish, "busy": busy,
 	}[os.Args[1]]()
 }
 

@@ -55,3 +55,28 @@ func fatal() {
 }
 
 func vanish() { syscall.Exit(0) }
+
+// busy has one timeout among many requests that go well.
+func busy() {
+	for i := range 100 {
+		request(i == 50)
+	}
+	quick()
+}
+
+func request(slow bool) {
+	limit := time.Hour
+	if slow {
+		limit = time.Millisecond
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	if slow {
+		<-ctx.Done()
+	}
+}
+
+func quick() {
+	_, cancel := context.WithCancel(context.Background())
+	defer cancel()
+}

@@ -44,7 +44,7 @@ func (c *cancelCtx) canopyLate(parent Context) {
 
 func (c *cancelCtx) canopyEnd(err, cause error) {
 	_, byDeadline := err.(deadlineExceededError)
-	if _, plain := cause.(deadlineExceededError); plain || cause == Canceled {
+	if _, plain := cause.(deadlineExceededError); plain && byDeadline || cause == Canceled {
 		cause = nil
 	}
 	canopyCancelled(c.canopy, byDeadline, cause)

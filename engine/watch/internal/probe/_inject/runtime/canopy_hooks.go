@@ -47,9 +47,10 @@ type canopyStack struct {
 
 // A canopySite counts what has been made at one stack.
 type canopySite struct {
-	contexts, channels, ended atomic.Uint64
-	endedBy                   [canopyByUser + 1]atomic.Uint64
-	samples                   [canopySamples]atomic.UnsafePointer // *canopyContext, or a weak *hchan
+	contexts, channels, ended, troubles atomic.Uint64
+	endedBy                             [canopyByUser + 1]atomic.Uint64
+	samples                             [canopySamples]atomic.UnsafePointer // *canopyContext, or a weak *hchan
+	troubled                            [4]atomic.Pointer[canopyContext]    // the latest that ended with a deadline or a cause, or by canopy's user
 }
 
 // Who ended a context.
@@ -295,6 +296,8 @@ func canopyCancelled(record unsafe.Pointer, byDeadline bool, cause error) {
 	site.endedBy[by].Add(1)
 	if n := site.ended.Add(1); n <= canopySamples {
 		site.samples[n-1].Store(record)
+	} else if cause != nil || by == canopyByDeadline || by == canopyByUser {
+		site.troubled[site.troubles.Add(1)%uint64(len(site.troubled))].Store(c)
 	}
 }
 

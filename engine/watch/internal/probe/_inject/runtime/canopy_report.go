@@ -263,6 +263,9 @@ func (w *canopyWords) site(s *canopyStack) {
 			w.add(site.endedBy[by].Load())
 		}
 	}
+	for i := range site.troubled {
+		w.list(site.troubled[i].Load())
+	}
 	for i := range site.samples {
 		switch sample := site.samples[i].Load(); {
 		case sample == nil:
