@@ -13,7 +13,7 @@ import (
 const (
 	tailBytes = 256 << 10 // of output that are kept
 	tailLines = 2000
-	fileBytes = 32 << 20 // past this the file is emptied
+	fileBytes = 32 << 20 // past this the room of what has been read is freed
 )
 
 // A Tail keeps the end of a program's output. The program writes to a file and
@@ -21,11 +21,11 @@ const (
 type Tail struct {
 	File *os.File // for the program; it has no name
 
-	stop  chan struct{}
-	mu    sync.Mutex
-	read  int64
-	text  string
-	lines []string
+	stop        chan struct{}
+	mu          sync.Mutex
+	read, freed int64
+	text        string
+	lines       []string
 }
 
 // NewTail returns an empty tail, which must be closed.
@@ -67,15 +67,19 @@ func (t *Tail) Lines() []string {
 		return t.lines
 	}
 	if info.Size() < t.read { // a shell has opened /dev/stdout again
-		t.read = 0
+		t.read, t.freed = 0, 0
 	}
 	from := max(t.read, info.Size()-tailBytes)
 	fresh := make([]byte, info.Size()-from)
 	n, _ := t.File.ReadAt(fresh, from)
 	t.text, t.read = t.text+string(fresh[:n]), from+int64(n)
 	t.text = t.text[max(0, len(t.text)-tailBytes):]
-	if t.read > fileBytes && t.File.Truncate(0) == nil {
-		t.read = 0
+	switch {
+	case t.read-t.freed <= fileBytes:
+	case freeStart(t.File, t.read):
+		t.freed = t.read
+	case t.File.Truncate(0) == nil: // which loses what has been written since the read
+		t.read, t.freed = 0, 0
 	}
 	lines := strings.Split(strings.TrimSuffix(t.text, "\n"), "\n")
 	t.lines = lines[max(0, len(lines)-tailLines):]

@@ -5,6 +5,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -24,9 +25,10 @@ func TestATailKeepsTheLatestLinesAndASmallFile(t *testing.T) {
 	if got := write("lf\n"); !slices.Equal(got, []string{"red", "99%", "half"}) {
 		t.Errorf("got %q", got)
 	}
-	write(strings.Repeat("flood\n", fileBytes/5))
+	write(strings.Repeat("flood\n", fileBytes/6+1))
 	got := write("last\n")
-	if info, _ := tail.File.Stat(); len(got) != tailLines || got[len(got)-1] != "last" || info.Size() > tailBytes {
-		t.Errorf("%d lines that end in %q, and a file of %d bytes", len(got), got[len(got)-1], info.Size())
+	info, _ := tail.File.Stat()
+	if size := 512 * info.Sys().(*syscall.Stat_t).Blocks; len(got) != tailLines || got[len(got)-1] != "last" || size > tailBytes {
+		t.Errorf("%d lines that end in %q, and a file of %d bytes", len(got), got[len(got)-1], size)
 	}
 }
