@@ -38,9 +38,9 @@ type Output struct {
 // Look holds the flags that say how a run is drawn.
 type Look struct {
 	Language
-	View    string `enum:"stage,list," default:"" placeholder:"stage|list" help:"Show the tree as a diagram (stage) or as a list. The t key switches between them."`
+	View    string `enum:"stage,list,auto" default:"auto" placeholder:"stage|list" help:"Show the tree as a diagram (stage) or as a list. The t key switches between them."`
 	NoMouse bool   `help:"Do not use the mouse, so that you can select text in the terminal."`
-	Theme   string `enum:"light,dark," default:"" placeholder:"light|dark" help:"The colours of saved pictures. The default is dark."`
+	Theme   string `enum:"light,dark" default:"dark" placeholder:"light|dark" help:"The colours of saved pictures. The default is dark."`
 }
 
 // Dashboard reports whether the run is to be shown in the dashboard.

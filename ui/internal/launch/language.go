@@ -12,13 +12,13 @@ import (
 
 // Language holds the flags that say which words and letters to use.
 type Language struct {
-	Lang  string `enum:"en,ko," default:"" placeholder:"en|ko" help:"Use English or Korean. The default comes from your locale."`
+	Lang  string `enum:"en,ko,auto" default:"auto" placeholder:"en|ko" help:"Use English or Korean. The default comes from your locale."`
 	ASCII bool   `name:"ascii" help:"Use ASCII characters only, and English."`
 }
 
 // AfterApply is called by the parser, and chooses the language of the process.
 func (l Language) AfterApply() error {
-	if !l.inASCII() && cmp.Or(l.Lang, localeLanguage()) == "ko" {
+	if !l.inASCII() && (l.Lang == "ko" || l.Lang != "en" && localeLanguage() == "ko") {
 		messages.Use(messages.Korean())
 	}
 	return nil
