@@ -56,6 +56,10 @@ func TestPlainGoStandsSideBySideWhereThereIsRoom(t *testing.T) {
 	open(t, "sandbox", Flags{}).presses("g").sees("already shows this tree in plain Go")
 }
 
+func TestWhereNothingRunsThePaneReturnsToTheLessonsCode(t *testing.T) {
+	open(t, "orphans", Flags{Until: "20s"}).waitsFor("ended").presses("down down").sees("func (u *upload) importFile").seesNo(`"canopy/engine"`)
+}
+
 func TestARenamedFunctionIsNoChange(t *testing.T) {
 	open(t, "deadline", Flags{}).presses("space b b").sees("+ return db.QueryContext").seesNo("+ parts.Spawn").waitsFor("The deadline of parts has passed")
 }

@@ -40,14 +40,14 @@ func (v *codeView) choose(r room) (name string, shown []int, home int) {
 		shown = v.files.file(e.file).whole("")
 		return e.file, shown, e.home(shown, r.height)
 	}
-	t := v.tree
-	if len(v.essence) > 0 && (r.question || t.lost || t.rows[t.cursor].Node.Path == t.state.Lesson.Select) {
-		shown, home = v.listing(v.files.file(v.opening.File), r)
-		return v.opening.File, shown, home
-	}
-	at := v.opening
-	if !r.question {
+	t, at := v.tree, v.opening
+	pinned := len(v.essence) > 0 && (t.lost || t.rows[t.cursor].Node.Path == t.state.Lesson.Select)
+	if !r.question && !pinned {
 		at = v.placeOfSelection()
+	}
+	if len(v.essence) > 0 && at == v.opening {
+		shown, home = v.listing(v.files.file(at.File), r)
+		return at.File, shown, home
 	}
 	file := v.files.file(at.File)
 	shown = file.whole(v.version)
