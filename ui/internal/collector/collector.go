@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 // Crowd is how many goroutines make a cycle slow enough to matter.
@@ -18,6 +19,9 @@ const (
 	// collector goes back to work. A coroutine needs about two thirds of it.
 	allowance = 3 << 10
 	slack     = 16 << 20
+
+	// patience ends a rest when the crowd has stopped growing, as in a paused run.
+	patience = time.Second
 )
 
 var state struct {
@@ -28,6 +32,7 @@ var state struct {
 	resting bool
 	percent int    // the setting to go back to
 	from    uint64 // allocated, when the rest began
+	alarm   *time.Timer
 }
 
 // Allow lets [Follow] change the settings of the whole process. Only a command may call it.
@@ -46,11 +51,19 @@ func Follow() {
 	case !s.allowed || s.peak == 0 && count < Crowd:
 	case s.peak == 0:
 		s.peak, s.resting, s.percent, s.from = count, true, debug.SetGCPercent(-1), allocated()
+		s.alarm = time.AfterFunc(patience, func() {
+			s.Lock()
+			defer s.Unlock()
+			endRest()
+		})
 	case count < Crowd/2:
 		s.peak = 0
 		endRest()
 		runtime.GC() // frees the stacks for what comes next
 	default:
+		if s.resting && count > s.peak {
+			s.alarm.Reset(patience)
+		}
 		s.peak = max(s.peak, count)
 		if s.resting && allocated()-s.from > slack+allowance*uint64(s.peak) {
 			endRest()
@@ -61,6 +74,7 @@ func Follow() {
 func endRest() {
 	if state.resting {
 		state.resting = false
+		state.alarm.Stop()
 		debug.SetGCPercent(state.percent)
 	}
 }

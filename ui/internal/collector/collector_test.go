@@ -5,6 +5,8 @@ import (
 	"runtime/metrics"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func collectorIsOff() bool {
@@ -22,10 +24,13 @@ func startCrowd() (end func()) {
 	return func() {
 		close(leave)
 		crowd.Wait()
+		synctest.Wait()
 	}
 }
 
-func TestTheCollectorRestsOnlyWhileACrowdStarts(t *testing.T) {
+func TestTheCollectorRestsOnlyWhileACrowdStarts(t *testing.T) { synctest.Test(t, testResting) }
+
+func testResting(t *testing.T) {
 	expect := func(off bool, when string) {
 		t.Helper()
 		Follow()
@@ -46,6 +51,15 @@ func TestTheCollectorRestsOnlyWhileACrowdStarts(t *testing.T) {
 	runtime.KeepAlive(make([]byte, slack+2*allowance*Crowd))
 	expect(false, "past the allowance")
 	expect(false, "while that crowd stays")
+	end()
+	expect(false, "between crowds")
+
+	end = startCrowd()
+	expect(true, "with a third crowd")
+	<-time.After(2 * patience) // on the bubble's clock
+	if collectorIsOff() {
+		t.Error("the collector stays off in a paused run")
+	}
 	end()
 	expect(false, "at the end")
 }
