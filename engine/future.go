@@ -39,7 +39,7 @@ func Async[T any](ctx context.Context, name string, body func(context.Context) (
 	spawner.home().spawn(future.node, addedTo(ctx), func(ctx context.Context) (err error) {
 		future.ctx = contextOf(ctx)
 		future.value, err = body(ctx)
-		keepForStream(ctx, future.value)
+		keepForStream(ctx, future.value, err)
 		return err
 	})
 	return future

@@ -24,7 +24,8 @@ type lease struct {
 // A membership is a stdContext's place in a lease.
 type membership struct {
 	cleanup runtime.Cleanup
-	streams atomic.Int32 // 1 while its result, a channel, is a second reference to it
+	stream  atomic.Pointer[runtime.Cleanup] // on its result, if that is a channel
+	streams atomic.Int32                    // 1 while its result, a channel, is a second reference to it
 	lease   atomic.Pointer[lease]
 	place   int                   // in lease.members, under lease.mu
 	checked atomic.Pointer[lease] // the lease whose keepers had not ended when it joined

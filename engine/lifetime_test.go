@@ -147,6 +147,9 @@ func TestAStreamThatHoldsOnlyDoneLastsWhileItsChannelIsHeld(t *testing.T) {
 	}
 	for name, open := range map[string]func(context.Context) <-chan int{
 		"async": func(ctx context.Context) <-chan int { return must(engine.Async(ctx, "a", stream).Await(ctx)) },
+		"any": func(ctx context.Context) <-chan int {
+			return must(engine.Async(ctx, "a", func(ctx context.Context) (any, error) { return stream(ctx) }).Await(ctx)).(<-chan int)
+		},
 		"set": func(ctx context.Context) <-chan int {
 			s := engine.NewTaskSet[<-chan int](ctx, "s")
 			ok(t, s.Spawn(ctx, stream))

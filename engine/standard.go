@@ -40,6 +40,9 @@ func (s *stdContext) end(cause error, expired bool) {
 	}
 	if s.member != nil {
 		s.member.cleanup.Stop() // or it would hold the tree forever
+		if stream := s.member.stream.Load(); stream != nil {
+			stream.Stop()
+		}
 		if l := s.member.lease.Load(); l != nil {
 			l.leave(s)
 		}

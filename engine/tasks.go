@@ -85,7 +85,7 @@ type runner[T any] struct {
 
 func (r *runner[T]) run(ctx context.Context) (err error) {
 	r.value, err = r.body(ctx)
-	keepForStream(ctx, r.value)
+	keepForStream(ctx, r.value, err)
 	return err
 }
 

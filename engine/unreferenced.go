@@ -26,22 +26,27 @@ func (c *nodeContext) endWhenUnreferenced(std *stdContext) {
 
 // keepForStream makes a result that is a channel count as a reference to its ctx.
 // The goroutine that feeds it may hold only ctx.Done(), which the collector cannot see.
-func keepForStream[T any](ctx context.Context, result T) {
-	if reflect.TypeFor[T]().Kind() != reflect.Chan {
+func keepForStream[T any](ctx context.Context, result T, err error) {
+	if kind := reflect.TypeFor[T]().Kind(); err != nil || kind != reflect.Chan && kind != reflect.Interface {
 		return
 	}
-	c, channel := contextOf(ctx), reflect.ValueOf(result)
-	if channel.IsNil() {
+	channel := reflect.ValueOf(result)
+	if channel.Kind() != reflect.Chan || channel.IsNil() {
 		return
 	}
+	c := contextOf(ctx)
 	std, late := c.lastStandard(), c.node.tree.lateCleanups
 	std.member.streams.Add(1)
 	// Weak, because the values of a ctx may lead to the channel.
-	runtime.AddCleanup((*byte)(channel.UnsafePointer()), func(w weak.Pointer[stdContext]) {
+	cleanup := runtime.AddCleanup((*byte)(channel.UnsafePointer()), func(w weak.Pointer[stdContext]) {
 		if std := w.Value(); std != nil {
 			late.release(std)
 		}
 	}, weak.Make(std))
+	std.member.stream.Store(&cleanup)
+	if std.Err() != nil { // it ended before it knew of the cleanup
+		cleanup.Stop()
+	}
 	runtime.KeepAlive(c)
 }
 
