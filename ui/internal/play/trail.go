@@ -38,7 +38,8 @@ func (t *trail) shown() *sight {
 // serves reports whether a sight answers q as the simulation would.
 func (t *trail) serves(s *sight, q engine.Query) bool {
 	was := t.query
-	return q.Budget == was.Budget && q.Filter == was.Filter && q.Steady == was.Steady && maps.Equal(q.Show, was.Show) &&
+	return q.Budget == was.Budget && q.Filter == was.Filter && q.Steady == was.Steady &&
+		q.Lines == was.Lines && q.Changes == was.Changes && q.Recent == was.Recent && maps.Equal(q.Show, was.Show) &&
 		(q.Keep == was.Keep || s.snapshot.Find(q.Keep) != nil)
 }
 
