@@ -6,6 +6,7 @@ import (
 
 	"canopy/scenarios"
 	"canopy/ui/internal/launch"
+	"canopy/ui/internal/messages"
 )
 
 // Run opens a lesson in the dashboard, or runs it without one where there is no
@@ -19,5 +20,6 @@ func Run(lesson *scenarios.Lesson, args ...string) error {
 	if _, err := parser.Parse(launch.Gather(args)); err != nil {
 		return launch.Usage(err)
 	}
+	defer messages.ShowUsersProgram()()
 	return flags.Open(lesson, []*scenarios.Lesson{lesson})
 }

@@ -24,6 +24,7 @@ type attachCommand struct {
 }
 
 func (c *attachCommand) Run() error {
+	defer messages.ShowUsersProgram()()
 	cues, err := c.LiveCues()
 	if err != nil {
 		return err

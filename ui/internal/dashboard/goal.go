@@ -25,7 +25,7 @@ func (g *guide) prompt(width int) []text.Line {
 	case run.OffScript && !g.pictured:
 		line = text.Styled(theme.Wait|theme.Bold, messages.Say("You have left the script.")+" ").Add(theme.Bold, messages.Say("PageDown returns to it."))
 	case run.Scripted && run.Caption != "":
-		lines := text.Styled(theme.Bold, messages.Text(run.Caption)).Wrap(width-1, 0)
+		lines := text.Styled(theme.Bold, messages.Caption(run.Caption)).Wrap(width-1, 0)
 		return lines[:min(len(lines), captionLines)]
 	case run.Scripted || g.pictured || len(run.Lesson.Goals) == 0:
 		line = text.Styled(theme.Bold, messages.Text(run.Lesson.Title))

@@ -104,7 +104,7 @@ func (titleCard) fit(int, int) {}
 func (c titleCard) draw(width, height int) []text.Line {
 	const readable = 72
 	var lines []text.Line
-	parts := strings.Split(messages.Text(string(c)), "|")
+	parts := strings.Split(messages.Caption(string(c)), "|")
 	for i, part := range parts {
 		style := theme.Bold
 		if i == 0 {

@@ -9,6 +9,19 @@ import (
 	"canopy/ui/internal/messages"
 )
 
+func TestAUsersOwnWordsStayAsTheyAre(t *testing.T) {
+	messages.Use(messages.Korean())
+	defer messages.Use(nil)
+	working := &engine.Wait{Kind: engine.WaitWork, Label: "open"}
+	expect(t, messages.Wait(working), messages.Korean()["open"])
+	defer messages.ShowUsersProgram()()
+	expect(t, messages.Wait(working), "open")
+	expect(t, messages.Caption("Summary"), "Summary")
+	for _, caption := range talkTexts(t) {
+		expect(t, messages.Caption(caption.text), messages.Korean()[caption.text])
+	}
+}
+
 func TestASecondLanguageIsOnlyACatalogue(t *testing.T) {
 	s := run(t, time.Second, func(ctx context.Context) error {
 		engine.Note(ctx, "%s saved %d rows.", "saver", 3)

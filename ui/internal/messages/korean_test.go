@@ -76,7 +76,7 @@ func rewrite(t *testing.T, texts []found) {
 
 func TestEveryTextHasAKoreanOne(t *testing.T) {
 	shown := map[string]bool{}
-	texts := slices.DeleteFunc(slices.Concat(shownTexts(t), talkTexts(t), exerciseTexts(t)), func(f found) bool {
+	texts := slices.DeleteFunc(slices.Concat(talkTexts(t), shownTexts(t), exerciseTexts(t)), func(f found) bool {
 		defer func() { shown[f.text] = true }()
 		return shown[f.text]
 	})

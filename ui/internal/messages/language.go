@@ -35,9 +35,11 @@ func InEnglish() (restore func()) {
 var koreanFiles embed.FS
 
 // Korean is read on first use, so English pays nothing for it.
-var Korean = sync.OnceValue(func() Catalogue {
+var Korean = sync.OnceValue(func() Catalogue { return read("ko/*.json") })
+
+func read(pattern string) Catalogue {
 	all := Catalogue{}
-	names, _ := fs.Glob(koreanFiles, "ko/*.json")
+	names, _ := fs.Glob(koreanFiles, pattern)
 	for _, name := range names {
 		data, _ := koreanFiles.ReadFile(name)
 		if err := json.Unmarshal(data, &all); err != nil {
@@ -45,4 +47,4 @@ var Korean = sync.OnceValue(func() Catalogue {
 		}
 	}
 	return all
-})
+}

@@ -67,7 +67,7 @@ func Tell(t observe.Turn) Sentence {
 			s.Text = Say("A goroutine gave up waiting for %s after %v.", engine.BaseName(t.Scope), t.Delay)
 		}
 	default:
-		s.Text = FilledIn(t.Text, t.Template)
+		s.Text = FromProgram(t.Text, t.Template)
 	}
 	return s
 }
@@ -77,7 +77,7 @@ func tellCommand(e *engine.Event, name string) (text, more string) {
 	case engine.VerbFail:
 		return Say("You made %s fail.", name), Say("Its scope's strategy decides what happens.")
 	case engine.VerbAction:
-		return period(Say("You chose: %s", Text(e.Text))), ""
+		return period(Say("You chose: %s", FromProgram(e.Text, nil))), ""
 	case engine.VerbStrategy:
 		return Say("You switched %s to %s.", name, e.Command.Strategy), ""
 	}

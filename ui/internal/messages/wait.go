@@ -20,7 +20,7 @@ func Wait(w *engine.Wait) string {
 		}
 		return Say("sleeping for %v", length(w))
 	case engine.WaitWork:
-		return FilledIn(w.Label, w.Template)
+		return FromProgram(w.Label, w.Template)
 	case engine.WaitCompute:
 		return Say("computing, with no wait point")
 	case engine.WaitRestart:
@@ -52,7 +52,7 @@ func Wait(w *engine.Wait) string {
 // futureName translates a description, such as "the start". One word is a name, which stays.
 func futureName(label string) string {
 	if strings.Contains(label, " ") {
-		return Text(label)
+		return FromProgram(label, nil)
 	}
 	return label
 }
