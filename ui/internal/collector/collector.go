@@ -9,6 +9,8 @@ import (
 	"runtime/metrics"
 	"sync"
 	"time"
+
+	"canopy/engine"
 )
 
 // Crowd is how many goroutines make a cycle slow enough to matter.
@@ -42,7 +44,7 @@ func Allow() {
 	state.allowed = true
 }
 
-// Follow must be called every few thousand steps of a simulation, and after closing one.
+// Follow must be called every few thousand steps of a simulation.
 func Follow() {
 	s := &state
 	s.Lock()
@@ -69,6 +71,18 @@ func Follow() {
 			endRest()
 		}
 	}
+}
+
+// CloseIfCrowd lets a large tree unwind now, so that what comes next takes over its memory.
+// Side by side they need twice as much. It leaves a small one alone: nobody need wait for that.
+func CloseIfCrowd(sim *engine.Simulation) (closed bool) {
+	if sim.Snapshot(engine.Query{Budget: 1, Recent: 1}).Nodes[0].Below.Alive < Crowd {
+		return false
+	}
+	sim.Patience = time.Second // its cleanup may block outside the engine
+	sim.Close()
+	Follow()
+	return true
 }
 
 func endRest() {

@@ -96,7 +96,9 @@ func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (repo
 		for _, path := range slices.Sorted(maps.Keys(scene.MissingPaths())) {
 			form.warn(messages.Say("select %s: no node of %s has that path", path, scene.Lesson.ID))
 		}
-		reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
+		if form.JSON {
+			reports = append(reports, lessonReport{Lesson: scene.Lesson.ID, Seed: scene.Settings.Seed, Report: report.New(s)})
+		}
 	}
 	return reports, nil
 }
@@ -105,7 +107,12 @@ func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (repo
 func runScene(scene play.Scene, end engine.Moment, story *narrator, form Output, tooLong func(time.Duration) bool) (*engine.Snapshot, error) {
 	const stretch = 512
 	sim := scene.Lesson.Start(scene.Settings)
-	defer func() { go sim.Close() }() // nobody waits for the unwinding of a run that has been reported
+	defer func() {
+		// A JSON report needs the memory. Otherwise nobody waits for the unwinding of a run that has been told.
+		if !form.JSON || !collector.CloseIfCrowd(sim) {
+			go sim.Close()
+		}
+	}()
 	sim.Patience = 2 * source.StallAfter
 	sim.Schedule(scene.Cues...)
 	for more, landed := true, 0; more; {

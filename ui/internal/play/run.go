@@ -28,23 +28,11 @@ func (r *run) start(scene Scene) {
 	r.sim = scene.start()
 	r.sim.RecordHistory()
 	r.shared.Store(r.sim)
-	if old != nil {
-		r.close(old)
+	if old != nil && !collector.CloseIfCrowd(old) {
+		r.closing.Go(old.Close)
 	}
 	r.starts++
 	r.at, r.commands, r.landings = r.sim.Position(), nil, 0
-}
-
-// close lets a large tree unwind before the next is built, which then takes over its
-// memory. Side by side they need twice the processor time. Nobody waits for a small one.
-func (r *run) close(old *engine.Simulation) {
-	if old.Snapshot(engine.Query{Budget: 1, Recent: 1}).Nodes[0].Below.Alive < collector.Crowd {
-		r.closing.Go(old.Close)
-		return
-	}
-	old.Patience = time.Second // its cleanup may block outside the engine
-	old.Close()
-	collector.Follow()
 }
 
 // step takes one step, if one is due by until.
