@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"sort"
 	"time"
 )
@@ -25,13 +26,28 @@ type restartState struct {
 	at      time.Duration // of the latest, which may be still to come
 	delay   time.Duration
 	waiting bool
+	instead func() // see IfRestartCancelled
 }
 
-func (n *node) planRestart(policy RestartPolicy) time.Duration {
+func (n *node) restartState() *restartState {
 	if n.more().restart == nil {
 		n.optional.restart = &restartState{}
 	}
-	r, now := n.optional.restart, n.tree.now()
+	return n.optional.restart
+}
+
+// IfRestartCancelled has the coroutine that ctx belongs to call f if this attempt fails, and a
+// cancel then comes before the restart. Without it the coroutine would run no more code, and could
+// not close a channel that it had left open for its next attempt. A later call replaces f.
+func IfRestartCancelled(ctx context.Context, f func()) {
+	n := mustContext(ctx, "IfRestartCancelled").node
+	n.tree.lock()
+	defer n.tree.unlock()
+	n.restartState().instead = f
+}
+
+func (n *node) planRestart(policy RestartPolicy) time.Duration {
+	r, now := n.restartState(), n.tree.now()
 	if r.count == 0 || now-r.at >= policy.Window {
 		r.delay = policy.Delay
 	} else {
@@ -65,12 +81,16 @@ func (n *node) awaitRestart() error {
 	_, _ = t.park(c, &wait{kind: WaitRestart, until: n.optional.restart.at})
 
 	t.lock()
-	defer t.unlock()
-	n.optional.restart.waiting = false
-	if err := c.err(); err != nil {
-		return err
+	r, err := n.optional.restart, c.err()
+	instead := r.instead
+	r.waiting, r.instead = false, nil
+	if err == nil {
+		n.running = true
+		n.refresh()
 	}
-	n.running = true
-	n.refresh()
-	return nil
+	t.unlock()
+	if err != nil && instead != nil {
+		instead()
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"runtime"
 	"strings"
@@ -244,6 +245,23 @@ func TestRestartWaitsForTheLastAttemptToUnwind(t *testing.T) {
 		ok(t, s.Wait(ctx, forever))
 		equal(t, attempts, 2)
 		timeIs(t, ctx, 3*sec)
+	})
+}
+
+func TestIfRestartCancelledRunsOnlyInPlaceOfTheNextAttempt(t *testing.T) {
+	inRoot(t, func(t *testing.T, ctx context.Context) {
+		attempts, calls := 0, ""
+		s := engine.NewScope(ctx, "s", engine.Restart, engine.RestartPolicy{Delay: 2 * sec})
+		w := s.Spawn("w", func(ctx context.Context) error {
+			attempts++
+			attempt := attempts
+			engine.IfRestartCancelled(ctx, func() { calls += fmt.Sprint(attempt) })
+			return errors.New("down")
+		})
+		pause(ctx, 3*sec)
+		ok(t, command(ctx, "cancel root/s/w"))
+		is(t, w.Await(ctx), context.Canceled)
+		equal(t, calls, "2")
 	})
 }
 

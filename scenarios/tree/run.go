@@ -44,7 +44,9 @@ func (r runner) runRoot(ctx context.Context) error {
 func (r runner) run(ctx context.Context) (err error) {
 	r.links.open(ctx)
 	defer func() {
-		if !r.mayRestart(ctx, err) {
+		if r.mayRestart(ctx, err) {
+			engine.IfRestartCancelled(ctx, r.links.release)
+		} else {
 			r.links.release()
 		}
 	}()
@@ -105,29 +107,13 @@ func (r runner) eachChild(start func(name string, child runner)) {
 
 // spawnChildren starts the children in scope, or if that is nil in the root.
 func (r runner) spawnChildren(ctx context.Context, scope *engine.Scope) {
-	type sender struct {
-		engine.Coroutine
-		links links
-	}
-	var senders []sender
 	r.eachChild(func(name string, child runner) {
-		var c engine.Coroutine
 		if scope == nil {
-			c = engine.Spawn(ctx, name, child.run)
+			engine.Spawn(ctx, name, child.run)
 		} else {
-			c = scope.Spawn(name, child.run)
-		}
-		if child.Sends != "" && r.Strategy == engine.Restart {
-			senders = append(senders, sender{c, child.links})
+			scope.Spawn(name, child.run)
 		}
 	})
-	// A sender that is cancelled while it waits to restart runs no more code of its own.
-	for _, s := range senders {
-		_ = s.Await(ctx) // its failure meets the strategy all the same
-		if ctx.Err() == nil {
-			s.links.release()
-		}
-	}
 }
 
 func (r runner) runGroup(ctx context.Context) error {

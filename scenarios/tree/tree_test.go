@@ -168,6 +168,8 @@ func TestEachPropertyDoesWhatTheManualSays(t *testing.T) {
 		{"tree r| put sends=q items=1 fails| channel q| get receives=q", "", "r/put failed 1s, r/get cancelled 1s"},
 		{"tree r strategy=restart| put sends=q items=2" + pipe, "1.5s fail r/put", "r/put done 3.6s, r/get done 3.601s"},
 		{"tree r strategy=restart| put sends=q" + pipe, "1.5s fail r/put; 1.55s cancel r/put", "r/get done 1.55s"},
+		{"tree r| put sends=q" + pipe, "1s strategy r restart; 1.5s fail r/put; 1.55s cancel r/put", "r/get done 1.55s"},
+		{"tree r strategy=restart| channel other size=99| first sends=other| put sends=q" + pipe, "1.5s fail r/put; 1.55s cancel r/put", "r/get done 1.55s"},
 		{"tree r| p|  channel q|  put sends=q items=1| get receives=q", "", "r/get done 2s"},
 	} {
 		got := run(t, parse(t, strings.ReplaceAll(c.text, "|", "\n")), strings.FieldsFunc(c.commands, func(r rune) bool { return r == ';' })...)
