@@ -203,9 +203,10 @@ func (s *Simulation) LandingsAfter(skip int) []Landing {
 
 // A Position is where a simulation stands.
 type Position struct {
-	Step int
-	Now  time.Duration
-	Busy bool // more is due at this very instant
+	Step  int
+	Now   time.Duration
+	Busy  bool // more is due at this very instant
+	Ready int  // how many coroutines could take the next step
 
 	// Stops counts the events that were a command, a failure or a cancellation.
 	Stops int
@@ -215,7 +216,7 @@ type Position struct {
 func (s *Simulation) Position() Position {
 	s.lock()
 	defer s.unlock()
-	return Position{Step: s.steps, Now: s.now, Busy: s.busy(), Stops: s.history.stops}
+	return Position{Step: s.steps, Now: s.now, Busy: s.busy(), Ready: len(s.ready), Stops: s.history.stops}
 }
 
 // Stalled returns the path of the coroutine that is in the middle of a step, or

@@ -113,6 +113,7 @@ func (p *Player) Advance(wall time.Duration, spent func() bool) {
 	if s := p.trail.shown(); s != nil && (!p.pace.paused || !p.trail.serves(s, p.Query)) {
 		p.leaveTrail()
 	}
+	p.trail.cost = max(0, p.trail.cost-notesAFrame)
 	if len(p.moves) > 0 {
 		wall = 0
 	}
@@ -146,7 +147,7 @@ func (p *Player) play(target time.Duration) bool {
 		target = min(target, until.At)
 	}
 	stops := r.at.Stops
-	stepped := r.step(min(target, p.script.nextTime()))
+	stepped := p.step(min(target, p.script.nextTime()))
 	if r.at.Stops != stops {
 		p.react()
 	}

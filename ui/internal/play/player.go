@@ -84,7 +84,7 @@ func (p *Player) begin() {
 	p.moves = moves{func() bool {
 		// Building a tree takes a few steps a coroutine. Far more is a busy loop.
 		building := r.at.Step < 5000+10*r.glance(1).Nodes[0].Below.Alive
-		return !building || repeat(func() bool { return r.at.Busy && r.at.Stops == 0 && !p.stepIsDue() && r.step(0) })()
+		return !building || repeat(func() bool { return r.at.Busy && r.at.Stops == 0 && !p.stepIsDue() && p.step(0) })()
 	}}
 }
 

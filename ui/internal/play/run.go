@@ -46,6 +46,9 @@ func (r *run) step(until time.Duration) bool {
 	return stepped
 }
 
+// atTick reports whether the latest step only moved the clock.
+func (r *run) atTick() bool { return r.ticks[r.at.Step%len(r.ticks)] }
+
 // locate must follow each move of the simulation.
 func (r *run) locate() {
 	r.at = r.sim.Position()

@@ -60,7 +60,7 @@ func (p *Player) Status() Status {
 		ScriptState: s.state(r),
 		Lesson:      s.scene.Lesson, Settings: s.scene.Settings, Opened: s.opened, Run: r.starts,
 		Paused: p.pace.paused, Speed: p.pace.speed, SlowMotion: p.pace.slow != nil,
-		Seeking: len(p.moves) > 0, InPast: later(r.furthest, r.at), Commands: len(r.commands),
+		Seeking: len(p.moves) > 0, InPast: later(r.furthest, p.viewerAt()), Commands: len(r.commands),
 	}
 	f.Edits = len(s.edits)
 	past := p.trail.shown()

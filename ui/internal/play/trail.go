@@ -2,23 +2,33 @@ package play
 
 import (
 	"maps"
+	"slices"
+	"time"
 
 	"canopy/engine"
 	"canopy/engine/observe"
+	"canopy/ui/internal/collector"
 )
 
 const (
-	dearSteps  = 50_000 // from here on, running again takes long enough to notice
-	trailSteps = 64
+	dearSteps   = 50_000 // from here on, running again takes long enough to notice
+	stepsAStart = 10     // starting and ending a coroutine takes as long as this many steps
+	trailSteps  = 64
+
+	// Noting a step costs a few snapshots, so play notes none while it takes more than notesAFrame for long.
+	notesAFrame = 16
+	notesAtOnce = 512
 )
 
-// A trail is what the viewer would have seen at the last steps of a long rewind.
-// Further steps back show those, and leave the simulation where it is. It runs
+// A trail is what the viewer would have seen at the last steps of a long rewind, or of
+// play in a large tree. Steps back show those, and leave the simulation where it is. It runs
 // again only when the viewer needs more than the trail holds: see leaveTrail.
 type trail struct {
-	query  engine.Query
-	sights []sight // the last is where the simulation stood
-	behind int     // how many sights before that the viewer is
+	query   engine.Query
+	sights  []sight // one for each step but the ticks, at which no step back stops
+	through int     // the newest step that they account for
+	behind  int     // how many steps back the viewer has taken
+	cost    int     // steps that play has lately noted, or would have
 }
 
 type sight struct {
@@ -32,7 +42,15 @@ func (t *trail) shown() *sight {
 	if t.behind == 0 {
 		return nil
 	}
-	return &t.sights[len(t.sights)-1-t.behind]
+	return &t.sights[t.present()-t.behind]
+}
+
+// present returns the place of the newest step in sights. That of a tick is past their end.
+func (t *trail) present() int {
+	if last := len(t.sights) - 1; last >= 0 && t.sights[last].at.Step == t.through {
+		return last
+	}
+	return len(t.sights)
 }
 
 // serves reports whether a sight answers q as the simulation would.
@@ -43,40 +61,96 @@ func (t *trail) serves(s *sight, q engine.Query) bool {
 		(q.Keep == was.Keep || s.snapshot.Find(q.Keep) != nil)
 }
 
-// wantsTrail reports whether a rewind to a place is worth a trail.
-func wantsTrail(to engine.Position) bool { return to.Step > dearSteps+trailSteps && to.Now == 0 }
+// size counts the run's coroutines so far.
+func (r *run) size() int {
+	root := r.glance(1)
+	return root.Nodes[0].Below.Alive + ended(root)
+}
+
+// dear reports whether running again up to a step takes long, in a run of so many coroutines.
+func dear(step, coroutines int) bool { return step+stepsAStart*min(step, coroutines) > dearSteps }
 
 // stepSeen takes a step, and notes what it changed.
 func (p *Player) stepSeen(trailed bool) bool {
-	r, t, before := &p.run, &p.trail, p.look()
-	stops := r.at.Stops
-	if !r.step(engine.Forever) {
+	from, before := p.run.at, p.look()
+	if !p.run.step(engine.Forever) {
 		return false
 	}
 	p.change = observe.Compare(before, p.look())
-	if r.at.Stops != stops || len(t.sights) > 0 && !t.serves(&t.sights[0], p.Query) { // a command may have landed
-		t.sights = nil
-	}
-	if trailed && !r.ticks[r.at.Step%len(r.ticks)] { // no step back stops at a tick
-		s := sight{at: r.at, change: p.change}
-		s.snapshot, s.overview = p.snapshots()
-		t.query, t.sights = p.Query, append(t.sights, s)
+	if trailed {
+		p.note(from, func() observe.Difference { return p.change })
 	}
 	return true
 }
 
-// followTrail goes one sight back (1) or on (-1), and reports whether the trail reaches there.
-func (p *Player) followTrail(by int) bool {
-	t := &p.trail
-	next := len(t.sights) - 1 - t.behind - by
-	if len(p.moves) > 0 || next < 0 || next >= len(t.sights) || t.sights[len(t.sights)-1].at != p.run.at || !t.serves(&t.sights[next], p.Query) {
+// step takes one step of play, if one is due by until. With a crowd of coroutines even the
+// first step back would take long, so it notes the last steps of each instant.
+func (p *Player) step(until time.Duration) bool {
+	r, from := &p.run, p.run.at
+	if !p.worthNoting() {
+		return r.step(until)
+	}
+	var before *engine.Snapshot
+	if from.Busy { // or else the clock moves first
+		before = p.look()
+	}
+	if !r.step(until) {
 		return false
 	}
-	if marks := p.script.passed; len(marks) > 0 && !later(t.sights[next].at, marks[len(marks)-1].at) {
-		return false // the script's state is that of the simulation
+	if before != nil || r.atTick() {
+		p.note(from, func() observe.Difference { return observe.Compare(before, p.look()) })
 	}
-	t.behind += by
-	p.change, p.pace.paused = t.sights[next].change, true
+	return true
+}
+
+func (p *Player) worthNoting() bool {
+	r, t := &p.run, &p.trail
+	if !dear(r.at.Step, r.at.Step) || r.at.Ready > trailSteps {
+		return false
+	}
+	t.cost = min(t.cost+1, 2*notesAtOnce)
+	if t.cost > notesAtOnce {
+		return false
+	}
+	size := r.size()
+	return size >= collector.Crowd && dear(r.at.Step, size)
+}
+
+// note adds the step that has just led on from a position.
+func (p *Player) note(from engine.Position, change func() observe.Difference) {
+	r, t := &p.run, &p.trail
+	commanded := r.at.Stops != from.Stops // perhaps
+	if from.Step != t.through || commanded || len(t.sights) > 0 && !t.serves(&t.sights[0], p.Query) {
+		t.sights = nil
+	}
+	t.through = r.at.Step
+	if r.atTick() {
+		return
+	}
+	s := sight{at: r.at, change: change()}
+	s.snapshot, s.overview = p.snapshots()
+	t.query, t.sights = p.Query, append(t.sights, s)
+	t.sights = slices.Delete(t.sights, 0, max(0, len(t.sights)-trailSteps))
+}
+
+// followTrail goes one step back (1) or on (-1), and reports whether the trail reaches there.
+func (p *Player) followTrail(by int) bool {
+	t := &p.trail
+	behind := t.behind + by
+	next := t.present() - behind
+	switch marks := p.script.passed; {
+	case len(p.moves) > 0 || t.through != p.run.at.Step || behind < 0 || next < 0:
+		return false
+	case next == len(t.sights):
+		p.change = observe.Difference{}
+	case !t.serves(&t.sights[next], p.Query):
+		return false
+	case len(marks) > 0 && !later(t.sights[next].at, marks[len(marks)-1].at):
+		return false // the script's state is that of the simulation
+	default:
+		p.change = t.sights[next].change
+	}
+	t.behind, p.pace.paused = behind, true
 	return true
 }
 

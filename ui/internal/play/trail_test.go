@@ -2,6 +2,7 @@ package play
 
 import (
 	"testing"
+	"time"
 
 	"canopy/engine"
 	"canopy/scenarios/tree"
@@ -66,4 +67,27 @@ func TestStepsBackInALongRunShowWhatARerunWouldAndSeldomNeedOne(t *testing.T) {
 	both("a step back over it", (*Player).StepBack)
 	both("a step back", (*Player).StepBack)
 	both("going on", func(p *Player) { p.SetPaused(false) })
+}
+
+func TestTheFirstStepBackInALargeTreeNeedsNoRerun(t *testing.T) {
+	last, both := besideARerun(t, 0, func() *Player {
+		p := New([]Scene{sceneOf("cancel-tree", "depth=3", "fanout=20")}, false)
+		t.Cleanup(p.Close)
+		return p
+	})
+	backWithoutRerun := func(after string) {
+		t.Helper()
+		for range 2 {
+			if s := both("a step back after "+after, (*Player).StepBack); s.Run != last || !s.InPast {
+				t.Fatalf("after %s it ran again %d times, and is in the past: %v", after, s.Run-last, s.InPast)
+			}
+		}
+	}
+	both("playing", func(p *Player) { p.SkipTo(engine.Moment{At: time.Second}) })
+	backWithoutRerun("building")
+	last = both("a command", func(p *Player) {
+		_ = p.Do(engine.Command{Verb: engine.VerbCancel, Path: "shop/search"})
+		p.SkipTo(engine.Moment{At: time.Second})
+	}).Run
+	backWithoutRerun("a cancel")
 }

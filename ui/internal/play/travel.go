@@ -42,7 +42,7 @@ func (p *Player) StepOn() {
 	p.pauseThen(func() {
 		before, taken := p.look(), 0
 		p.change = observe.Difference{}
-		for ; taken < maxUnseenSteps && !p.change.Visible() && p.run.step(engine.Forever); taken++ {
+		for ; taken < maxUnseenSteps && !p.change.Visible() && p.step(engine.Forever); taken++ {
 			p.change = observe.Compare(before, p.look())
 		}
 		if taken == 0 {
@@ -82,7 +82,7 @@ func (p *Player) stepBack(from, tries int) {
 	for target > 0 && r.ticks[target%len(r.ticks)] {
 		target--
 	}
-	cheap := from < dearSteps
+	cheap := !dear(from, r.size())
 	p.rewind(engine.Position{Step: target}, r.cues(), func() {
 		if !p.change.Visible() && tries > 1 && target > 0 && cheap {
 			p.stepBack(r.at.Step, tries-1)
@@ -93,6 +93,7 @@ func (p *Player) stepBack(from, tries int) {
 // rewind runs the lesson again up to a position, with cues as its commands, and then calls arrived.
 func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 	r := &p.run
+	trailed, seenFrom := to.Now == 0 && dear(to.Step, r.size()), to.Step-1
 	p.reset(cues)
 	bulk := to.Step - len(r.ticks) // for these steps nobody will ask which were ticks
 	inBulk := func() bool {
@@ -103,7 +104,6 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 		r.locate()
 		return r.at.Step >= bulk || r.at == before
 	}
-	trailed, seenFrom := wantsTrail(to), to.Step-1
 	if trailed {
 		seenFrom = to.Step - trailSteps
 	}
