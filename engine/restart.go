@@ -37,8 +37,8 @@ func (n *node) restartState() *restartState {
 }
 
 // IfRestartCancelled has the coroutine that ctx belongs to call f if this attempt fails, and a
-// cancel then comes before the restart. Without it the coroutine would run no more code, and could
-// not close a channel that it had left open for its next attempt. A later call replaces f.
+// cancel then comes before the restart. Use it to close a channel that was left open for the next
+// attempt. f applies to this attempt only, and a later call replaces it.
 func IfRestartCancelled(ctx context.Context, f func()) {
 	n := mustContext(ctx, "IfRestartCancelled").node
 	n.tree.lock()

@@ -90,7 +90,7 @@ func (p *Player) snapshots() (asked, overview *engine.Snapshot) {
 // upcoming returns how many cues wait, and the one that is about to land, if any.
 func (p *Player) upcoming() (waiting int, soon *engine.Cue) {
 	const warning, steps = 2 * time.Second, 60
-	at := p.run.at
+	at := p.viewerAt()
 	waiting, next := p.run.waiting()
 	if p.pace.paused && p.script.atPause(len(p.script.passed), at) { // the audience may be guessing what comes
 		return waiting, nil

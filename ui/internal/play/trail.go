@@ -15,7 +15,7 @@ const (
 	stepsAStart = 10     // starting and ending a coroutine takes as long as this many steps
 	trailSteps  = 64
 
-	// Noting a step costs a few snapshots, so play notes none while it takes more than notesAFrame for long.
+	// Noting a step costs a few snapshots, so play stops noting when it keeps taking more than notesAFrame steps in a frame.
 	notesAFrame = 16
 	notesAtOnce = 512
 )
@@ -33,6 +33,7 @@ type trail struct {
 
 type sight struct {
 	at                 engine.Position
+	kept               string // the query's Keep
 	snapshot, overview *engine.Snapshot
 	change             observe.Difference
 }
@@ -58,7 +59,7 @@ func (t *trail) serves(s *sight, q engine.Query) bool {
 	was := t.query
 	return q.Budget == was.Budget && q.Filter == was.Filter && q.Steady == was.Steady &&
 		q.Lines == was.Lines && q.Changes == was.Changes && q.Recent == was.Recent && maps.Equal(q.Show, was.Show) &&
-		(q.Keep == was.Keep || s.snapshot.Find(q.Keep) != nil)
+		(q.Keep == s.kept || s.snapshot.Find(q.Keep) != nil)
 }
 
 // size counts the run's coroutines so far.
@@ -103,9 +104,12 @@ func (p *Player) step(until time.Duration) bool {
 	return true
 }
 
+// cheapToSee reports whether a snapshot takes the same short time at any size. A filter looks at every node.
+func (p *Player) cheapToSee() bool { return p.Query.Filter == "" }
+
 func (p *Player) worthNoting() bool {
 	r, t := &p.run, &p.trail
-	if !dear(r.at.Step, r.at.Step) || r.at.Ready > trailSteps {
+	if !dear(r.at.Step, r.at.Step) || r.at.Ready > trailSteps || !p.cheapToSee() {
 		return false
 	}
 	t.cost = min(t.cost+1, 2*notesAtOnce)
@@ -127,13 +131,14 @@ func (p *Player) note(from engine.Position, change func() observe.Difference) {
 	if r.atTick() {
 		return
 	}
-	s := sight{at: r.at, change: change()}
+	s := sight{at: r.at, kept: p.Query.Keep, change: change()}
 	s.snapshot, s.overview = p.snapshots()
 	t.query, t.sights = p.Query, append(t.sights, s)
 	t.sights = slices.Delete(t.sights, 0, max(0, len(t.sights)-trailSteps))
 }
 
 // followTrail goes one step back (1) or on (-1), and reports whether the trail reaches there.
+// Going on ends where the user paused, which may be a little later than the last step.
 func (p *Player) followTrail(by int) bool {
 	t := &p.trail
 	behind := t.behind + by
@@ -151,14 +156,17 @@ func (p *Player) followTrail(by int) bool {
 		p.change = t.sights[next].change
 	}
 	t.behind, p.pace.paused = behind, true
+	p.pace.endEffects()
 	return true
 }
 
 // leaveTrail brings the simulation to where the viewer is. It must come before anything else uses the run.
 func (p *Player) leaveTrail() {
 	if s := p.trail.shown(); s != nil {
-		paused, change := p.pace.paused, p.change
-		p.rewind(engine.Position{Step: s.at.Step}, p.run.cues(), func() {
+		change := p.change
+		p.runAgain(engine.Position{Step: s.at.Step}, p.run.cues(), func() {
+			paused := p.pace.paused // the user may have switched it on the way
+			p.arrive()
 			p.change = change
 			p.SetPaused(paused)
 		})

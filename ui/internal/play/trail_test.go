@@ -17,7 +17,9 @@ func besideARerun(t *testing.T, step int, open func() *Player) (firstRun int, bo
 		p.SkipTo(engine.Moment{Step: step, ByStep: true})
 		firstRun = settle(p).Run
 	}
-	shown := func(s Status) string { return asJSON([]any{s.Snapshot, s.Change, s.Paused, s.ScriptState}) }
+	shown := func(s Status) string {
+		return asJSON([]any{s.Snapshot, s.Change, s.Paused, s.ScriptState, s.Upcoming, s.SlowMotion})
+	}
 	return firstRun, func(what string, do func(*Player)) Status {
 		t.Helper()
 		rerun.trail = trail{}
@@ -90,4 +92,34 @@ func TestTheFirstStepBackInALargeTreeNeedsNoRerun(t *testing.T) {
 		p.SkipTo(engine.Moment{At: time.Second})
 	}).Run
 	backWithoutRerun("a cancel")
+}
+
+func TestTheTrailKeepsThePaceAndTheWarningOfTheMomentShown(t *testing.T) {
+	scenes := scenesOf("tree app\n  w times=70\n    x times=70 takes=1h\n  a takes=1s sends=c\n  channel c\n  b receives=c\n12s cancel app/w-1\n1m end")
+	_, both := besideARerun(t, 0, func() *Player {
+		p := New(scenes, true)
+		t.Cleanup(p.Close)
+		return p
+	})
+	playFor := func(d time.Duration) func(*Player) {
+		return func(p *Player) {
+			p.SetPaused(false)
+			settle(p)
+			watch(p, d)
+		}
+	}
+	both("playing until a command is near", playFor(10500*time.Millisecond))
+	for range 8 {
+		both("a step back", (*Player).StepBack)
+	}
+	both("space twice", func(p *Player) {
+		p.SetPaused(false)
+		p.Advance(0, func() bool { return true })
+		p.SetPaused(true)
+	})
+	both("going to just before the command", func(p *Player) { p.GoTo(11900 * time.Millisecond) })
+	if !both("playing into its unwinding", playFor(900*time.Millisecond)).SlowMotion {
+		t.Fatal("there is no slow motion to end")
+	}
+	both("a step back", (*Player).StepBack)
 }

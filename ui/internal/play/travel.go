@@ -34,13 +34,15 @@ func (p *Player) look() *engine.Snapshot {
 
 // StepOn pauses, and goes on to the next visible change.
 func (p *Player) StepOn() {
+	from := p.viewerAt().Step
 	for p.followTrail(-1) {
 		if p.change.Visible() {
 			return
 		}
 	}
+	followed := p.viewerAt().Step - from
 	p.pauseThen(func() {
-		before, taken := p.look(), 0
+		before, taken := p.look(), followed
 		p.change = observe.Difference{}
 		for ; taken < maxUnseenSteps && !p.change.Visible() && p.step(engine.Forever); taken++ {
 			p.change = observe.Compare(before, p.look())
@@ -60,7 +62,8 @@ func (p *Player) arrive() {
 	p.pace.paused = true
 }
 
-// StepBack pauses, and goes back to the visible change before this one.
+// StepBack pauses, and goes back to the visible change before this one. Where a rerun is dear,
+// it goes back one step, visible or not.
 func (p *Player) StepBack() {
 	switch s := p.trail.shown(); {
 	case p.followTrail(1):
@@ -90,10 +93,18 @@ func (p *Player) stepBack(from, tries int) {
 	})
 }
 
-// rewind runs the lesson again up to a position, with cues as its commands, and then calls arrived.
+// rewind is runAgain that pauses on arrival.
 func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
+	p.runAgain(to, cues, func() {
+		p.arrive()
+		arrived()
+	})
+}
+
+// runAgain runs the lesson again up to a position, with cues as its commands, and then calls arrived.
+func (p *Player) runAgain(to engine.Position, cues []engine.Cue, arrived func()) {
 	r := &p.run
-	trailed, seenFrom := to.Now == 0 && dear(to.Step, r.size()), to.Step-1
+	trailed, seenFrom := to.Now == 0 && p.cheapToSee() && dear(to.Step, r.size()), to.Step-1
 	p.reset(cues)
 	bulk := to.Step - len(r.ticks) // for these steps nobody will ask which were ticks
 	inBulk := func() bool {
@@ -119,7 +130,6 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 		}
 		p.script.passed = slices.DeleteFunc(p.script.passed, func(m passedMark) bool { return later(m.at, r.at) })
 		r.newLandings() // those on the way are no news
-		p.arrive()
 		arrived()
 	}))
 }
