@@ -2,6 +2,8 @@
 package ui
 
 import (
+	"slices"
+
 	"github.com/alecthomas/kong"
 
 	"canopy/scenarios"
@@ -20,6 +22,8 @@ func Run(lesson *scenarios.Lesson, args ...string) error {
 	if _, err := parser.Parse(launch.Gather(args)); err != nil {
 		return launch.Usage(err)
 	}
-	defer messages.ShowUsersProgram()()
+	if !slices.Contains(scenarios.All(), lesson) {
+		defer messages.ShowUsersProgram()()
+	}
 	return flags.Open(lesson, []*scenarios.Lesson{lesson})
 }

@@ -24,8 +24,8 @@ func (h *help) fit(width, height int) {
 	run := h.dialogs.run
 	if goal := currentGoal(&run.State); goal != nil && !run.InScript() {
 		heading(messages.Say("Your goal"))
-		entry(theme.Wait|theme.Bold, messages.Say("try"), messages.Text(goal.Prompt))
-		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.Text(goal.Hint))
+		entry(theme.Wait|theme.Bold, messages.Say("try"), messages.FromLesson(goal.Prompt))
+		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.FromLesson(goal.Hint))
 	}
 	for _, s := range h.sections {
 		start := len(lines)

@@ -32,7 +32,7 @@ func (g *guide) openTwin() {
 	twin := pane.NewTwin(lesson.Plain)
 	p := &twinPage{reader: reader{dialogs: g.dialogs}, fixed: twin.Lines("fixed"), onFixed: g.run.Version() == "fixed"}
 	if currentGoal(&g.run.State) == nil || g.run.InScript() { // sooner, it would give the answer away
-		p.below = messages.Text(lesson.InGo)
+		p.below = messages.FromLesson(lesson.InGo)
 	}
 	switch {
 	case offersFixes(&g.run.State):

@@ -25,6 +25,9 @@ func FromProgram(text string, t *engine.Template) string {
 	return FilledIn(text, t)
 }
 
+// FromLesson is Text for what a lesson says: its title, question, goals and the like.
+func FromLesson(text string) string { return FromProgram(text, nil) }
+
 var talk = sync.OnceValue(func() Catalogue { return read("ko/talk.json") })
 
 // Caption translates a caption or a card of a script, if it is one of the shipped talk.
