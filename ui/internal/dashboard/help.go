@@ -24,7 +24,11 @@ func (h *help) fit(width, height int) {
 	run := h.dialogs.run
 	if goal := currentGoal(&run.State); goal != nil && !run.InScript() {
 		heading(messages.Say("Your goal"))
-		entry(theme.Wait|theme.Bold, messages.Say("try"), messages.FromLesson(goal.Prompt))
+		step, prompt := nextStep(&run.State, goal), messages.FromLesson(goal.Prompt)
+		entry(theme.Wait|theme.Bold, messages.Say("try"), step)
+		if step != prompt && goal.Then == "" {
+			entry(theme.Wait|theme.Bold, messages.Say("then"), prompt)
+		}
 		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.FromLesson(goal.Hint))
 	}
 	for _, s := range h.sections {
