@@ -146,6 +146,20 @@ func TestAServerUnderLoadIsShortAndHealthy(t *testing.T) {
 	}
 }
 
+func TestAHandlerStandsUnderItsRequestsContext(t *testing.T) {
+	var handler *engine.Node
+	start(t, 0, "handler").await(func(s *engine.Snapshot) bool {
+		i := slices.IndexFunc(s.Nodes, func(n engine.Node) bool { return n.Name == "hang" && n.State == engine.Blocked })
+		if i >= 0 {
+			handler = &s.Nodes[i]
+		}
+		return i >= 0
+	})
+	if !strings.HasSuffix(handler.Path, "readRequest/hang") || handler.Go.Guessed {
+		t.Errorf("it is at %s, guessed: %v", handler.Path, handler.Go.Guessed)
+	}
+}
+
 func TestAQueryFoldsFiltersAndKeeps(t *testing.T) {
 	r := start(t, 0, "timeout")
 	s, _ := r.end()

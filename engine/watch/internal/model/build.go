@@ -232,6 +232,7 @@ func (b *builder) addGoroutine(g *probe.Goroutine) {
 			like.state = engine.Failed
 		}
 	}
+	b.adoptRequest(g, here)
 	parent := b.addContext(b.contextOf(g, start))
 	like.guessed = parent != b.root && !g.Observed
 	if spawner := b.goroutines[g.Spawner]; parent == b.root && spawner != nil {

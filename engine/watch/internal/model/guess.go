@@ -24,6 +24,15 @@ func (b *builder) contextOf(g *probe.Goroutine, start *place) uint64 {
 	return id
 }
 
+// adoptRequest gives a goroutine the context that a library made on it before calling the
+// user's code, as net/http does for a handler. The probe cannot tell whose code that was.
+func (b *builder) adoptRequest(g *probe.Goroutine, here *place) {
+	c := b.contexts[g.Outer]
+	if c != nil && here.own && !b.places.of(c.Made).own && (g.UsesOuter || !g.Observed) {
+		g.Context, g.Observed = c.ID, g.UsesOuter
+	}
+}
+
 // groupOf corrects the guess for a goroutine that a library such as errgroup has started:
 // it belongs to the nearest context of that library's, and not to one made since.
 func (b *builder) groupOf(guessed uint64, start *place) uint64 {

@@ -81,6 +81,9 @@ type Goroutine struct {
 	Observed, Leaked, Syscall bool
 	Bubbled                   bool // it is in a synctest bubble
 	Arms                      []Channel
+
+	Outer     uint64 // the last context that it made a few calls from its start
+	UsesOuter bool
 }
 
 // A Channel has an Address that tells it from the others of the same report only.
@@ -191,11 +194,12 @@ func (r *Reader) record(to *Report, reasons []uint8) []uint8 {
 		})
 	case tag == tagGoroutine:
 		g := Goroutine{
-			ID: r.word(), Spawner: r.word(), Context: r.word(), Started: r.stack(), Stack: r.stack(),
+			ID: r.word(), Spawner: r.word(), Context: r.word(), Outer: r.word(), Started: r.stack(), Stack: r.stack(),
 			Born: r.time(), Since: r.time(), SleepsUntil: r.time(),
 		}
 		reason, flags := r.word(), r.word()
 		g.Observed, g.Leaked, g.Syscall, g.Bubbled = flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0
+		g.UsesOuter = flags&16 != 0
 		to.Goroutines = append(to.Goroutines, g)
 		return append(reasons, uint8(reason))
 	case tag == tagChannel:

@@ -19,7 +19,7 @@ import (
 func main() {
 	map[string]func(){
 		"leak": leak, "full": full, "deadlock": deadlock, "timeout": timeout, "panic": crash, "cancel": cancellable,
-		"serve": serve, "family": family, "clean": clean, "timer": timer,
+		"serve": serve, "handler": handler, "family": family, "clean": clean, "timer": timer,
 		"late": late, "mutex": mutex, "parked": parked, "goexit": runtime.Goexit, "relay": relay, "jam": jam, "causes": causes, "pull": pull, "fatal": fatal, "vanish": vanish, "busy": busy,
 	}[os.Args[1]]()
 }
@@ -141,6 +141,16 @@ func serve() {
 	clients.Wait()
 	fmt.Println("shut down")
 }
+
+// handler has one request that waits for its own context, beside another of main's.
+func handler() {
+	app, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	server := httptest.NewServer(http.HandlerFunc(hang))
+	browse(app, server)
+}
+
+func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 func browse(ctx context.Context, server *httptest.Server) {
 	for ctx.Err() == nil {

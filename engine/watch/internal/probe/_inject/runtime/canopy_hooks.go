@@ -10,6 +10,7 @@ package runtime
 import (
 	"internal/abi"
 	"internal/runtime/atomic"
+	"internal/runtime/sys"
 	"unsafe"
 )
 
@@ -85,9 +86,12 @@ type canopyG struct {
 	context  *canopyContext // the one that it works for
 	observed bool           // it has used that context; otherwise that is a guess
 	latest   *canopyContext // the last one that it made
-	parked   canopyParked
-	stack    *canopyStack // valid while parked.known
-	since    int64
+	// outer is the last one that it made a few calls from its start, as a server does for each request.
+	outer     *canopyContext
+	usesOuter bool
+	parked    canopyParked
+	stack     *canopyStack // valid while parked.known
+	since     int64
 }
 
 // canopyParked is cleared each time that its goroutine parks, is preempted or switches to a coroutine.
@@ -206,6 +210,9 @@ func canopyMade(record *unsafe.Pointer, ctx unsafe.Pointer, timeout int64, cance
 	c.timeout, c.strong, c.cancel = timeout, ctx, cancel
 	c.made.counts().contexts.Add(1)
 	*record, gp.canopy.latest = unsafe.Pointer(c), c
+	if pcs := c.made.pcs; len(pcs) > 0 && pcs[len(pcs)-1] == abi.FuncPCABI0(goexit)+sys.PCQuantum {
+		gp.canopy.outer, gp.canopy.usesOuter = c, false
+	}
 	if raceenabled {
 		racereleasemerge(unsafe.Pointer(c))
 	}
@@ -267,6 +274,8 @@ func canopyUsed(record unsafe.Pointer) {
 	c, g := (*canopyContext)(record), &getg().canopy
 	if c != nil && c.id <= g.horizon && (!g.observed || c.id > g.context.id) {
 		g.context, g.observed = c, true
+	} else if c == g.outer {
+		g.usesOuter = true
 	}
 }
 

@@ -217,9 +217,10 @@ func canopyWriteGoroutine(gp *g) {
 		reason = gp.waitreason
 	}
 	w.list(c.context)
-	w.add(canopyTagGoroutine, gp.goid, gp.parentGoid, c.context.word(), c.started.word(), c.stack.word(),
+	w.list(c.outer)
+	w.add(canopyTagGoroutine, gp.goid, gp.parentGoid, c.context.word(), c.outer.word(), c.started.word(), c.stack.word(),
 		canopyTime(c.born), canopyTime(c.since), canopyTime(gp.sleepWhen), uint64(reason),
-		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2|canopyFlag(gp.bubble != nil)<<3)
+		canopyFlag(c.observed)|canopyFlag(parked && c.parked.leaked)<<1|canopyFlag(!parked && gp.syscallsp != 0)<<2|canopyFlag(gp.bubble != nil)<<3|canopyFlag(c.usesOuter)<<4)
 	for sg := gp.waiting; parked && sg != nil && sg.g == gp; sg = sg.waitlink { // a lock's list goes on to its other waiters
 		if ch := sg.c.get(); ch != nil {
 			w.channel(canopyTagArm, ch)
