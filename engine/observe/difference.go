@@ -61,6 +61,11 @@ func Compare(before, after *engine.Snapshot) Difference {
 		if !known || d.add(&before.Nodes[place], n) {
 			d.Nodes = append(d.Nodes, n.ID)
 		}
+		if d.Hidden == n.Name && n.Scope != nil && i > 0 {
+			if opener := &after.Nodes[i-1]; opener.ID == n.Parent && opener.Kind == engine.KindCoroutine && opener.Children == 1 {
+				d.Hidden = opener.Name // a viewer shows the two as one
+			}
+		}
 	}
 	switch told := newTurns(before, after); {
 	case len(told) > 0:

@@ -89,7 +89,7 @@ func (c *attachCommand) choose() (*attach.Program, error) {
 	programs := slices.DeleteFunc(slices.Clone(all), func(p attach.Program) bool { return c.PID != 0 && p.PID != c.PID })
 	switch {
 	case len(all) == 0:
-		return nil, launch.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run"))
+		return nil, launch.Usage(errors.New("no program of yours has published its tree; call attach.Publish(ctx) in the body of engine.Run, or use canopy watch for a plain Go program"))
 	case len(programs) == 0:
 		return nil, usage(fmt.Sprintf("process %d has published no tree; these programs have published one", c.PID), all)
 	case len(programs) == 1, c.PID != 0 && !c.Dashboard():

@@ -25,7 +25,7 @@ func TestAWrongFixRunsAndShowsItsFault(t *testing.T) {
 	u.presses("1").sees("quiz (fix 1)", "Watch the plate.", "+ if err := engine.Sleep").seesNo("+ engine.Spawn").seesNo("does not work")
 	u.waitsFor("This fix does not work").sees("The nap was too short.", "Press b to choose another fix.")
 	u.presses("esc").waits(time.Second).seesNo("does not work")
-	u.presses("b").sees("- engine.Spawn", "quiz (broken)").presses("2").sees("quiz (fix 2)", "Watch the plate.")
+	u.presses("b").sees("15 engine.Spawn", "quiz (broken)").seesNo("- engine.Spawn").presses("2").sees("quiz (fix 2)", "Watch the plate.")
 	u.waitsFor("Try 2/2: Watch the run.").waitsFor("Try 2/2: Cancel it all.").presses("c")
 	u.waitsFor("Wait for what you start.").sees("Plain Go uses a WaitGroup.", "quiz (fixed)", "g plain Go")
 	if r := u.guide.book.Of(quiz); !r.Finished || !r.Answer.Right || r.Fix.Right || r.Fix.Choice != "nap" {
@@ -38,7 +38,7 @@ func TestAFixChosenEarlyStillFinishesTheLesson(t *testing.T) {
 }
 
 func TestASpeakerReachesTheRightFixWithoutAScore(t *testing.T) {
-	u := openLesson(t, quiz, Flags{}).presses("space b b").sees("quiz (fixed)").presses("b").sees("quiz (broken)")
+	u := openLesson(t, quiz, Flags{}).presses("space b b").sees("quiz (fixed)").presses("b").sees("quiz (broken)", "- engine.Spawn")
 	u.presses("b esc").seesNo("paused")
 	if r := u.guide.book.Of(quiz); r != (progress.Record{}) {
 		t.Errorf("the record is %+v", r)
@@ -54,6 +54,15 @@ func TestPlainGoStandsSideBySideWhereThereIsRoom(t *testing.T) {
 	u := openLesson(t, &wide, Flags{}).presses("space g").sees("the broken code", "go bake()").seesNo("wg.Wait")
 	u.presses("b").sees("the fixed code", "+ wg.Wait()").presses("g").seesNo("wg.Wait").seesNo("paused")
 	open(t, "sandbox", Flags{}).presses("g").sees("already shows this tree in plain Go")
+}
+
+func TestTheNextLessonOpensFromThePlainGo(t *testing.T) {
+	open(t, "orphans", Flags{}).presses("space g").sees("In plain Go").presses("n").sees("Core lesson 2 of 8: scope").seesNo("In plain Go")
+}
+
+func TestAStepThatShowsNothingSaysSoAndAFoldedOneNamesTheRow(t *testing.T) {
+	u := open(t, "cancel-tree", Flags{Set: []string{"depth=4", "fanout=10"}}).presses("space .").sees("The last 256 steps changed nothing")
+	u.presses("c . . .").sees("A coroutine folded under").seesNo("under parts")
 }
 
 func TestWhereNothingRunsThePaneReturnsToTheLessonsCode(t *testing.T) {

@@ -173,7 +173,7 @@ func TestAPromptSaysHowToGetBackOnTrack(t *testing.T) {
 
 func TestACancelThatAnOpenerReturnsIsNotShownGoingUp(t *testing.T) {
 	u := open(t, "import", Flags{}).waits(time.Second).presses("up up up c").waitsFor("ended")
-	u.sees("import ⊘ cancelled its code passed on the cancel of workers", "because import passed a cancel on", "▼ │ ┣━ worker-1")
+	u.sees("import ⊘ cancelled its code returned the cancel of workers", "because import returned a cancel", "▼ │ ┣━ worker-1")
 	u.sees("cannot continue without workers").seesNo("▼ ├─ producer").seesNo("▼▾ import")
 }
 

@@ -13,6 +13,7 @@ import (
 // A twinPage shows a lesson's program in plain Go: both versions side by side, or one at a time.
 type twinPage struct {
 	reader
+	guide         *guide
 	broken, fixed []text.Line // broken is nil if there is one version only
 	onFixed       bool
 	both          bool
@@ -30,7 +31,7 @@ func (g *guide) openTwin() {
 		return
 	}
 	twin := pane.NewTwin(lesson.Plain)
-	p := &twinPage{reader: reader{dialogs: g.dialogs}, fixed: twin.Lines("fixed"), onFixed: g.run.Version() == "fixed"}
+	p := &twinPage{reader: reader{dialogs: g.dialogs}, guide: g, fixed: twin.Lines("fixed"), onFixed: g.run.Version() == "fixed"}
 	if currentGoal(&g.run.State) == nil || g.run.InScript() { // sooner, it would give the answer away
 		p.below = messages.FromLesson(lesson.InGo)
 	}
@@ -51,6 +52,10 @@ func (p *twinPage) keys() widget.Keys {
 	return slices.Concat(widget.Keys{
 		{Names: "b left right", Hint: when(p.broken != nil && !p.both, other), Do: func() { p.onFixed = !p.onFixed }},
 		{Names: "g", Do: p.dialogs.close},
+		{Names: "n", Hint: p.guide.nextHint(), Do: func() {
+			p.dialogs.close()
+			p.guide.next()
+		}},
 	}, p.reader.keys())
 }
 

@@ -67,11 +67,7 @@ func (n *narrator) conclude(s *engine.Snapshot) error {
 
 func diagnosisLines(s *engine.Snapshot) (lines []text.Line) {
 	for _, d := range observe.Diagnose(s) {
-		at := s.Now
-		if d.Kind == observe.Leak {
-			at = d.Node.Wait.Since
-		}
-		lines = append(lines, pane.Sentence(messages.Sentence{At: at, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
+		lines = append(lines, pane.Sentence(messages.Sentence{At: s.Now, Tone: observe.Warning, Text: messages.Diagnosis(d)}))
 	}
 	return lines
 }

@@ -51,7 +51,7 @@ func cancelled(root *engine.Node) string {
 	case c == nil:
 		return Say("Cancelled.")
 	case c.Origin != root.Path:
-		return Say("%s passed on the cancel of %s.", root.Name, engine.BaseName(c.Origin))
+		return Say("%s returned the cancel of %s as its own error.", root.Name, engine.BaseName(c.Origin))
 	case c.Reason == engine.ByUser:
 		return Say("Cancelled by you.")
 	case byDeadline(c):

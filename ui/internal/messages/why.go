@@ -22,9 +22,9 @@ func Blame(n *engine.Node) string {
 	case b.Cause.Reason == engine.ByInjection:
 		return Say("because you made %s fail", engine.BaseName(b.Cause.Origin))
 	case b.Route == observe.CancelBelow:
-		return Say("its code passed on the cancel of %s", name)
+		return Say("its code returned the cancel of %s", name)
 	case b.Route == observe.CancelPassedOn:
-		return Say("because %s passed a cancel on", name)
+		return Say("because %s returned a cancel", name)
 	case b.Route == observe.CancelAbove:
 		return cancelledThrough(observe.OriginName(b.Cause), b.Cause)
 	}

@@ -50,7 +50,8 @@ func (c *lessonCode) take(s *source.State, files *sourceFiles) {
 			c.sign = theme.Removed
 		}
 	default:
-		c.changed, c.sign, c.sawFix = file.changes(c.version, "broken"), theme.Added, true
+		c.changed, c.sign = file.changes(c.version, "broken"), theme.Added
+		c.sawFix = c.sawFix || c.version == "fixed"
 	}
 }
 

@@ -49,6 +49,8 @@ func (p *Player) StepOn() {
 		}
 		if taken == 0 {
 			p.Announce(messages.Say("There is no next step: the run has stopped."))
+		} else if taken >= maxUnseenSteps && !p.change.Visible() {
+			p.Announce(messages.Say("The last %d steps changed nothing on the screen.", taken))
 		}
 		p.arrive()
 	})

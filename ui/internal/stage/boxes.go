@@ -181,7 +181,7 @@ func (p *painting) drawCounted(it *item) {
 	}
 	if it.form <= chip {
 		p.fill(it.rect, i, " ")
-		if !member {
+		if first, _ := p.placesOf(it); !member && (first > 0 || cells(title+" ◌ "+messages.Number(count)) > it.rect.Dx()) {
 			title = messages.Say("×%d", count)
 		}
 		x := it.rect.Min.X
