@@ -101,7 +101,7 @@ func TestLandingsReplayARunExactly(t *testing.T) {
 func TestRunStopsAtAMoment(t *testing.T) {
 	sim := simulation(t, 1, pipeline)
 	ok(t, sim.Run(engine.Moment{Step: 3, ByStep: true}))
-	equal(t, sim.Position(), engine.Position{Step: 3, Busy: true})
+	equal(t, sim.Position(), engine.Position{Step: 3, Busy: true, Ready: 2})
 	ok(t, sim.Run(at(2500*ms)))
 	s := sim.Snapshot(engine.Query{})
 	equal(t, []any{s.Now, s.Outcome, s.Counter("rows"), sim.Position().Busy}, []any{2500 * ms, engine.OutcomeRunning, 6, false})
