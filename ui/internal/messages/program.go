@@ -31,12 +31,14 @@ func members(n *engine.Node) int {
 	return n.Count()
 }
 
-func counted(n *engine.Node) string {
-	count := members(n)
-	if count > 1 {
-		return n.Name + " ×" + Number(count)
+func counted(n *engine.Node) string { return n.Name + Times(n) }
+
+// Times is the end of a [Label] that counts alike siblings, or "".
+func Times(n *engine.Node) string {
+	if count := members(n); count > 1 {
+		return " ×" + Number(count)
 	}
-	return n.Name
+	return ""
 }
 
 // GoStatus is the state of a context or a goroutine, in a word or two.

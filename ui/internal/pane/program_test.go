@@ -29,3 +29,10 @@ func TestTheErrorsPaneOfAProgramSaysAllIsWellOnlyIfItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestALongNameKeepsItsCount(t *testing.T) {
+	row := observe.Row{Node: &engine.Node{Name: "http.conn.readRequest", Go: &engine.GoInfo{Count: 20}}}
+	if got := fitName(name(row), row, 14).String(); got != "http.conn… ×20" {
+		t.Error(got)
+	}
+}

@@ -26,6 +26,14 @@ func name(row observe.Row) text.Line {
 	return text.Plain(messages.Label(row.Node))
 }
 
+// fitName shortens a row's name before its count.
+func fitName(line text.Line, row observe.Row, width int) text.Line {
+	if times := text.Plain(messages.Times(row.Node)); !row.More && line.Width() > width {
+		line = line.Cut(width - times.Width()).Join(times)
+	}
+	return line.Fit(width)
+}
+
 func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	nameWidth := max(8, min(t.nameWidth, r.width*2/5))
 	factsWidth, space := r.width-nameWidth-4, text.Plain(" ") // the gutter takes two cells
@@ -37,7 +45,7 @@ func (t *Tree) draw(r room) (text.Box, []text.Line) {
 	lines := make([]text.Line, 0, r.height)
 	for i := t.top; i < min(len(t.rows), t.top+r.height); i++ {
 		row := t.rows[i]
-		name, facts := t.branches(i, end).Join(t.label(i)).Fit(nameWidth), t.facts(row, factsWidth).Fit(factsWidth)
+		name, facts := fitName(t.branches(i, end).Join(t.label(i)), row, nameWidth), t.facts(row, factsWidth).Fit(factsWidth)
 		lines = append(lines, t.gutter(i, waves).Join(name, space, facts, space).For(ownerOf(row)))
 	}
 	title := messages.Say("Scope tree")
