@@ -9,7 +9,7 @@ import (
 	"canopy/scenarios"
 )
 
-// BenchmarkStepBack steps back from the end of each lesson, its dearest place.
+// BenchmarkStepBack steps back from the end of each lesson, its costliest place.
 func BenchmarkStepBack(b *testing.B) {
 	for _, lesson := range scenarios.All() {
 		b.Run(lesson.ID, func(b *testing.B) {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	dearSteps   = 50_000 // from here on, running again takes long enough to notice
+	costlySteps = 50_000 // from here on, running again takes long enough to notice
 	stepsAStart = 10     // starting and ending a coroutine takes as long as this many steps
 	trailSteps  = 64
 
@@ -68,8 +68,8 @@ func (r *run) size() int {
 	return root.Nodes[0].Below.Alive + ended(root)
 }
 
-// dear reports whether running again up to a step takes long, in a run of so many coroutines.
-func dear(step, coroutines int) bool { return step+stepsAStart*min(step, coroutines) > dearSteps }
+// costly reports whether running again up to a step takes long, in a run of so many coroutines.
+func costly(step, coroutines int) bool { return step+stepsAStart*min(step, coroutines) > costlySteps }
 
 // stepSeen takes a step, and notes what it changed.
 func (p *Player) stepSeen(trailed bool) bool {
@@ -109,7 +109,7 @@ func (p *Player) cheapToSee() bool { return p.Query.Filter == "" }
 
 func (p *Player) worthNoting() bool {
 	r, t := &p.run, &p.trail
-	if !dear(r.at.Step, r.at.Step) || r.at.Ready > trailSteps || !p.cheapToSee() {
+	if !costly(r.at.Step, r.at.Step) || r.at.Ready > trailSteps || !p.cheapToSee() {
 		return false
 	}
 	t.cost = min(t.cost+1, 2*notesAtOnce)
@@ -117,7 +117,7 @@ func (p *Player) worthNoting() bool {
 		return false
 	}
 	size := r.size()
-	return size >= collector.Crowd && dear(r.at.Step, size)
+	return size >= collector.Crowd && costly(r.at.Step, size)
 }
 
 // note adds the step that has just led on from a position.

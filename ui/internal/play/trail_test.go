@@ -35,7 +35,7 @@ func besideARerun(t *testing.T, step int, open func() *Player) (firstRun int, bo
 
 func TestStepsBackInALongScriptedTreeFollowItsCaptionsAndEdits(t *testing.T) {
 	scenes := scenesOf("tree app\n  a takes=1ms sends=c\n  channel c\n  b takes=1ms receives=c\n1s caption early\n#50990 caption late\n1h end")
-	first, both := besideARerun(t, dearSteps+1000, func() *Player {
+	first, both := besideARerun(t, costlySteps+1000, func() *Player {
 		p := New(scenes, true)
 		t.Cleanup(p.Close)
 		return p
@@ -56,7 +56,7 @@ func TestStepsBackInALongScriptedTreeFollowItsCaptionsAndEdits(t *testing.T) {
 }
 
 func TestStepsBackInALongRunShowWhatARerunWouldAndSeldomNeedOne(t *testing.T) {
-	first, both := besideARerun(t, dearSteps+1000, func() *Player { return start(t, sceneOf("import", "rows=20000")) })
+	first, both := besideARerun(t, costlySteps+1000, func() *Player { return start(t, sceneOf("import", "rows=20000")) })
 	for range 6 {
 		both("a step back", (*Player).StepBack)
 	}

@@ -64,7 +64,7 @@ func (p *Player) arrive() {
 	p.pace.paused = true
 }
 
-// StepBack pauses, and goes back to the visible change before this one. Where a rerun is dear,
+// StepBack pauses, and goes back to the visible change before this one. Where a rerun is costly,
 // it goes back one step, visible or not.
 func (p *Player) StepBack() {
 	switch s := p.trail.shown(); {
@@ -87,7 +87,7 @@ func (p *Player) stepBack(from, tries int) {
 	for target > 0 && r.ticks[target%len(r.ticks)] {
 		target--
 	}
-	cheap := !dear(from, r.size())
+	cheap := !costly(from, r.size())
 	p.rewind(engine.Position{Step: target}, r.cues(), func() {
 		if !p.change.Visible() && tries > 1 && target > 0 && cheap {
 			p.stepBack(r.at.Step, tries-1)
@@ -106,7 +106,7 @@ func (p *Player) rewind(to engine.Position, cues []engine.Cue, arrived func()) {
 // runAgain runs the lesson again up to a position, with cues as its commands, and then calls arrived.
 func (p *Player) runAgain(to engine.Position, cues []engine.Cue, arrived func()) {
 	r := &p.run
-	trailed, seenFrom := to.Now == 0 && p.cheapToSee() && dear(to.Step, r.size()), to.Step-1
+	trailed, seenFrom := to.Now == 0 && p.cheapToSee() && costly(to.Step, r.size()), to.Step-1
 	p.reset(cues)
 	bulk := to.Step - len(r.ticks) // for these steps nobody will ask which were ticks
 	inBulk := func() bool {
