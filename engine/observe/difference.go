@@ -58,13 +58,8 @@ func Compare(before, after *engine.Snapshot) Difference {
 		if !known {
 			d.Born = append(d.Born, n.Name)
 		}
-		if !known || d.add(&before.Nodes[place], n) {
+		if !known || d.add(after, &before.Nodes[place], n) {
 			d.Nodes = append(d.Nodes, n.ID)
-		}
-		if d.Hidden == n.Name && n.Scope != nil && i > 0 {
-			if opener := &after.Nodes[i-1]; opener.ID == n.Parent && opener.Kind == engine.KindCoroutine && opener.Children == 1 {
-				d.Hidden = opener.Name // a viewer shows the two as one
-			}
 		}
 	}
 	switch told := newTurns(before, after); {
@@ -79,7 +74,7 @@ func Compare(before, after *engine.Snapshot) Difference {
 }
 
 // add reports whether n has changed. The deepest coroutine is the one that moved first.
-func (d *Difference) add(old, n *engine.Node) bool {
+func (d *Difference) add(s *engine.Snapshot, old, n *engine.Node) bool {
 	if n.Channel != nil && old.Channel != nil {
 		kind := channelChange(old.Channel, n.Channel)
 		if kind != unchanged && d.Move == nil {
@@ -93,7 +88,7 @@ func (d *Difference) add(old, n *engine.Node) bool {
 			d.Change = &Change{kind, n}
 		}
 	case n.Unlisted > 0 && (n.Below != old.Below || n.Tally != old.Tally):
-		d.Hidden = n.Name
+		d.Hidden = NameOf(s, n)
 	default:
 		return false
 	}

@@ -46,7 +46,7 @@ func (c commands) actionKeys() (keys widget.Keys) {
 		key.Do = func() { c.notice.refuse(messages.Say("This run has no action %d.", i+1)) }
 		if i < len(c.run.Actions) {
 			action := c.run.Actions[i]
-			key.Hint = messages.FromProgram(action.Label, nil)
+			key.Hint = messages.ProgramText(action.Label)
 			key.Do = func() {
 				c.send(engine.Command{Verb: engine.VerbAction, Path: action.Name}, messages.Say("Have the program do this: %s?", key.Hint))
 			}
@@ -167,7 +167,7 @@ func describe(c engine.Command, s *engine.Snapshot) (key, what string) {
 		return strategyKey, messages.Say("switch %s to %s", name, c.Strategy)
 	}
 	if i := slices.IndexFunc(actions, func(a engine.ActionInfo) bool { return a.Name == c.Path }); i >= 0 {
-		return strconv.Itoa(i + 1), messages.FromProgram(actions[i].Label, nil)
+		return strconv.Itoa(i + 1), messages.ProgramText(actions[i].Label)
 	}
 	return "1", c.Path
 }

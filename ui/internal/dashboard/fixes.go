@@ -118,6 +118,6 @@ func (g *guide) fixKeys() widget.Keys {
 
 func faultCard(fix *scenarios.Fix) *card {
 	return &card{title: messages.Say("This fix does not work"), style: theme.Wait, paragraphs: []text.Line{
-		text.Styled(theme.Bold, messages.FromLesson(fix.Label)), text.Plain(messages.FromLesson(fix.Because)),
+		text.Styled(theme.Bold, messages.ProgramText(fix.Label)), text.Plain(messages.ProgramText(fix.Because)),
 	}}
 }

@@ -28,7 +28,7 @@ func (g *guide) prompt(width int) []text.Line {
 		lines := text.Styled(theme.Bold, messages.Caption(run.Caption)).Wrap(width-1, 0)
 		return lines[:min(len(lines), captionLines)]
 	case run.Scripted || g.pictured || len(run.Lesson.Goals) == 0:
-		line = text.Styled(theme.Bold, messages.FromLesson(run.Lesson.Title))
+		line = text.Styled(theme.Bold, messages.ProgramText(run.Lesson.Title))
 	case goal == nil && g.card != nil: // the card says it, and needs the row
 		return nil
 	case goal == nil:
@@ -63,7 +63,7 @@ func nextStep(run *source.State, goal *scenarios.Goal) string {
 	case !running && run.Outcome != engine.OutcomeDeadlock && !goal.Anew && goal.Setting == "":
 		return messages.Say("For the next step, press r to run it again.")
 	}
-	return messages.FromLesson(cmp.Or(goal.Then, goal.Prompt))
+	return messages.ProgramText(cmp.Or(goal.Then, goal.Prompt))
 }
 
 func watchStep(run *source.State) string {
@@ -76,7 +76,7 @@ func watchStep(run *source.State) string {
 func versionStep(run *source.State, goal *scenarios.Goal) string {
 	switch {
 	case goal.Then != "":
-		return messages.FromLesson(goal.Prompt)
+		return messages.ProgramText(goal.Prompt)
 	case goal.Version == "broken":
 		return messages.Say("Press b to run the broken code.")
 	case offersFixes(run):

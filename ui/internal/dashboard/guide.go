@@ -103,9 +103,9 @@ func (g *guide) conclude() {
 	if len(paragraphs) > 0 {
 		paragraphs = append(paragraphs, nil)
 	}
-	paragraphs = append(paragraphs, text.Plain(messages.FromLesson(lesson.Takeaway)))
+	paragraphs = append(paragraphs, text.Plain(messages.ProgramText(lesson.Takeaway)))
 	if lesson.InGo != "" {
-		paragraphs = append(paragraphs, text.Styled(theme.Accent|theme.Bold, messages.FromLesson(lesson.InGo)))
+		paragraphs = append(paragraphs, text.Styled(theme.Accent|theme.Bold, messages.ProgramText(lesson.InGo)))
 	}
 	g.concluded = true
 	g.note(progress.Record{Finished: true})

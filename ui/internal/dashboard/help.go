@@ -24,12 +24,12 @@ func (h *help) fit(width, height int) {
 	run := h.dialogs.run
 	if goal := currentGoal(&run.State); goal != nil && !run.InScript() {
 		heading(messages.Say("Your goal"))
-		step, prompt := nextStep(&run.State, goal), messages.FromLesson(goal.Prompt)
+		step, prompt := nextStep(&run.State, goal), messages.ProgramText(goal.Prompt)
 		entry(theme.Wait|theme.Bold, messages.Say("try"), step)
 		if step != prompt && goal.Then == "" {
 			entry(theme.Wait|theme.Bold, messages.Say("then"), prompt)
 		}
-		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.FromLesson(goal.Hint))
+		entry(theme.Wait|theme.Bold, messages.Say("hint"), messages.ProgramText(goal.Hint))
 	}
 	for _, s := range h.sections {
 		start := len(lines)

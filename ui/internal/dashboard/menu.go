@@ -95,7 +95,7 @@ func (m *menu) lessonRows() (rows []text.Line) {
 	for i, lesson := range m.guide.run.Course {
 		id := text.Styled(theme.Accent, lesson.ID+when(lesson.Core, "*"))
 		rows = append(rows, text.Styled(theme.Good, when(m.guide.book.Of(lesson).Finished, theme.Tick)).Fit(1).
-			Add(theme.Quiet, text.PadLeft(messages.Number(i+1), 3)+" ").Join(id).Space(15-id.Width()).Add(theme.Plain, " "+messages.FromLesson(lesson.Title)))
+			Add(theme.Quiet, text.PadLeft(messages.Number(i+1), 3)+" ").Join(id).Space(15-id.Width()).Add(theme.Plain, " "+messages.ProgramText(lesson.Title)))
 	}
 	if len(rows) > 1 {
 		rows = append(rows, text.Plain("").Space(5).Add(theme.Bold, messages.Say("Your score, and the rules")))
@@ -109,7 +109,7 @@ func (m *menu) settingRows() (rows []text.Line) {
 	}
 	run := m.guide.run
 	for _, s := range run.Lesson.AllSettings() {
-		rows = append(rows, row(s.Name, run.Settings.Text(s.Name), messages.FromLesson(s.Help)))
+		rows = append(rows, row(s.Name, run.Settings.Text(s.Name), messages.ProgramText(s.Help)))
 	}
 	return append(rows, row("seed", strconv.FormatUint(run.Settings.Seed, 10), messages.Say("the order of coroutines and other random choices")))
 }

@@ -14,7 +14,7 @@ import (
 
 func (g *guide) questionCard() *card {
 	lesson, steps := g.run.Lesson, progress.Steps(g.run.Course)
-	c := &card{title: lesson.ID, keepEnd: true, style: theme.Accent, paragraphs: []text.Line{text.Plain(messages.FromLesson(lesson.Intro))}}
+	c := &card{title: lesson.ID, keepEnd: true, style: theme.Accent, paragraphs: []text.Line{text.Plain(messages.ProgramText(lesson.Intro))}}
 	switch number, core := slices.Index(steps, lesson)+1, len(coreOf(steps)); {
 	case lesson.Core && core > 1:
 		c.title = messages.Say("Core lesson %d of %d: %s", number, core, lesson.ID)
@@ -22,7 +22,7 @@ func (g *guide) questionCard() *card {
 		c.title = messages.Say("Lesson %d of %d: %s", number, len(steps), lesson.ID)
 	}
 	if q := lesson.Question; q.Text != "" {
-		c.paragraphs = append(c.paragraphs, choices(messages.FromLesson(q.Text), q.Answers)...)
+		c.paragraphs = append(c.paragraphs, choices(messages.ProgramText(q.Text), q.Answers)...)
 	}
 	return c
 }
@@ -32,7 +32,7 @@ func choices(question string, answers []string) []text.Line {
 	lines := []text.Line{text.Styled(theme.Bold, question)}
 	for i, answer := range answers {
 		number := strconv.Itoa(i + 1)
-		lines = append(lines, text.Styled(theme.Accent|theme.Bold, "  "+number+"  ").Add(theme.Plain, messages.FromLesson(answer)).For(text.Owner{Key: number}))
+		lines = append(lines, text.Styled(theme.Accent|theme.Bold, "  "+number+"  ").Add(theme.Plain, messages.ProgramText(answer)).For(text.Owner{Key: number}))
 	}
 	return lines
 }
@@ -87,12 +87,12 @@ func (g *guide) verdict() []text.Line {
 	q, chosen := g.run.Lesson.Question, g.answer-1
 	g.answer = 0
 	g.note(progress.Record{Answer: &progress.Try{Choice: q.Answers[chosen], Right: chosen == q.Right}})
-	lines := []text.Line{text.Styled(theme.Bold, messages.FromLesson(q.Text))}
-	if right := messages.FromLesson(q.Answers[q.Right]); chosen == q.Right {
+	lines := []text.Line{text.Styled(theme.Bold, messages.ProgramText(q.Text))}
+	if right := messages.ProgramText(q.Answers[q.Right]); chosen == q.Right {
 		lines = append(lines, text.Styled(theme.Good|theme.Bold, messages.Say("You were right: %s", right)))
 	} else {
-		lines = append(lines, text.Styled(theme.Wait, messages.Say("You said: %s", messages.FromLesson(q.Answers[chosen]))),
+		lines = append(lines, text.Styled(theme.Wait, messages.Say("You said: %s", messages.ProgramText(q.Answers[chosen]))),
 			text.Styled(theme.Good|theme.Bold, messages.Say("The answer: %s", right)))
 	}
-	return append(lines, text.Plain(messages.FromLesson(q.Because)))
+	return append(lines, text.Plain(messages.ProgramText(q.Because)))
 }

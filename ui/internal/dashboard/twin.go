@@ -33,7 +33,7 @@ func (g *guide) openTwin() {
 	twin := pane.NewTwin(lesson.Plain)
 	p := &twinPage{reader: reader{dialogs: g.dialogs}, guide: g, fixed: twin.Lines("fixed"), onFixed: g.run.Version() == "fixed"}
 	if currentGoal(&g.run.State) == nil || g.run.InScript() { // sooner, it would give the answer away
-		p.below = messages.FromLesson(lesson.InGo)
+		p.below = messages.ProgramText(lesson.InGo)
 	}
 	switch {
 	case offersFixes(&g.run.State):

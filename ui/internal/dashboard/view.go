@@ -70,7 +70,7 @@ func (m *model) about() []text.Line {
 	if run.Lesson == nil || run.Lesson.About == "" || m.guide.asking || run.InScript() || m.height < leastHeight || run.Commands > 0 && !m.board.Staged() {
 		return nil
 	}
-	return text.Plain(messages.FromLesson(run.Lesson.About)).Wrap(m.width-1, 0)
+	return text.Plain(messages.ProgramText(run.Lesson.About)).Wrap(m.width-1, 0)
 }
 
 // draw composes the screen, at exactly its size or less. It changes nothing.

@@ -79,7 +79,7 @@ func runScenes(out io.Writer, p source.Plan, form Output, seconds float64) (repo
 		var story *narrator
 		if !form.JSON {
 			story = newNarrator(out, form.inASCII())
-			title := scene.Lesson.ID + theme.Dot + messages.Say("%s (seed %s)", messages.FromLesson(scene.Lesson.Title), strconv.FormatUint(scene.Settings.Seed, 10))
+			title := scene.Lesson.ID + theme.Dot + messages.Say("%s (seed %s)", messages.ProgramText(scene.Lesson.Title), strconv.FormatUint(scene.Settings.Seed, 10))
 			if err := story.print(text.Plain(title)); err != nil {
 				return nil, err
 			}

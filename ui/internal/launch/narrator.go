@@ -60,7 +60,7 @@ func (n *narrator) conclude(s *engine.Snapshot) error {
 	}
 	line := pane.Sentence(end)
 	if work := observe.WorkOf(s); work.Total > 0 {
-		line = line.Add(theme.Plain, " "+messages.Say("%d of %d %s.", work.Done, work.Total, messages.FromProgram(work.Unit, nil)))
+		line = line.Add(theme.Plain, " "+messages.Say("%d of %d %s.", work.Done, work.Total, messages.ProgramText(work.Unit)))
 	}
 	return n.print(append(diagnosisLines(s), line)...)
 }

@@ -16,7 +16,7 @@ func TestAUsersOwnWordsStayAsTheyAre(t *testing.T) {
 	expect(t, messages.Wait(working), messages.Korean()["open"])
 	defer messages.ShowUsersProgram()()
 	expect(t, messages.Wait(working), "open")
-	expect(t, messages.FromLesson("open"), "open")
+	expect(t, messages.ProgramText("open"), "open")
 	expect(t, messages.Caption("Summary"), "Summary")
 	for _, caption := range talkTexts(t) {
 		expect(t, messages.Caption(caption.text), messages.Korean()[caption.text])

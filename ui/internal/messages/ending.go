@@ -39,7 +39,7 @@ func outcome(s *engine.Snapshot, work observe.Work) string {
 	case outcome == engine.OutcomeFailed:
 		return Say("Failed.")
 	case work.Done < work.Total:
-		return Say("Done, but with only %d of %d %s.", work.Done, work.Total, FromProgram(work.Unit, nil))
+		return Say("Done, but with only %d of %d %s.", work.Done, work.Total, ProgramText(work.Unit))
 	case s.FailureCount > 0:
 		return Count(s.FailureCount, "Done, after %d failure.", "Done, after %d failures.")
 	}

@@ -77,7 +77,7 @@ func tellCommand(e *engine.Event, name string) (text, more string) {
 	case engine.VerbFail:
 		return Say("You made %s fail.", name), Say("Its scope's strategy decides what happens.")
 	case engine.VerbAction:
-		return period(Say("You chose: %s", FromProgram(e.Text, nil))), ""
+		return period(Say("You chose: %s", ProgramText(e.Text))), ""
 	case engine.VerbStrategy:
 		return Say("You switched %s to %s.", name, e.Command.Strategy), ""
 	}

@@ -25,8 +25,8 @@ func FromProgram(text string, t *engine.Template) string {
 	return FilledIn(text, t)
 }
 
-// FromLesson is Text for what a lesson says: its title, question, goals and the like.
-func FromLesson(text string) string { return FromProgram(text, nil) }
+// ProgramText is FromProgram for text with no arguments, such as a counter's name or a lesson's title.
+func ProgramText(text string) string { return FromProgram(text, nil) }
 
 var talk = sync.OnceValue(func() Catalogue { return read("ko/talk.json") })
 

@@ -52,7 +52,7 @@ func Wait(w *engine.Wait) string {
 // futureName translates a description, such as "the start". One word is a name, which stays.
 func futureName(label string) string {
 	if strings.Contains(label, " ") {
-		return FromProgram(label, nil)
+		return ProgramText(label)
 	}
 	return label
 }

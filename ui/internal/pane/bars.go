@@ -46,7 +46,7 @@ func barsOf(counters []engine.CounterInfo, width int, values bool) (line text.Li
 		if i > 0 {
 			line = line.Add(theme.Quiet, theme.Dot)
 		}
-		line = line.Add(theme.Plain, messages.FromProgram(c.Name, nil)).Space(1).Join(widget.Progress(c.Value, c.Total, width))
+		line = line.Add(theme.Plain, messages.ProgramText(c.Name)).Space(1).Join(widget.Progress(c.Value, c.Total, width))
 		if values {
 			digits := text.Plain(messages.Number(c.Total)).Width()
 			line = line.Space(1).Add(theme.Plain, text.PadLeft(messages.Number(c.Value), digits))

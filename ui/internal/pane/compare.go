@@ -43,11 +43,11 @@ func Comparison(trials []play.Trial, width int) []text.Line {
 			return text.Plain(messages.Count(t.Nodes[0].Below.Alive, "%d coroutine", "%d coroutines"))
 		}
 		if work := observe.WorkOf(t.Snapshot); work.Total > 0 {
-			return text.Plain(messages.Say("%d/%d %s", work.Done, work.Total, messages.FromProgram(work.Unit, nil)))
+			return text.Plain(messages.Say("%d/%d %s", work.Done, work.Total, messages.ProgramText(work.Unit)))
 		}
 		for _, c := range t.Counters {
 			if c.Role != engine.CountsLost {
-				return text.Plain(messages.Say("%d %s", c.Value, messages.FromProgram(c.Name, nil)))
+				return text.Plain(messages.Say("%d %s", c.Value, messages.ProgramText(c.Name)))
 			}
 		}
 		return text.Plain(messages.Count(t.Nodes[0].Below.Done, "%d coroutine", "%d coroutines"))

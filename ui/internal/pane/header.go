@@ -22,14 +22,14 @@ func Header(s *engine.Snapshot, title string, pace text.Line, width int) text.Li
 	var facts []string
 	if work.Total > 0 {
 		total := messages.Number(work.Total)
-		facts = append(facts, messages.Say("%s/%s %s", text.PadLeft(messages.Number(work.Done), text.Plain(total).Width()), total, messages.FromProgram(work.Unit, nil)))
+		facts = append(facts, messages.Say("%s/%s %s", text.PadLeft(messages.Number(work.Done), text.Plain(total).Width()), total, messages.ProgramText(work.Unit)))
 	}
 	if work.Left > 0 {
 		facts = append(facts, messages.Say("%s/s", text.PadLeft(messages.Number(work.Rate), 2)), messages.Say("%s left", messages.Span(work.Left)))
 	}
 	for _, c := range s.Counters {
 		if c.Name != work.Unit && (c.Role == engine.CountsAnything || c.Role == engine.CountsLost) {
-			facts = append(facts, messages.Say("%s %d", messages.FromProgram(c.Name, nil), c.Value))
+			facts = append(facts, messages.Say("%s %d", messages.ProgramText(c.Name), c.Value))
 		}
 	}
 	var middle text.Line

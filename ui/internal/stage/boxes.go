@@ -179,13 +179,15 @@ func (p *painting) drawCounted(it *item) {
 	if member {
 		title = p.rows[row].Node.Name + " " + lookOf(p.rows[row]).glyph
 	}
+	first, last := p.placesOf(it)
 	if it.form <= chip {
 		p.fill(it.rect, i, " ")
-		if first, _ := p.placesOf(it); !member && (first > 0 || cells(title+" ◌ "+messages.Number(count)) > it.rect.Dx()) {
+		const glyphAndSpaces = 3
+		if !member && (first > 0 || cells(title+messages.Number(count))+glyphAndSpaces > it.rect.Dx()) {
 			title = messages.Say("×%d", count)
 		}
 		x := it.rect.Min.X
-		if first, last := p.placesOf(it); first > 0 && !member {
+		if first > 0 && !member {
 			x = p.write(x, it.rect.Min.Y, it.rect.Dx(), i.in(placeStyle), messages.Say("%d-%d", first, last)) + 1
 		}
 		x = p.write(x, it.rect.Min.Y, it.rect.Max.X-x, i.in(l.name), p.mark(row)+title)
@@ -194,7 +196,7 @@ func (p *painting) drawCounted(it *item) {
 	}
 	p.frame(it.rect, i, pen)
 	p.centre(inner, it.rect.Min.Y, i.in(l.name), " "+p.mark(row)+title+" ")
-	if first, last := p.placesOf(it); first > 0 {
+	if first > 0 {
 		p.centre(inner, inner.Max.Y, i.in(placeStyle), fitting(inner.Dx(), messages.Say("%s to %s", messages.Ordinal(first), messages.Ordinal(last)), ""))
 	}
 	if slices.Max(states[:]) <= 0 { // none of them is a coroutine that the source has counted
